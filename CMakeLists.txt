@@ -1,0 +1,37 @@
+cmake_minimum_required(VERSION 3.28)
+# The runtime picks the newest code it can use, and compiles the 7.5 PTX for any other GPU.
+set(CMAKE_CUDA_ARCHITECTURES 75 90-real CACHE STRING "GPUs that gridlens's own device code is built for")
+set(CMAKE_BUILD_TYPE Release CACHE STRING "Release, RelWithDebInfo or Debug")
+project(gridlens VERSION 0.1.0 LANGUAGES C CXX CUDA)
+
+set(CMAKE_CXX_STANDARD 20)
+set(CMAKE_CUDA_STANDARD 20)
+set(CMAKE_CXX_STANDARD_REQUIRED ON)
+set(CMAKE_CXX_EXTENSIONS OFF)
+set(CMAKE_CXX_SCAN_FOR_MODULES OFF)
+set(CMAKE_CXX_FLAGS_RELEASE "-O2")
+set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
+set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
+option(GRIDLENS_WERROR "Treat compiler warnings as errors" OFF)
+set(CMAKE_COMPILE_WARNING_AS_ERROR ${GRIDLENS_WERROR})
+add_compile_options("$<$<COMPILE_LANGUAGE:CXX>:-Wall;-Wextra;-Wshadow;-Wno-missing-field-initializers>")
+
+include(cmake/dependencies.cmake)
+include(cmake/layers.cmake)
+include(cmake/data.cmake)
+
+foreach(layer core data ptx capture engine emulator gpu analysis runtime workspace render ui cli)
+    if(EXISTS ${PROJECT_SOURCE_DIR}/app/${layer}/CMakeLists.txt)
+        add_subdirectory(app/${layer})
+    endif()
+endforeach()
+
+if(TARGET gridlens_cli)
+add_executable(gridlens app/main.cpp)
+target_link_libraries(gridlens PRIVATE gridlens_cli)
+add_dependencies(gridlens gridlens_files)
+endif()
+
+enable_testing()
+add_subdirectory(tests)
+add_subdirectory(benchmarks)

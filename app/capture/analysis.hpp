@@ -1,0 +1,58 @@
+#pragma once
+
+#include <cstdint>
+#include <map>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "capture/array.hpp"
+#include "capture/finding.hpp"
+#include "capture/records.hpp"
+
+namespace gridlens {
+
+/// Warp-level accesses to one state space in one direction.
+struct AccessCounts {
+    std::uint64_t accesses = 0;
+    std::uint64_t cost = 0;    ///< Sectors of global memory, or passes over shared memory's banks.
+    std::uint64_t fewest = 0;  ///< The least that the same bytes could have cost.
+
+    bool operator==(const AccessCounts&) const = default;
+};
+
+struct MemoryCounts {
+    AccessCounts global_loads, global_stores, shared_loads, shared_stores;
+
+    bool operator==(const MemoryCounts&) const = default;
+};
+
+struct LineCounts {
+    std::uint64_t warp_steps = 0;    ///< Instructions of this line that a warp executed, as written.
+    std::uint64_t active_lanes = 0;  ///< Summed over those.
+    MemoryCounts memory;             ///< Of the optimised code.
+
+    bool operator==(const LineCounts&) const = default;
+};
+
+/// A buffer held against its right contents.
+struct Comparison {
+    std::string reference;  ///< The file's name.
+    std::uint64_t differing = 0;
+    Array<std::uint8_t> differs;  ///< 1 for each element that differs.
+};
+
+/// What is learnt about a capture after the picture is showing.
+struct Analysis {
+    std::vector<Finding> findings;  ///< Besides the capture's own faults.
+    std::map<std::string, Comparison> comparisons;  ///< By buffer.
+
+    // The rest comes from the emulator's deeper pass, and is empty without it.
+    std::optional<MemoryCounts> memory;
+    std::optional<std::uint64_t> blocks_checked;  ///< Set only where the pass ran out of time.
+    std::map<int, LineCounts> lines;
+    std::map<std::string, Array<std::uint32_t>> reads;  ///< By buffer: how often each element was read.
+    std::vector<std::string> remarks;                   ///< Such as why the pass could not run.
+};
+
+}  // namespace gridlens

@@ -1,0 +1,91 @@
+#pragma once
+
+#include <cstdint>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "capture/array.hpp"
+#include "capture/counts.hpp"
+#include "capture/finding.hpp"
+#include "capture/records.hpp"
+#include "core/device.hpp"
+#include "core/occupancy.hpp"
+#include "data/buffer.hpp"
+
+namespace gridlens {
+
+enum class EngineKind { gpu, emulator };
+
+/// "gpu" or "emulator".
+[[nodiscard]] std::string_view name_of(EngineKind engine);
+/// "measured" or "modelled": what the engine's SMs and times are.
+[[nodiscard]] std::string_view placement_of(EngineKind engine);
+
+/// A parameter or a __constant__ or __device__ variable, and the value it was given.
+struct Argument {
+    std::string name;
+    std::string type;   ///< "const float*".
+    std::string value;  ///< As --arg takes it.
+    bool is_buffer = false;
+    bool is_variable = false;
+    bool guessed = false;
+
+    bool operator==(const Argument&) const = default;
+};
+
+/// What a kernel was and how it was called: the annotations that an engine passes through.
+struct KernelCall {
+    std::string name;   ///< "reduce<float>".
+    std::string entry;  ///< Its name in the PTX.
+    std::string source_name;  ///< The example's name or the file's, without folders.
+    std::string source, ptx;
+    KernelResources resources;
+    std::vector<Argument> arguments;
+    std::string fitted_to;  ///< The buffer that the grid was rounded up to cover; empty if the grid was given.
+    std::string shown;      ///< The buffer that the set-up asks to draw; may be empty.
+
+    bool operator==(const KernelCall&) const = default;
+};
+
+struct CapturedBuffer {
+    std::string name;
+    std::uint64_t address = 0;  ///< Where the kernel saw it.
+    Layout layout;
+    Array<std::byte> before, after;
+    ValueRange range_before, range_after;
+    Array<Writer> writers;  ///< One for each element; may be empty where nothing wrote the buffer.
+    WriteCounts writes;
+};
+
+/// The record of one launch. It is shared as const and never changes.
+struct Capture {
+    EngineKind engine = EngineKind::emulator;
+    Device device;
+    KernelCall kernel;
+    Launch launch;
+    Occupancy occupancy;  ///< Of the kernel without probes.
+    /// Blocks per SM that the run really allowed; lower than the occupancy where probes took more registers.
+    std::uint32_t run_blocks_per_sm = 0;
+    std::uint32_t timer_step_ns = 0;  ///< The measured step of %globaltimer; 0 for a model.
+
+    /// Complete even after a timeout: a block that starts past the deadline records itself and exits.
+    Array<ThreadRecord> threads;
+    Array<WarpRecord> warps;
+    Array<BlockRecord> blocks;
+    LaunchCounts counts;
+    std::vector<CapturedBuffer> buffers;  ///< Arguments first, then the user's variables.
+
+    std::string printf_text;
+    std::uint64_t printf_calls_dropped = 0;  ///< Past limits::printf_bytes.
+    std::vector<Finding> faults;             ///< From the guards, by line.
+    std::vector<std::string> remarks;        ///< What the user should know about how this run was made.
+
+    [[nodiscard]] const CapturedBuffer* find_buffer(std::string_view name) const;
+    /// Like find_buffer, but throws an Error that lists the names.
+    [[nodiscard]] const CapturedBuffer& buffer(std::string_view name) const;
+    /// The buffer to draw first: the one the set-up names, else the most written, else the first; null if none.
+    [[nodiscard]] const CapturedBuffer* main_buffer() const;
+};
+
+}  // namespace gridlens

@@ -1,0 +1,47 @@
+#pragma once
+
+#include <cstdint>
+#include <string>
+
+#include "core/launch.hpp"
+
+namespace gridlens {
+
+/// A GPU's limits: a preset's, or those a real device reports.
+struct Device {
+    std::string id;    ///< The preset's file name, such as "h200"; empty for a real device.
+    std::string name;  ///< "H200".
+    int major = 0, minor = 0;
+    std::uint32_t sms = 0;
+    std::uint32_t blocks_per_sm = 0;
+    std::uint32_t warps_per_sm = 0;
+    std::uint32_t registers_per_sm = 0;
+    std::uint32_t shared_bytes_per_sm = 0;
+    std::uint32_t shared_bytes_per_block = 0;  ///< With the opt-in.
+    std::uint32_t schedulers = 0;              ///< Per SM.
+    std::uint32_t fp32_lanes = 0;              ///< Per SM.
+    std::uint32_t clock_mhz = 0;               ///< Turns modelled cycles into time.
+    std::uint32_t threads_per_block = 0;
+    Dim3 max_block, max_grid;
+
+    bool operator==(const Device&) const = default;
+
+    /// 90 for compute capability 9.0.
+    [[nodiscard]] int capability() const { return major * 10 + minor; }
+};
+
+/// What a kernel needs, without probes.
+struct KernelResources {
+    std::uint32_t registers = 0;     ///< Per thread.
+    std::uint32_t shared_bytes = 0;  ///< Static, per block.
+
+    bool operator==(const KernelResources&) const = default;
+};
+
+/// Throws an Error that names the rule and both numbers if the device or gridlens cannot run this shape of launch.
+void check_launch(const Launch& launch, const Device& device);
+
+/// Likewise, if one block needs more registers or shared memory than the device has.
+void check_resources(const Launch& launch, const KernelResources& resources, const Device& device);
+
+}  // namespace gridlens

@@ -1,0 +1,40 @@
+#pragma once
+
+#include <cstdint>
+#include <filesystem>
+#include <functional>
+#include <ostream>
+#include <string>
+#include <string_view>
+
+namespace gridlens {
+
+/// A whole file. Throws an Error that names it if it cannot be read or is longer than `limit` bytes.
+[[nodiscard]] std::string read_file(const std::filesystem::path& path, std::uint64_t limit = UINT64_MAX);
+
+/// Writes a file atomically: on any failure it throws an Error, and what was at `path` stays.
+void write_file(const std::filesystem::path& path, const std::function<void(std::ostream&)>& write);
+void write_file(const std::filesystem::path& path, std::string_view contents);
+
+/// Holds assets/, fonts/, kernels/, ptx/ and shaders/. GRIDLENS_DATA overrides where it is sought.
+[[nodiscard]] std::filesystem::path data_directory();
+
+/// The user's own folders, by the XDG rules. They may not exist yet.
+[[nodiscard]] std::filesystem::path cache_directory();
+[[nodiscard]] std::filesystem::path config_directory();
+
+/// A new, empty folder that is removed with its contents.
+class TemporaryDirectory {
+public:
+    TemporaryDirectory();
+    ~TemporaryDirectory();
+    TemporaryDirectory(const TemporaryDirectory&) = delete;
+    TemporaryDirectory& operator=(const TemporaryDirectory&) = delete;
+
+    [[nodiscard]] const std::filesystem::path& path() const { return path_; }
+
+private:
+    std::filesystem::path path_;
+};
+
+}  // namespace gridlens

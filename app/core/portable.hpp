@@ -1,0 +1,8 @@
+#pragma once
+
+/// Marks a function that gridlens's own device code shares with the host.
+#ifdef __CUDACC__
+#define GRIDLENS_HOST_DEVICE __host__ __device__
+#else
+#define GRIDLENS_HOST_DEVICE
+#endif

@@ -1,0 +1,36 @@
+#pragma once
+
+#include <charconv>
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace gridlens {
+
+/// "5,120".
+[[nodiscard]] std::string with_commas(std::uint64_t number);
+
+/// "1 block", "5,120 threads". The plural is `noun` with an s.
+[[nodiscard]] std::string counted(std::uint64_t number, std::string_view noun);
+
+/// "850 ns", "20.1 µs", "0.62 ms" style, in the unit that suits.
+[[nodiscard]] std::string duration_text(double nanoseconds);
+
+/// Splits at any of the separators; empty parts are kept.
+[[nodiscard]] std::vector<std::string_view> split(std::string_view text, std::string_view separators);
+
+[[nodiscard]] std::string_view trim(std::string_view text);
+[[nodiscard]] std::string lower_case(std::string_view text);
+
+/// The number that is the whole of `text`, if it is one and fits T.
+template <typename T>
+[[nodiscard]] std::optional<T> parse_number(std::string_view text) {
+    T value{};
+    const auto [end, error] = std::from_chars(text.data(), text.data() + text.size(), value);
+    if (error != std::errc{} || end != text.data() + text.size()) return std::nullopt;
+    return value;
+}
+
+}  // namespace gridlens

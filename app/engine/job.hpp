@@ -1,0 +1,52 @@
+#pragma once
+
+#include <cstdint>
+#include <memory>
+#include <string>
+#include <vector>
+
+#include "capture/capture.hpp"
+#include "engine/address_space.hpp"
+#include "ptx/module.hpp"
+
+namespace gridlens {
+
+/// A buffer argument, or a module's .global or .const variable.
+struct Allocation {
+    std::string name;
+    std::uint64_t address = 0;  ///< address_space::base_of a slot of its own.
+    Layout layout;              ///< Covers the contents exactly.
+    /// Engines never write these, and may keep a copy for as long as the same storage comes back.
+    Array<std::byte> contents;
+    ValueRange range;       ///< Of the contents.
+    std::string symbol;     ///< A variable's name in the PTX; empty for an argument.
+    bool constant = false;  ///< In the constant space; the kernel cannot write it.
+    /// The compiler's own, such as a string or a table of the maths library. It is left out of the capture, and
+    /// reading it does not make a thread working.
+    bool internal = false;
+};
+
+/// Everything an engine needs for one launch, which has passed check_launch and check_resources.
+struct Job {
+    /// Engines may keep what they derive from a module for as long as the same one comes back.
+    std::shared_ptr<const ptx::Module> module;
+    KernelCall kernel;
+    Launch launch;
+    std::vector<std::byte> parameters;    ///< Laid out by ptx::parameter_offsets.
+    std::vector<Allocation> allocations;  ///< With one for each .global and .const variable; see bind_variables.
+    /// On the GPU, for the whole launch; on the emulator, the time in which no block finishes.
+    double time_limit_s = 10;
+
+    [[nodiscard]] const ptx::Function& entry() const;
+    /// The allocation whose slot holds the address, inside its bounds or not; null if there is none.
+    [[nodiscard]] const Allocation* allocation_near(std::uint64_t address) const;
+};
+
+/// Gives each .global and .const variable that has no allocation yet one in a free slot, with its initial value.
+void bind_variables(Job& job);
+
+/// A capture with all that follows from the job alone: a buffer for each allocation that is not internal, in order,
+/// with `after` the same as `before`. The engine adds what happened.
+[[nodiscard]] Capture begin_capture(const Job& job, EngineKind engine, const Device& device);
+
+}  // namespace gridlens

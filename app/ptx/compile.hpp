@@ -1,0 +1,45 @@
+#pragma once
+
+#include <filesystem>
+#include <optional>
+#include <stop_token>
+#include <string>
+#include <vector>
+
+#include "core/error.hpp"
+
+namespace gridlens::ptx {
+
+struct Diagnostic {
+    std::string file;
+    int line = 0;
+    bool is_error = true;
+    std::string message;
+};
+
+class CompileError : public Error {
+public:
+    /// `output` is what nvcc printed.
+    explicit CompileError(const std::string& output);
+
+    [[nodiscard]] const std::vector<Diagnostic>& diagnostics() const { return diagnostics_; }
+
+private:
+    std::vector<Diagnostic> diagnostics_;
+};
+
+struct CompileRequest {
+    std::filesystem::path path;  ///< Names the source in messages; quoted includes are sought beside it.
+    std::string source;
+    int architecture = 75;
+    bool as_written = false;           ///< -G, rather than optimised with -lineinfo.
+    std::vector<std::string> options;  ///< Further arguments for nvcc, such as "-DN=4".
+};
+
+/// GRIDLENS_NVCC, else the compiler that built gridlens, else the one on PATH or in /usr/local/cuda.
+[[nodiscard]] std::optional<std::filesystem::path> find_nvcc();
+
+/// The PTX, from the disk cache while the source and every header it includes are unchanged.
+[[nodiscard]] std::string compile(const CompileRequest& request, const std::stop_token& stop = {});
+
+}  // namespace gridlens::ptx

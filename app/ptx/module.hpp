@@ -1,0 +1,137 @@
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <variant>
+#include <vector>
+
+// PTX as a tree. Nested { } scopes are flattened and their names made unique, so a name means one thing in a function.
+namespace gridlens::ptx {
+
+enum class Space { reg, param, local, shared, constant, global, generic };
+
+struct Operand {
+    enum class Kind {
+        reg,      ///< `name`, which starts with %; `negated` for !%p.
+        special,  ///< `name`, such as "%tid.x".
+        symbol,   ///< `name` of a variable, parameter, function or label, plus the offset in `value`.
+        integer,  ///< `value`.
+        f32,      ///< The bits in `value`.
+        f64,      ///< The bits in `value`; decimal literals too, whatever the instruction's type.
+        address,  ///< [items[0] + value], where items[0] is a reg, symbol or integer. Textures have further items.
+        vector,   ///< {items}.
+        list,     ///< (items), in a call.
+        pair,     ///< items[0]|items[1].
+        sink,     ///< _.
+    };
+
+    Kind kind = Kind::sink;
+    std::string name;
+    std::int64_t value = 0;
+    bool negated = false;
+    std::vector<Operand> items;
+};
+
+struct Instruction {
+    std::string opcode;                  ///< "ld".
+    std::vector<std::string> modifiers;  ///< {"global", "v2", "f32"}; a qualifier stays whole: "shared::cta".
+    std::vector<Operand> operands;
+    std::optional<Operand> guard;  ///< @%p or @!%p.
+    /// The nearest line of the user's own code; of the PTX itself where that has no line information.
+    /// 0 throughout a function that comes from a header or a library: blame its caller's line.
+    int line = 0;
+    int ptx_line = 0;
+
+    [[nodiscard]] bool has(std::string_view modifier) const;
+    /// The state space among the modifiers; generic if there is none.
+    [[nodiscard]] Space space() const;
+    /// 2, 4 or 8 with .v2, .v4 or .v8; else 1.
+    [[nodiscard]] std::uint32_t vector_width() const;
+    /// The modifiers that are types, in order.
+    [[nodiscard]] std::vector<std::string_view> types() const;
+    /// "ld.global.v2.f32".
+    [[nodiscard]] std::string mnemonic() const;
+};
+
+struct Label {
+    std::string name;
+};
+
+/// `name: .branchtargets labels;`, for brx.idx.
+struct BranchTargets {
+    std::string name;
+    std::vector<std::string> labels;
+};
+
+/// A statement that executes nothing and is printed back as it is: .pragma, .callprototype, .calltargets.
+struct Directive {
+    std::string text;
+};
+
+using Statement = std::variant<Instruction, Label, BranchTargets, Directive>;
+
+/// Bytes of an initialiser that come from a symbol's address: (address + addend) >> shift.
+struct Relocation {
+    std::uint64_t offset = 0;
+    std::uint32_t size = 8;
+    std::uint32_t shift = 0;
+    std::string symbol;
+    std::int64_t addend = 0;
+};
+
+struct Variable {
+    std::string name;
+    Space space = Space::global;
+    std::string type;         ///< "b8".
+    std::uint32_t align = 1;  ///< The stated alignment, or the type's own.
+    std::uint64_t count = 1;  ///< Of `type`; 0 for an unsized array, which is dynamic shared memory.
+    bool is_array = false;
+    bool is_extern = false;
+    std::vector<std::byte> initial;  ///< May be shorter than the variable; the rest is zero.
+    std::vector<Relocation> relocations;
+    std::string initializer;  ///< The text after =, for printing.
+
+    [[nodiscard]] std::uint64_t size() const;
+};
+
+/// `.reg .type name;`, or with a count `name<count>`, which declares name0 to name(count - 1).
+struct Registers {
+    std::string type;
+    std::string name;
+    std::optional<std::uint32_t> count;
+};
+
+struct Function {
+    std::string name;
+    bool is_entry = false;
+    bool has_body = false;  ///< False for vprintf, __assertfail, malloc and other external functions.
+    std::vector<Variable> returns, parameters;
+    std::vector<std::string> attributes;  ///< ".maxntid 256, 1, 1", ".noreturn".
+    std::vector<Registers> registers;
+    std::vector<Variable> variables;  ///< Local frames, shared arrays, and the parameters of the calls it makes.
+    std::vector<Statement> body;
+    std::string file;  ///< The source file that defines it; empty without line information.
+    int line = 0;
+};
+
+struct Module {
+    std::string version;  ///< "9.0".
+    std::string target;   ///< "sm_90".
+    std::vector<Variable> variables;
+    std::vector<Function> functions;  ///< Each name once.
+
+    [[nodiscard]] const Function* find(std::string_view name) const;
+    /// `entry`, then every function that it can reach by name or through a variable's initialiser.
+    [[nodiscard]] std::vector<const Function*> reachable_from(const Function& entry) const;
+};
+
+/// The bytes of a type such as "f32", "b128" or "f16x2"; 1 for "pred"; 0 for a word that is no type.
+[[nodiscard]] std::uint32_t type_size(std::string_view type);
+
+/// Where each parameter starts in a launch's parameter bytes, then their total size.
+[[nodiscard]] std::vector<std::uint32_t> parameter_offsets(const Function& entry);
+
+}  // namespace gridlens::ptx

@@ -1,0 +1,61 @@
+#pragma once
+
+#include <memory>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "capture/analysis.hpp"
+#include "engine/engine.hpp"
+#include "workspace/setup.hpp"
+
+namespace gridlens {
+
+/// What a source offers, known before any launch.
+struct SourceInfo {
+    std::string text;
+    std::vector<std::string> kernels;  ///< Values for Setup::kernel; a template with no instance is listed bare.
+    bool has_main = false;
+};
+
+struct Outcome {
+    std::shared_ptr<const Capture> capture;
+    /// What ran, and the same launch of the code as written (-G). Null for a capture opened from a file; the second
+    /// also for bare PTX.
+    std::shared_ptr<const Job> job, job_as_written;
+    std::shared_ptr<const Analysis> saved_analysis;  ///< Only for a capture opened from a file.
+};
+
+/// Turns set-ups into captures, and keeps what the next run can use again: compiled code, input data, engines.
+/// One thread at a time. Every function throws Error for bad input and Cancelled when asked to stop.
+class Runner {
+public:
+    Runner();
+    ~Runner();
+
+    /// Compiles if need be.
+    [[nodiscard]] SourceInfo inspect(const Setup& setup, Progress& progress);
+
+    [[nodiscard]] Outcome run(const Setup& setup, Progress& progress);
+
+    /// The real GPU, or else why there is none. The first call starts CUDA.
+    struct GpuStatus {
+        std::optional<Device> device;
+        std::string why_not;
+    };
+    [[nodiscard]] GpuStatus gpu_status();
+
+    /// The kernel's time on the GPU without probes, for a launch that the guards found clean. Empty where the set-up
+    /// runs on the emulator or the kernel has faults.
+    [[nodiscard]] std::optional<double> plain_time_ns(const Outcome& outcome, Progress& progress);
+
+private:
+    struct State;
+    std::unique_ptr<State> state_;
+};
+
+/// The checks that follow a run: comparisons, coverage and, unless the set-up turns it off, the deeper pass.
+/// It shares nothing with a Runner, so it can go on beside the next run.
+[[nodiscard]] std::shared_ptr<const Analysis> analyze(const Setup& setup, const Outcome& outcome, Progress& progress);
+
+}  // namespace gridlens

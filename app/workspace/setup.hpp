@@ -1,0 +1,41 @@
+#pragma once
+
+#include <cstdint>
+#include <map>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "core/dim3.hpp"
+
+namespace gridlens {
+
+enum class EngineChoice { automatic, gpu, emulator };
+
+/// What the user asked for, as the command line's options say it. What is left out comes from the example's own
+/// defaults, or is guessed.
+struct Setup {
+    std::string source = "scale";  ///< An example's name, or the path of a .cu, .cuh, .ptx or .gridlens file.
+    std::optional<std::string> edited_source;  ///< Compiled in place of the file's text.
+    std::string kernel;
+    std::optional<Dim3> grid, block;
+    bool fit = false;  ///< Round the grid up to cover the data even where an example has a grid of its own.
+    std::optional<std::uint32_t> shared_bytes;
+    std::map<std::string, std::string> arguments;  ///< By name or position.
+    std::vector<std::string> include_directories, defines;
+    std::string shown;  ///< The buffer to draw.
+
+    EngineChoice engine = EngineChoice::automatic;
+    std::string device;  ///< A preset; implies the emulator, as does `sms`.
+    std::optional<std::uint32_t> sms;
+    std::uint32_t seed = 0;
+    std::optional<double> time_limit_s;
+
+    bool check = true;  ///< Run the emulator's deeper pass.
+    std::map<std::string, std::string> expected;  ///< A file of right contents, by buffer.
+    double tolerance = 0;
+
+    bool operator==(const Setup&) const = default;
+};
+
+}  // namespace gridlens

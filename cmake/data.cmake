@@ -1,0 +1,27 @@
+# Lays out the files that the program reads at run time, in share/gridlens beside it.
+set(data ${PROJECT_BINARY_DIR}/share/gridlens)
+file(MAKE_DIRECTORY ${data}/ptx ${data}/fonts)
+foreach(folder assets kernels shaders)
+    file(CREATE_LINK ${PROJECT_SOURCE_DIR}/${folder} ${data}/${folder} SYMBOLIC)
+endforeach()
+
+foreach(font IBMPlexSans-Regular IBMPlexSans-SemiBold SourceCodePro-Regular)
+    find_file(FONT_${font} ${font}.ttf PATH_SUFFIXES fonts REQUIRED)
+    file(COPY ${FONT_${font}} DESTINATION ${data}/fonts)
+endforeach()
+
+# Examples are compiled here, both ways, so that they need no compiler at run time.
+file(GLOB examples CONFIGURE_DEPENDS RELATIVE ${PROJECT_SOURCE_DIR}/kernels kernels/*.cu)
+foreach(example ${examples})
+    cmake_path(GET example STEM name)
+    set(nvcc ${CMAKE_CUDA_COMPILER} -ptx -arch=sm_75 ${example})
+    add_custom_command(
+        OUTPUT ${data}/ptx/${name}.ptx ${data}/ptx/${name}.debug.ptx
+        COMMAND ${nvcc} -lineinfo -o ${data}/ptx/${name}.ptx
+        COMMAND ${nvcc} -G -o ${data}/ptx/${name}.debug.ptx
+        DEPENDS kernels/${example}
+        WORKING_DIRECTORY ${PROJECT_SOURCE_DIR}/kernels
+        COMMENT "Compiling example ${name}")
+    list(APPEND example_ptx ${data}/ptx/${name}.ptx)
+endforeach()
+add_custom_target(gridlens_files ALL DEPENDS ${example_ptx})

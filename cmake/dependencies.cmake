@@ -1,0 +1,12 @@
+# Everything here comes from environment.yml.
+find_package(Threads REQUIRED)
+find_package(CUDAToolkit 13 REQUIRED)
+find_package(OpenGL REQUIRED COMPONENTS EGL)
+find_package(PNG REQUIRED)
+find_package(JPEG REQUIRED)
+find_package(ZLIB REQUIRED)
+foreach(package CLI11 fmt glad glfw3 GTest imgui implot nlohmann_json)
+    find_package(${package} CONFIG REQUIRED)
+endforeach()
+find_library(ZIP_LIBRARY zip REQUIRED)
+find_library(XXHASH_LIBRARY xxhash REQUIRED)

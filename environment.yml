@@ -1,0 +1,30 @@
+name: gridlens
+channels:
+  - conda-forge
+dependencies:
+  - cuda-version=13.0
+  - cuda-nvcc
+  - cuda-cudart-dev
+  - cuda-driver-dev
+  - libnvjitlink-dev=13.0
+  - gxx=14
+  - cmake>=3.28
+  - ninja
+  - clang-tools=22
+  - imgui=1.92.3
+  - implot=0.17
+  - glfw=3
+  - glad=0.1
+  - libgl-devel
+  - libegl-devel
+  - cli11=2
+  - nlohmann_json=3
+  - fmt=12
+  - libpng
+  - libjpeg-turbo=3
+  - libzip
+  - zlib
+  - xxhash
+  - gtest
+  - font-ttf-ibm-plex-sans
+  - font-ttf-source-code-pro
