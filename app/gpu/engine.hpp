@@ -1,0 +1,49 @@
+#pragma once
+
+#include <memory>
+
+#include "core/error.hpp"
+#include "engine/engine.hpp"
+
+namespace gridlens::gpu {
+
+/// CUDA is of no more use to this process: a kernel faulted, or a launch outlived its deadline by two seconds.
+/// Every later run throws the same. A child process starts with a fresh context.
+class ContextLost : public Error {
+public:
+    ContextLost(const std::string& message, bool stuck) : Error(message, "engine"), stuck_(stuck) {}
+
+    /// The launch never ended, so it would hang a child process too: carry on with the emulator.
+    [[nodiscard]] bool stuck() const { return stuck_; }
+
+private:
+    bool stuck_;
+};
+
+/// The kernel does something that the probes cannot guard, which the message names. Nothing has run.
+class Unguardable : public Error {
+public:
+    using Error::Error;
+};
+
+/// What to do with a kernel that cannot be guarded.
+enum class Risk {
+    refuse,  ///< Throw Unguardable.
+    accept,  ///< Record and guard what can be, and run it: for a process that can afford to lose its context.
+};
+
+/// Runs probed kernels on the first CUDA device. A capture's arrays stay in device memory and may outlive the engine.
+class GpuEngine : public Engine {
+public:
+    /// Throws an Error that says why there is no usable GPU. Quick where there is no driver.
+    [[nodiscard]] static std::unique_ptr<GpuEngine> open(Risk risk = Risk::refuse);
+
+    /// How long the kernel takes without probes, on the job's own inputs: the median of a few launches.
+    /// Nothing guards those, so the job first runs with probes, and one that faults is refused with an Error.
+    [[nodiscard]] virtual double plain_time_ns(const Job& job, Progress& progress) = 0;
+
+    /// How long the probed kernel of the last run took, timed in the same way.
+    [[nodiscard]] virtual double last_probed_time_ns() const = 0;
+};
+
+}  // namespace gridlens::gpu
