@@ -1,0 +1,26 @@
+#pragma once
+
+#include <cstdint>
+#include <memory>
+#include <string>
+#include <vector>
+
+#include "engine/engine.hpp"
+#include "engine/fault.hpp"
+
+namespace gridlens::emulator {
+
+/// Runs PTX on the CPU, with SMs and times from a model of `device`. Cheap to call.
+[[nodiscard]] std::unique_ptr<Engine> make_engine(Device device, std::uint32_t seed);
+
+/// What a launch left behind.
+struct RawResult {
+    std::vector<Bytes> contents;  ///< The final bytes of each of Job::allocations.
+    std::string printf_text;
+    std::vector<Fault> faults;  ///< One for each kind and line.
+};
+
+/// Runs a launch under the guards, and records nothing. Throws as Engine::run does.
+[[nodiscard]] RawResult run_raw(const Job& job, const Device& device, std::uint32_t seed = 0);
+
+}  // namespace gridlens::emulator
