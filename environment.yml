@@ -6,7 +6,7 @@ dependencies:
   - cuda-nvcc
   - cuda-cudart-dev
   - cuda-driver-dev
-  - libnvjitlink-dev=13.0
+  - libnvptxcompiler-dev
   - gxx=14
   - cmake>=3.28
   - ninja
@@ -17,6 +17,7 @@ dependencies:
   - glad=0.1
   - libgl-devel
   - libegl-devel
+  - libopengl-devel
   - cli11=2
   - nlohmann_json=3
   - fmt=12

@@ -7,6 +7,9 @@
 
 namespace gridlens {
 
+/// The most SMs that a preset or a modelled chip may have.
+inline constexpr std::uint32_t max_sms = 1024;
+
 /// A GPU's limits: a preset's, or those a real device reports.
 struct Device {
     std::string id;    ///< The preset's file name, such as "h200"; empty for a real device.

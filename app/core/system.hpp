@@ -12,7 +12,7 @@
 namespace gridlens {
 
 struct ProcessResult {
-    int status = 0;      ///< The exit status, or 128 + the signal.
+    int status = 0;  ///< The exit status, or 128 + the signal.
     bool timed_out = false;
     std::string output;  ///< Standard output.
     std::string errors;  ///< Standard error.
@@ -29,6 +29,9 @@ struct ProcessResult {
 
 /// The variable's value; empty if it is not set.
 [[nodiscard]] std::string environment_variable(const char* name);
+
+/// Returns once the file's contents would survive a power cut.
+void flush_to_disk(const std::filesystem::path& file);
 
 /// Zeroed pages straight from the system. Throws std::bad_alloc.
 [[nodiscard]] std::byte* map_pages(std::size_t size);

@@ -33,11 +33,16 @@ struct CompileRequest {
     std::string source;
     int architecture = 75;
     bool as_written = false;           ///< -G, rather than optimised with -lineinfo.
-    std::vector<std::string> options;  ///< Further arguments for nvcc, such as "-DN=4".
+    std::vector<std::string> options;  ///< Further arguments for nvcc. Never a user's text: nvcc hands it to a shell.
+    std::vector<std::string> include_directories;
+    std::vector<std::string> defines;  ///< NAME or NAME=VALUE.
 };
 
 /// GRIDLENS_NVCC, else the compiler that built gridlens, else the one on PATH or in /usr/local/cuda.
 [[nodiscard]] std::optional<std::filesystem::path> find_nvcc();
+
+/// The words that start an nvcc command. Throws an Error that says how to get the compiler.
+[[nodiscard]] std::vector<std::string> nvcc_command();
 
 /// The PTX, from the disk cache while the source and every header it includes are unchanged.
 [[nodiscard]] std::string compile(const CompileRequest& request, const std::stop_token& stop = {});

@@ -13,6 +13,10 @@ namespace gridlens::ptx {
 
 enum class Space { reg, param, local, shared, constant, global, generic };
 
+/// As PTX spells it, without the dot: "const". A qualifier such as "::cta" is passed over.
+[[nodiscard]] std::string_view name_of(Space space);
+[[nodiscard]] std::optional<Space> space_named(std::string_view word);
+
 struct Operand {
     enum class Kind {
         reg,      ///< `name`, which starts with %; `negated` for !%p.

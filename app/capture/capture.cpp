@@ -1,0 +1,35 @@
+#include "capture/capture.hpp"
+
+#include <fmt/format.h>
+#include <fmt/ranges.h>
+
+#include <algorithm>
+#include <ranges>
+
+#include "core/error.hpp"
+
+namespace gridlens {
+
+std::string_view name_of(EngineKind engine) { return engine == EngineKind::gpu ? "gpu" : "emulator"; }
+
+std::string_view placement_of(EngineKind engine) { return engine == EngineKind::gpu ? "measured" : "modelled"; }
+
+const CapturedBuffer* Capture::find_buffer(std::string_view name) const {
+    const auto found = std::ranges::find(buffers, name, &CapturedBuffer::name);
+    return found == buffers.end() ? nullptr : &*found;
+}
+
+const CapturedBuffer& Capture::buffer(std::string_view name) const {
+    if (const CapturedBuffer* found = find_buffer(name)) return *found;
+    if (buffers.empty()) throw Error(fmt::format("there is no buffer '{}': {} has none", name, kernel.name));
+    throw Error(fmt::format("there is no buffer '{}': {} has {}", name, kernel.name,
+                            fmt::join(std::views::transform(buffers, &CapturedBuffer::name), ", ")));
+}
+
+const CapturedBuffer* Capture::main_buffer() const {
+    if (const CapturedBuffer* shown = find_buffer(kernel.shown)) return shown;
+    if (buffers.empty()) return nullptr;
+    return &*std::ranges::max_element(buffers, {}, [](const CapturedBuffer& each) { return each.writes.written; });
+}
+
+}  // namespace gridlens

@@ -1,0 +1,33 @@
+#include "capture/finding.hpp"
+
+#include <algorithm>
+#include <array>
+
+namespace gridlens {
+namespace {
+
+constexpr auto kind_names = std::to_array<std::string_view>(
+    {"out-of-bounds", "misaligned", "assert", "timeout", "race", "uninitialized-read", "barrier-divergence",
+     "wrong-result", "uncovered", "surplus-blocks", "skipped-barrier", "redundant-write", "uncoalesced",
+     "bank-conflict", "divergence"});
+
+}  // namespace
+
+Severity severity_of(FindingKind kind) {
+    if (kind <= FindingKind::wrong_result) return Severity::error;
+    return kind <= FindingKind::redundant_write ? Severity::warning : Severity::note;
+}
+
+std::string_view name_of(FindingKind kind) { return kind_names[static_cast<std::size_t>(kind)]; }
+
+std::string_view name_of(Severity severity) {
+    return severity == Severity::error ? "error" : severity == Severity::warning ? "warning" : "note";
+}
+
+std::optional<FindingKind> finding_kind_named(std::string_view name) {
+    const auto* found = std::ranges::find(kind_names, name);
+    if (found == kind_names.end()) return std::nullopt;
+    return static_cast<FindingKind>(found - kind_names.begin());
+}
+
+}  // namespace gridlens

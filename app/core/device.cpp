@@ -1,0 +1,78 @@
+#include "core/device.hpp"
+
+#include <fmt/format.h>
+
+#include <array>
+
+#include "core/error.hpp"
+#include "core/limits.hpp"
+#include "core/occupancy.hpp"
+#include "core/text.hpp"
+
+namespace gridlens {
+namespace {
+
+void check_axes(const std::string& what, Dim3 extent, Dim3 most, const Device& device) {
+    const std::array sizes{extent.x, extent.y, extent.z}, limits{most.x, most.y, most.z};
+    for (std::size_t axis = 0; axis < sizes.size(); ++axis) {
+        const char name = "xyz"[axis];
+        if (sizes[axis] == 0) {
+            throw Error(fmt::format("the {0}'s {1} is 0, so it has no threads; each size of a {0} is at least 1{2}",
+                                    what, name, what == "grid" ? ". Round up: (n + block - 1) / block" : ""),
+                        what);
+        }
+        if (sizes[axis] > limits[axis]) {
+            throw Error(fmt::format("the {}'s {} is {}; on the {} it is at most {}", what, name, sizes[axis],
+                                    device.name, limits[axis]),
+                        what);
+        }
+    }
+}
+
+}  // namespace
+
+void check_launch(const Launch& launch, const Device& device) {
+    if (launch.block.count() > device.threads_per_block) {
+        const std::string size = launch.block.rank() == 1 ? "the block" : to_string(launch.block);
+        throw Error(fmt::format("{} is {} threads; a block holds at most {}", size, launch.block.count(),
+                                device.threads_per_block),
+                    "block");
+    }
+    check_axes("block", launch.block, device.max_block, device);
+    check_axes("grid", launch.grid, device.max_grid, device);
+    if (launch.grid.count() > limits::threads / launch.threads_per_block()) {
+        throw Error(
+            fmt::format("a grid of {} with {} in each block is past gridlens's limit of {} (2^26) threads a launch",
+                        counted(launch.grid.count(), "block"), counted(launch.threads_per_block(), "thread"),
+                        with_commas(limits::threads)),
+            "grid");
+    }
+}
+
+void check_resources(const Launch& launch, const KernelResources& resources, const Device& device) {
+    const std::uint64_t shared = std::uint64_t{resources.shared_bytes} + launch.shared_bytes;
+    if (shared > device.shared_bytes_per_block) {
+        throw Error(fmt::format("a block needs {} bytes of shared memory ({} static, {} dynamic); on the {} it gets at "
+                                "most {}",
+                                shared, resources.shared_bytes, launch.shared_bytes, device.name,
+                                device.shared_bytes_per_block),
+                    "shared");
+    }
+    const Occupancy fit = occupancy(device, launch.threads_per_block(), resources.registers, shared);
+    if (fit.blocks_per_sm > 0) return;
+    if (fit.limited_by().front() == Limiter::registers) {
+        throw Error(
+            fmt::format("{} of {} registers each need {} registers as the hardware allots them; an SM of the {} "
+                        "has {}. Use a smaller block",
+                        counted(launch.threads_per_block(), "thread"), resources.registers, fit.registers_per_block,
+                        device.name, device.registers_per_sm),
+            "block");
+    }
+    throw Error(fmt::format("a block of {} and {} bytes of shared memory does not fit on an SM of the {}, which holds "
+                            "{} and {} bytes",
+                            counted(launch.warps_per_block(), "warp"), fit.shared_bytes_per_block, device.name,
+                            counted(device.warps_per_sm, "warp"), device.shared_bytes_per_sm),
+                "block");
+}
+
+}  // namespace gridlens

@@ -1,0 +1,71 @@
+#include "core/presets.hpp"
+
+#include <fmt/format.h>
+#include <fmt/ranges.h>
+
+#include <algorithm>
+#include <map>
+#include <ranges>
+#include <tuple>
+
+#include "core/error.hpp"
+#include "core/files.hpp"
+#include "core/json.hpp"
+#include "core/text.hpp"
+
+namespace gridlens {
+namespace {
+
+namespace fs = std::filesystem;
+
+/// By id. A user's file replaces a shipped one of the same name.
+std::map<std::string, fs::path> preset_files() {
+    std::map<std::string, fs::path> files;
+    for (const fs::path& folder : {data_directory() / "assets/devices", config_directory() / "devices"}) {
+        std::error_code absent;
+        for (const fs::path& file : fs::directory_iterator(folder, absent)) {
+            if (file.extension() == ".json") files[lower_case(file.stem().string())] = file;
+        }
+    }
+    return files;
+}
+
+Device read_preset(const fs::path& path, const std::string& id) {
+    const std::string text = read_file(path, 1U << 20);
+    try {
+        auto device = Json::parse(text, nullptr, true, true).get<Device>();
+        device.id = id;
+        return device;
+    } catch (const std::exception& error) {
+        throw Error(fmt::format("{} is not a device preset: {}", path.string(), error.what()), "device");
+    }
+}
+
+}  // namespace
+
+std::vector<Device> device_presets(std::vector<std::string>* problems) {
+    std::vector<Device> devices;
+    for (const auto& [id, path] : preset_files()) {
+        try {
+            devices.push_back(read_preset(path, id));
+        } catch (const Error& error) {
+            if (problems) problems->emplace_back(error.what());
+        }
+    }
+    std::ranges::sort(devices, {}, [](const Device& d) { return std::tuple(d.capability(), d.sms, d.id); });
+    return devices;
+}
+
+Device device_preset(std::string_view id) {
+    if (id.ends_with(".json")) return read_preset(id, std::string(id));
+    const auto files = preset_files();
+    const auto found = files.find(lower_case(id));
+    if (found == files.end()) {
+        throw Error(fmt::format("there is no device preset '{}'; choose one of {}", id,
+                                fmt::join(std::views::keys(files), ", ")),
+                    "device");
+    }
+    return read_preset(found->second, found->first);
+}
+
+}  // namespace gridlens

@@ -1,0 +1,101 @@
+#include "engine/job.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+
+#include "core/error.hpp"
+#include "ptx/names.hpp"
+
+namespace gridlens {
+namespace {
+
+/// PTX keeps only the width of a variable's type, so this is a fallback for sources without debug information.
+Layout layout_of(const ptx::Variable& variable) {
+    const std::uint64_t size = std::max<std::uint64_t>(variable.size(), 1);
+    Scalar scalar = variable.align >= 4 && size % 4 == 0 ? Scalar::i32 : Scalar::u8;
+    if (variable.type != "b8") scalar = scalar_named(variable.type).value_or(scalar);
+    return {scalar, {static_cast<std::uint32_t>(size / size_of(scalar))}};
+}
+
+std::uint64_t address_of(const Job& job, const std::string& symbol) {
+    if (const ptx::Function* function = job.module->find(symbol)) {
+        return address_space::function_address(function - job.module->functions.data());
+    }
+    const auto found = std::ranges::find(job.allocations, symbol, &Allocation::symbol);
+    if (found == job.allocations.end())
+        throw Error(fmt::format("an initialiser names {}, which is not defined", symbol), "source");
+    return found->address;
+}
+
+Bytes initial_contents(const Job& job, const ptx::Variable& variable, std::uint64_t size) {
+    Bytes bytes(size);
+    std::ranges::copy(variable.initial, bytes.data());
+    for (const ptx::Relocation& relocation : variable.relocations) {
+        const std::uint64_t value = (address_of(job, relocation.symbol) + relocation.addend) >> relocation.shift;
+        std::memcpy(bytes.data() + relocation.offset, &value, relocation.size);
+    }
+    return bytes;
+}
+
+}  // namespace
+
+const ptx::Function& Job::entry() const {
+    const ptx::Function* function = module->find(kernel.entry);
+    require(function != nullptr);
+    return *function;
+}
+
+const Allocation* Job::allocation_near(std::uint64_t address) const {
+    const auto slot = address_space::slot_of(address);
+    if (!slot) return nullptr;
+    const auto found = std::ranges::find(allocations, address_space::base_of(*slot), &Allocation::address);
+    return found == allocations.end() ? nullptr : &*found;
+}
+
+void bind_variables(Job& job) {
+    std::vector<std::pair<const ptx::Variable*, std::size_t>> added;
+    std::uint32_t slot = 0;
+    for (const ptx::Variable& variable : job.module->variables) {
+        if (variable.space != ptx::Space::global && variable.space != ptx::Space::constant) continue;
+        if (std::ranges::count(job.allocations, variable.name, &Allocation::symbol) > 0) continue;
+        while (job.allocation_near(address_space::base_of(slot))) ++slot;
+        if (slot >= address_space::slots) {
+            throw Error(fmt::format("a launch has at most {} buffers, variables and strings", address_space::slots),
+                        "source");
+        }
+        added.emplace_back(&variable, job.allocations.size());
+        job.allocations.push_back({.name = ptx::source_name(variable.name),
+                                   .address = address_space::base_of(slot),
+                                   .layout = layout_of(variable),
+                                   .symbol = variable.name,
+                                   .constant = variable.space == ptx::Space::constant,
+                                   .internal = ptx::is_internal(variable.name)});
+    }
+    // Only now has every variable an address for the others to point at.
+    for (const auto& [variable, index] : added) {
+        Allocation& allocation = job.allocations[index];
+        allocation.contents = Array<std::byte>(initial_contents(job, *variable, allocation.layout.bytes()));
+        allocation.range = value_range({allocation.layout, allocation.contents.all()});
+    }
+}
+
+Capture begin_capture(const Job& job, EngineKind engine, const Device& device) {
+    Capture capture{.engine = engine, .device = device, .kernel = job.kernel, .launch = job.launch};
+    capture.occupancy = occupancy(device, job.launch.threads_per_block(), job.kernel.resources.registers,
+                                  job.kernel.resources.shared_bytes + job.launch.shared_bytes);
+    capture.run_blocks_per_sm = capture.occupancy.blocks_per_sm;
+    for (const Allocation& allocation : job.allocations) {
+        if (allocation.internal) continue;
+        capture.buffers.push_back({.name = allocation.name,
+                                   .address = allocation.address,
+                                   .layout = allocation.layout,
+                                   .before = allocation.contents,
+                                   .after = allocation.contents,
+                                   .range_before = allocation.range,
+                                   .range_after = allocation.range});
+    }
+    return capture;
+}
+
+}  // namespace gridlens

@@ -1,0 +1,32 @@
+#include "engine/wording.hpp"
+
+#include <fmt/format.h>
+
+namespace gridlens {
+namespace {
+
+std::string coordinates(Index3 at, Dim3 extent) {
+    if (extent.rank() == 1) return std::to_string(at.x);
+    return extent.rank() == 2 ? fmt::format("({}, {})", at.x, at.y) : to_string(at);
+}
+
+}  // namespace
+
+Finding finding_at(FindingKind kind, int line, const Launch& launch, ThreadNumber thread) {
+    return {.kind = kind, .line = line, .block = launch.block_idx(thread), .thread = launch.thread_idx(thread)};
+}
+
+std::string thread_words(const Launch& launch, ThreadNumber thread, bool capital) {
+    return fmt::format("{}hread {} of block {}", capital ? 'T' : 't',
+                       coordinates(launch.thread_idx(thread), launch.block),
+                       coordinates(launch.block_idx(thread), launch.grid));
+}
+
+std::string element_words(const std::string& name, const Layout& layout, std::uint64_t element) {
+    if (layout.extent.rank() == 1) return fmt::format("{}[{}]", name, element);
+    const Index3 at = layout.extent.position(element);
+    return fmt::format("{} at column {}, row {}{}", name, at.x, at.y,
+                       layout.extent.rank() == 3 ? fmt::format(", slice {}", at.z) : "");
+}
+
+}  // namespace gridlens

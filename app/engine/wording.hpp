@@ -1,0 +1,22 @@
+#pragma once
+
+#include <cstdint>
+#include <string>
+
+#include "capture/finding.hpp"
+#include "core/launch.hpp"
+#include "data/layout.hpp"
+
+// The words in which all findings name threads and elements.
+namespace gridlens {
+
+/// A finding of one thread, still without its message.
+[[nodiscard]] Finding finding_at(FindingKind kind, int line, const Launch& launch, ThreadNumber thread);
+
+/// "thread (9, 5) of block (2, 1)", with as many coordinates as the launch has.
+[[nodiscard]] std::string thread_words(const Launch& launch, ThreadNumber thread, bool capital = false);
+
+/// "out[37]", or for a picture or volume "out at column 41, row 21".
+[[nodiscard]] std::string element_words(const std::string& name, const Layout& layout, std::uint64_t element);
+
+}  // namespace gridlens

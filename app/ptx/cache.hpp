@@ -1,0 +1,16 @@
+#pragma once
+
+#include <optional>
+#include <string>
+#include <string_view>
+
+// A store on disk for the compiler's results. It only saves time: where it cannot be used, nothing is found.
+namespace gridlens::ptx {
+
+/// 32 hexadecimal digits that stand for the text.
+[[nodiscard]] std::string digest(std::string_view text);
+
+[[nodiscard]] std::optional<std::string> read_cache(const std::string& key);
+void write_cache(const std::string& key, std::string_view contents);
+
+}  // namespace gridlens::ptx

@@ -1,0 +1,43 @@
+#include "ptx/compile.hpp"
+
+#include "core/files.hpp"
+#include "support/errors.hpp"
+
+namespace gridlens::ptx {
+namespace {
+
+namespace fs = std::filesystem;
+
+TEST(Compile, NamesStayTextAndChangedHeadersAreNoticed) {
+    const TemporaryDirectory root;
+    const fs::path folder = root.path() / "mes élèves $(echo x), `y`";
+    fs::create_directories(folder / "more");
+    write_file(folder / "beside.h", "#define BESIDE 1000\n");
+    write_file(folder / "more/far.h", "#define FAR 200\n");
+    const CompileRequest request{.path = folder / "it's $HOME.cu",
+                                 .source =
+                                     "\xEF\xBB\xBF#include \"beside.h\"\r\n#include <far.h>\r\n__global__ void k(int* "
+                                     "p) { *p = BESIDE + FAR + SUM; }",
+                                 .include_directories = {folder / "more"},
+                                 .defines = {"SUM=(30 + 4)"}};
+    EXPECT_TRUE(test::mentions(compile(request), {"1234"}));
+    write_file(folder / "beside.h", "#define BESIDE 7000\n");
+    EXPECT_TRUE(test::mentions(compile(request), {"7234"}));
+}
+
+TEST(Compile, ErrorsHaveTheirFileAndLine) {
+    for (const char* source : {"\n__global__ void k() { oops = 1; }", "\n#include \"oops.h\""}) {
+        try {
+            static_cast<void>(compile({.path = "/my kernel.cu", .source = source}));
+            FAIL() << source;
+        } catch (const CompileError& error) {
+            ASSERT_FALSE(error.diagnostics().empty()) << error.what();
+            EXPECT_EQ(error.diagnostics()[0].file, "my kernel.cu");
+            EXPECT_EQ(error.diagnostics()[0].line, 2);
+            EXPECT_TRUE(test::mentions(error.diagnostics()[0].message, {"oops"}));
+        }
+    }
+}
+
+}  // namespace
+}  // namespace gridlens::ptx
