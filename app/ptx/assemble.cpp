@@ -41,8 +41,9 @@ std::string run_assembler(std::string_view ptx, const std::vector<std::string>& 
         const std::string log = fetch(handle, nvPTXCompilerGetErrorLogSize, nvPTXCompilerGetErrorLog);
         throw Error(fmt::format("the PTX does not assemble:\n{}", trim(log)), "source");
     }
-    return fetch(handle, nvPTXCompilerGetInfoLogSize, nvPTXCompilerGetInfoLog) + '\0' +
-           fetch(handle, nvPTXCompilerGetCompiledProgramSize, nvPTXCompilerGetCompiledProgram);
+    std::string log = fetch(handle, nvPTXCompilerGetInfoLogSize, nvPTXCompilerGetInfoLog);
+    std::erase(log, '\0');
+    return log + '\0' + fetch(handle, nvPTXCompilerGetCompiledProgramSize, nvPTXCompilerGetCompiledProgram);
 }
 
 /// The number that stands before `unit` in a line such as "Used 14 registers, 2048 bytes smem".
