@@ -9,8 +9,8 @@ namespace gridlens {
 /// A PNG or JPEG, upright, as u8 or u16 with 1, 3 or 4 interleaved channels.
 [[nodiscard]] Buffer read_image(const std::filesystem::path& path);
 
-/// Writes u8 or u16 data as it is, and other types scaled to their range. Row 0 is the top; a volume's slices are
-/// stacked.
+/// Writes values from 0 to 255, and u16, as they are; others are scaled to their range. Row 0 is the top; a volume's
+/// slices are stacked.
 void write_png(const std::filesystem::path& path, BufferView image);
 
 }  // namespace gridlens

@@ -1,0 +1,32 @@
+#pragma once
+
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace gridlens {
+
+struct CsvRow {
+    int line = 0;
+    std::vector<std::string_view> cells;  ///< Without quotes and surrounding space; empty ones at the end are dropped.
+};
+
+/// Reads the rows that have any content, one at a time. Lines that start with # are comments.
+class CsvRows {
+public:
+    /// A space as the separator stands for any run of spaces.
+    CsvRows(std::string_view text, char separator, std::string name);
+
+    /// False at the end. Throws an Error for a quote that is never closed.
+    bool next(CsvRow& row);
+
+private:
+    std::string_view take_cell();
+
+    std::string_view rest_;
+    char separator_;
+    std::string name_;
+    int line_ = 1;
+};
+
+}  // namespace gridlens

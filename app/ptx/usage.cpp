@@ -1,0 +1,48 @@
+#include "ptx/usage.hpp"
+
+#include <algorithm>
+
+#include "ptx/origins.hpp"
+
+namespace gridlens::ptx {
+namespace {
+
+void note_operand(const Operand& operand, Usage& usage) {
+    for (const Operand& item : operand.items) note_operand(item, usage);
+    if (operand.kind == Operand::Kind::symbol) usage.symbols.insert(operand.name);
+    if (operand.name.starts_with("%tid.") || operand.name.starts_with("%ctaid.")) {
+        usage.rank = std::clamp(operand.name.back() - 'x' + 1, usage.rank, 3);
+    }
+}
+
+void note_access(const Instruction& instruction, const Function& entry, const Origins& origins, Usage& usage) {
+    const auto address = std::ranges::find(instruction.operands, Operand::Kind::address, &Operand::kind);
+    if (address == instruction.operands.end() || instruction.types().empty()) return;
+    const auto origin = origins.of(*address);
+    if (!origin || origin->variable->space != Space::param) return;
+    PointerUse& use =
+        usage.pointers[parameter_offsets(entry)[origin->variable - entry.parameters.data()] + origin->offset];
+    (instruction.opcode == "ld" ? use.loaded : instruction.opcode == "st" ? use.stored : use.updated) = true;
+    if (use.type.empty()) use.type = instruction.types().back();
+}
+
+}  // namespace
+
+Usage usage_of(const Module& module, const Function& entry) {
+    Usage usage;
+    const Origins origins(module, entry);
+    for (const Function* function : module.reachable_from(entry)) {
+        for (const Statement& statement : function->body) {
+            const auto* instruction = std::get_if<Instruction>(&statement);
+            if (!instruction) continue;
+            for (const Operand& operand : instruction->operands) note_operand(operand, usage);
+            if (function == &entry) note_access(*instruction, entry, origins, usage);
+        }
+    }
+    usage.has_dynamic_shared = std::ranges::any_of(module.variables, [&](const Variable& variable) {
+        return variable.space == Space::shared && variable.count == 0 && usage.symbols.contains(variable.name);
+    });
+    return usage;
+}
+
+}  // namespace gridlens::ptx

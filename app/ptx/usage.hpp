@@ -1,0 +1,28 @@
+#pragma once
+
+#include <cstdint>
+#include <map>
+#include <set>
+#include <string>
+
+#include "ptx/module.hpp"
+
+namespace gridlens::ptx {
+
+struct PointerUse {
+    bool loaded = false, stored = false, updated = false;  ///< The last is by atomics.
+    std::string type;                                      ///< Of the first access.
+};
+
+/// What can be told of a kernel by reading it.
+struct Usage {
+    int rank = 1;  ///< 2 or 3 if it reads the y or z of its own thread or block index.
+    bool has_dynamic_shared = false;
+    /// By offset in the parameter bytes. A pointer that is only handed to other functions is missing.
+    std::map<std::uint32_t, PointerUse> pointers;
+    std::set<std::string> symbols;  ///< The variables that it names.
+};
+
+[[nodiscard]] Usage usage_of(const Module& module, const Function& entry);
+
+}  // namespace gridlens::ptx
