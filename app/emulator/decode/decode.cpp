@@ -1,0 +1,187 @@
+#include "emulator/decode/decode.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+
+#include "emulator/instructions/families.hpp"
+#include "emulator/machine/block.hpp"
+
+namespace gridlens::emulator {
+namespace {
+
+using Lower = void (*)(Lowering&);
+
+struct Lowerers {
+    Lower plain = nullptr, real = nullptr;
+};
+
+Lower lowerer_of(const ptx::Instruction& instruction) {
+    static const auto table = [] {
+        std::unordered_map<std::string_view, Lowerers> all;
+        for (const auto family :
+             {integer_opcodes, bit_opcodes, comparison_opcodes, conversion_opcodes, move_opcodes, memory_opcodes,
+              atomic_opcodes, control_opcodes, call_opcodes, barrier_opcodes, collective_opcodes}) {
+            for (const Opcode& opcode : family()) all[opcode.name].plain = opcode.lower;
+        }
+        for (const Opcode& opcode : real_opcodes()) all[opcode.name].real = opcode.lower;
+        return all;
+    }();
+    const auto found = table.find(instruction.opcode);
+    if (found == table.end()) Lowering::refuse();
+    const bool is_real = std::ranges::any_of(instruction.modifiers, [](const std::string& modifier) {
+        return type_named(modifier).value_or(Type{}).is_real();
+    });
+    const Lower lower = is_real && found->second.real != nullptr ? found->second.real : found->second.plain;
+    if (lower == nullptr) Lowering::refuse();
+    return lower;
+}
+
+void lower(FunctionScope& scope, const ptx::Instruction& instruction) {
+    Lowering l(scope, instruction);
+    const Lower lower_it = lowerer_of(instruction);
+    // Lanes whose guard is false branch around the instruction.
+    const bool skips = instruction.guard && instruction.opcode != "bra";
+    const u32 after = skips ? l.b.new_block() : 0;
+    if (skips)
+        branch_if(l, *instruction.guard, true, after, instruction.opcode == "ret" || instruction.opcode == "exit");
+    lower_it(l);
+    l.finish();
+    if (skips) l.b.begin(after);
+}
+
+const Op* tell_executed(const Op* op, Warp& warp) {
+    warp.block().observer()->executed(warp.step(op, warp.active()), op->immediate);
+    return op + 1;
+}
+
+/// The user's line from which a library function is reached; 0 if there is none.
+int line_that_calls(const std::vector<const ptx::Function*>& functions, const ptx::Function* callee) {
+    // Callers come earlier in the list, so this ends.
+    for (auto caller = functions.begin(); *caller != callee; ++caller) {
+        for (const ptx::Statement& statement : (*caller)->body) {
+            const auto* call = std::get_if<ptx::Instruction>(&statement);
+            if (call == nullptr || std::ranges::count(call->operands, callee->name, &ptx::Operand::name) == 0) continue;
+            return call->line != 0 ? call->line : line_that_calls(functions, *caller);
+        }
+    }
+    return 0;
+}
+
+/// The labels that something jumps to; debug information adds many others.
+std::set<std::string> jump_targets(const ptx::Function& function) {
+    std::set<std::string> names;
+    for (const ptx::Statement& statement : function.body) {
+        if (const auto* table = std::get_if<ptx::BranchTargets>(&statement)) {
+            names.insert(table->labels.begin(), table->labels.end());
+        }
+        const auto* branch = std::get_if<ptx::Instruction>(&statement);
+        if (branch != nullptr && branch->opcode == "bra" && !branch->operands.empty()) {
+            names.insert(branch->operands[0].name);
+        }
+    }
+    return names;
+}
+
+void lower_function(Unit& unit, const ptx::Function& function, const std::vector<const ptx::Function*>& all) {
+    const auto index = static_cast<u32>(&function - unit.job.module->functions.data());
+    Builder& b = unit.builder;
+    b.begin_routine(index);
+    FunctionScope scope(unit, function, unit.program.routines[index]);
+    const std::set<std::string> targets = jump_targets(function);
+    const ptx::Instruction implied{.opcode = "ret"};
+    const ptx::Instruction* current = &implied;
+    try {
+        Lowering frame(scope, implied);
+        b.at(0, 0, 0);
+        enter_function(frame);
+        std::optional<Builder::Place> run;  // The op that tells of the current straight run on one line.
+        for (const ptx::Statement& statement : function.body) {
+            if (const auto* label = std::get_if<ptx::Label>(&statement); label && targets.contains(label->name)) {
+                b.begin(scope.label(label->name));
+                run.reset();
+            }
+            const auto* instruction = std::get_if<ptx::Instruction>(&statement);
+            if (instruction == nullptr) continue;
+            if (instruction->line != current->line) run.reset();
+            current = instruction;
+            const auto site = static_cast<u32>(&statement - function.body.data()) + 1;
+            b.at(current->line, site, cycles_of(*current));
+            if (unit.observed && !run) {
+                b.effect({.run = tell_executed});
+                run = b.last_place();
+            }
+            if (run) ++b.op_at(*run).immediate;
+            lower(scope, *current);
+            constexpr std::array breaks{"bra", "brx", "call", "ret", "exit", "bar", "barrier"};
+            if (std::ranges::count(breaks, current->opcode) > 0) run.reset();
+        }
+        leave_function(frame);
+    } catch (const Error& error) {
+        const std::string_view reason = error.what();
+        throw Error(fmt::format("{}:{}: the emulator does not support '{}'{}{}. Run this kernel on a GPU.",
+                                unit.job.kernel.source_name,
+                                current->line != 0 ? current->line : line_that_calls(all, &function),
+                                current->mnemonic(), reason.empty() ? "" : " here: ", reason),
+                    "engine");
+    }
+}
+
+/// Appends the routine's ops to the program, with their branches pointing at each other.
+void link(RoutineDraft& routine, Program& program) {
+    std::vector<Op>& ops = program.ops;
+    program.routines[routine.function].entry = ops.size();
+    std::vector<s32> starts(routine.blocks.size());
+    std::vector<std::pair<s32, const BasicBlock*>> branches;
+    u32 cycles = 0;
+    for (std::size_t i = 0; i < routine.order.size(); ++i) {
+        const BasicBlock& block = routine.blocks[routine.order[i]];
+        const auto start = starts[routine.order[i]] = static_cast<s32>(ops.size());
+        for (const Step& step : block.steps) ops.push_back(step.op);
+        const bool falls_through = block.end == BasicBlock::End::jump && i + 1 < routine.order.size() &&
+                                   block.successors[0] == routine.order[i + 1];
+        if (block.end == BasicBlock::End::jump && !falls_through)
+            ops.push_back({.run = jump_handler, .line = block.line});
+        if (block.end != BasicBlock::End::leave && !falls_through) branches.emplace_back(ops.size() - 1, &block);
+        cycles += block.cycles;
+        if (std::cmp_less(start, ops.size())) ops.back().cycles += std::exchange(cycles, 0);
+    }
+    for (const auto& [at, block] : branches) {
+        Op& op = ops[at];
+        op.taken = starts[block->successors.front()] - at;
+        op.other = starts[block->successors.back()] - at;
+        if (block->end != BasicBlock::End::table) continue;
+        op.immediate = std::ssize(program.jump_tables);
+        std::vector<s32>& table = program.jump_tables.emplace_back();
+        for (const u32 target : block->successors) table.push_back(starts[target] - at);
+    }
+}
+
+}  // namespace
+
+Program decode(const Job& job, const Device& device, bool observed) {
+    const ptx::Module& module = *job.module;
+    Program program;
+    program.shared = shared_layout(job);
+    program.routines.resize(module.functions.size());
+    program.kernel = &job.entry() - module.functions.data();
+
+    Draft draft;
+    Builder builder(draft);
+    Unit unit{job, device, observed, program, builder};
+    const std::vector<const ptx::Function*> functions = module.reachable_from(job.entry());
+    for (const ptx::Function* function : functions) {
+        if (!function->has_body || (function->is_entry && function != &job.entry())) continue;
+        lower_function(unit, *function, functions);
+        order_blocks(draft.routines.back());
+    }
+
+    const std::vector<u32> offsets = allocate_registers(draft, program);
+    for (const Reg word : unit.argument_words) program.argument_rows.push_back(offsets[word.id]);
+    for (const Step& step : draft.preamble) program.preamble.push_back(step.op);
+    program.ops.emplace_back();  // Never run: no routine starts at 0, and a warp that is told to stop there stops.
+    for (RoutineDraft& routine : draft.routines) link(routine, program);
+    return program;
+}
+
+}  // namespace gridlens::emulator

@@ -1,0 +1,16 @@
+#pragma once
+
+#include "emulator/machine/program.hpp"
+
+// The handlers of memory instructions. Each takes its address in op->in[0], plus op->immediate, and is described by
+// op->access. A bad access is recorded and skipped, and gives 0.
+namespace gridlens::emulator {
+
+/// Into op->out; elements narrower than a word are extended.
+[[nodiscard]] Handler load_handler(u32 element_bytes, bool is_signed);
+/// From op->in[1] on.
+[[nodiscard]] Handler store_handler(u32 element_bytes);
+/// With the operands op->in[1] and op->in[2]; what was there goes to op->out[0].
+[[nodiscard]] Handler atomic_handler(u32 bytes);
+
+}  // namespace gridlens::emulator

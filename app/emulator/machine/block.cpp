@@ -1,0 +1,129 @@
+#include "emulator/machine/block.hpp"
+
+#include <algorithm>
+#include <string_view>
+
+namespace gridlens::emulator {
+namespace {
+
+/// Rounds of spinning between looks at the registers; a multiple of the rounds that one spin may take.
+constexpr u32 spins_per_look = 12;
+
+}  // namespace
+
+Block::Block(Machine& machine, Log& log, Observer* observer)
+    : machine_(machine), log_(log), observer_(observer), shared_(reserved_shared_bytes + machine.program.shared.bytes) {
+    const u32 count = machine.job.launch.warps_per_block();
+    warps_.reserve(count);
+    for (u32 index = 0; index < count; ++index) warps_.emplace_back(*this, machine.program, index);
+}
+
+void Block::start(BlockNumber number, const Placement& placement) {
+    const Launch& launch = machine_.job.launch;
+    number_ = number;
+    index_ = launch.grid.position(number.value);
+    live_threads_ = launch.threads_per_block();
+    first_thread_ = number.value * live_threads_;
+    placement_ = placement;
+    spins_ = 0;
+    fingerprint_ = 0;
+    still_ = false;
+    for_each_lane(std::exchange(barriers_in_use_, 0), [&](u32 id) { barriers_[id] = {}; });
+    // A GPU leaves what was there. Zeros make a kernel that reads them repeatable.
+    std::ranges::fill(machine_.program.uses_reserved_shared ? shared_.span() : shared(), std::byte{});
+    for (Warp& warp : warps_) {
+        warp.start(all_lanes >> (warp_size - std::min(warp_size, live_threads_ - warp.index() * warp_size)));
+    }
+    if (observer_ != nullptr) observer_->block_begin(number, shared());
+}
+
+Block::State Block::advance() {
+    bool moved = false, spun = false;
+    for (Warp& warp : warps_) {
+        const LaneMask live = warp.live();
+        if (live == 0) continue;
+        const Warp::Turn turn = warp.run();
+        if (warp.live() != live) live_threads_ -= std::popcount(live & ~warp.live());
+        moved |= turn == Warp::Turn::paused;
+        spun |= turn == Warp::Turn::spinning;
+        for_each_lane(barriers_in_use_, [&](u32 id) {
+            if (!is_complete(barriers_[id])) return;
+            release(id);
+            moved = true;
+        });
+    }
+    if (live_threads_ == 0) {
+        if (observer_ != nullptr) observer_->block_end(true);
+        return State::finished;
+    }
+    if (!spun) return moved ? State::running : State::deadlocked;
+    if (++spins_ % spins_per_look == 0) still_ = stands_still();
+    return still_ ? State::spinning : State::running;
+}
+
+bool Block::stands_still() {
+    u64 fingerprint = 0;
+    for (const Warp& warp : warps_) {
+        const std::span<const std::byte> bytes = warp.registers();
+        const std::string_view text(reinterpret_cast<const char*>(bytes.data()), bytes.size());
+        fingerprint = fingerprint * 31 + std::hash<std::string_view>{}(text);
+    }
+    return std::exchange(fingerprint_, fingerprint) == fingerprint;
+}
+
+void Block::abandon() {
+    // Warps that only wait for a stuck one are not the cause.
+    const bool some_run = std::ranges::any_of(warps_, &Warp::can_run);
+    for (const Warp& warp : warps_) {
+        if (warp.live() == 0 || (some_run && !warp.can_run())) continue;
+        const auto [line, lanes] = warp.stuck_at();
+        log_.add({.kind = FindingKind::timeout,
+                  .line = line,
+                  .count = static_cast<u64>(std::popcount(lanes)),
+                  .thread = thread(warp, first_lane(lanes))});
+    }
+    if (observer_ != nullptr) observer_->block_end(false);
+}
+
+void Block::arrive(const Warp& warp, u32 barrier, u32 threads, u32 votes) {
+    Barrier& state = barriers_[barrier];
+    barriers_in_use_ |= 1U << barrier;
+    state.arrived += std::popcount(warp.active() & ~state.lanes[warp.index()]);
+    state.lanes[warp.index()] |= warp.active();
+    state.expected = threads;
+    state.votes += votes;
+}
+
+bool Block::is_complete(const Barrier& barrier) const {
+    if (barrier.expected == 0) return barrier.arrived >= live_threads_;
+    // The hardware counts whole warps, whatever number of their lanes have exited.
+    u32 whole = 0;
+    bool everyone = true;
+    for (const Warp& warp : warps_) {
+        const LaneMask arrived = barrier.lanes[warp.index()];
+        const bool none_missing = (warp.live() & ~arrived) == 0;
+        if (none_missing && arrived != 0) whole += warp_size;
+        everyone &= none_missing;
+    }
+    return everyone || whole >= barrier.expected;
+}
+
+void Block::release(u32 id) {
+    Barrier& barrier = barriers_[id];
+    u64 latest = 0;
+    for (const Warp& warp : warps_) {
+        if (barrier.lanes[warp.index()] != 0) latest = std::max(latest, warp.cycles);
+    }
+    for (Warp& warp : warps_) {
+        if (barrier.lanes[warp.index()] == 0) continue;
+        warp.cycles = latest;
+        warp.barrier_votes = barrier.votes;
+        warp.barrier_voters = barrier.arrived;
+        warp.pass_barrier(id);
+    }
+    barrier = {};
+    barriers_in_use_ &= ~(1U << id);
+    if (observer_ != nullptr) observer_->barrier_release(id);
+}
+
+}  // namespace gridlens::emulator

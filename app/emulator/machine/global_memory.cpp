@@ -1,0 +1,41 @@
+#include "emulator/machine/global_memory.hpp"
+
+#include <fmt/format.h>
+
+namespace gridlens::emulator {
+
+GlobalBuffer::GlobalBuffer(const Allocation& source, u32 position, std::optional<u32> smallest_store)
+    : allocation(source),
+      index(position),
+      size(source.contents.size()),
+      data_(const_cast<std::byte*>(source.contents.all().data())),
+      smallest_store_(source.internal ? std::nullopt : smallest_store) {}
+
+void GlobalBuffer::copy() {
+    std::call_once(copied_, [this] {
+        copy_ = Bytes(allocation.contents.all());
+        if (smallest_store_) writers_.emplace(allocation.layout, *smallest_store_);
+        data_.store(copy_.data(), std::memory_order_release);
+        written_.store(true, std::memory_order_release);
+    });
+}
+
+Bytes GlobalBuffer::take_contents() {
+    make_writable();
+    return std::move(copy_);
+}
+
+GlobalMemory::GlobalMemory(const Job& job, std::optional<u32> smallest_store) {
+    for (const Allocation& allocation : job.allocations) {
+        if (allocation.contents.size() > UINT32_MAX) {
+            throw Error(fmt::format("'{}' has {} bytes; the emulator takes buffers of less than 4 GiB.",
+                                    allocation.name, allocation.contents.size()),
+                        "arg " + allocation.name);
+        }
+        const std::optional<u32> slot = address_space::slot_of(allocation.address);
+        require(slot.has_value());
+        by_slot_[*slot] = &buffers_.emplace_back(allocation, buffers_.size(), smallest_store);
+    }
+}
+
+}  // namespace gridlens::emulator

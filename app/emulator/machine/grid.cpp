@@ -1,0 +1,183 @@
+#include "emulator/machine/grid.hpp"
+
+#include <algorithm>
+#include <thread>
+
+namespace gridlens::emulator {
+namespace {
+
+using Clock = std::chrono::steady_clock;
+
+/// What the workers of one launch share.
+struct Crew {
+    struct alignas(64) Tally {
+        std::atomic<u64> blocks = 0;
+    };
+
+    Machine& machine;
+    const GridOptions& options;
+    Progress& progress;
+    u64 blocks;
+    u64 batch;  ///< Blocks that a worker takes at a time.
+    std::vector<Tally> done;
+    /// How many more blocks the device could hold, besides one for each worker.
+    std::atomic<s64> spare_places;
+    Clock::time_point started = Clock::now();
+    std::atomic<bool> stopped = false;
+    alignas(64) std::atomic<u64> next = 0;
+
+    [[nodiscard]] u64 blocks_done() const {
+        u64 sum = 0;
+        for (const Tally& tally : done) sum += tally.blocks.load(std::memory_order_relaxed);
+        return sum;
+    }
+};
+
+/// Runs one block after another. Only while they all spin on memory does it take on more at once, as a GPU would have.
+class Worker {
+public:
+    Worker(Crew& crew, u32 index, Log& log, Observer* observer)
+        : crew_(crew), done_(crew.done[index].blocks), log_(log), observer_(observer) {}
+
+    void run() {
+        while (!running_.empty() || start_block()) {
+            bool all_spin = true, any_ended = false;
+            for (std::size_t i = 0; i < running_.size();) {
+                const Block::State state = running_[i]->advance();
+                all_spin &= state == Block::State::spinning;
+                if (state == Block::State::running || state == Block::State::spinning) {
+                    ++i;
+                    continue;
+                }
+                end_block(i, state == Block::State::finished);
+                any_ended = true;
+            }
+            if (crew_.stopped || crew_.progress.cancelled() || (!any_ended && is_stuck())) break;
+            if (all_spin) take_on_more();
+        }
+        if (!running_.empty() || crew_.progress.cancelled()) crew_.stopped = true;
+        while (!running_.empty()) end_block(0, false);
+    }
+
+private:
+    bool start_block() {
+        if (next_ == last_) {
+            if (Clock::now() - crew_.started > crew_.options.budget && crew_.next > 0) return false;
+            next_ = std::min(crew_.next.fetch_add(crew_.batch), crew_.blocks);
+            last_ = std::min(next_ + crew_.batch, crew_.blocks);
+            if (next_ == last_) return false;
+            crew_.progress.report(static_cast<float>(next_) / static_cast<float>(crew_.blocks));
+        }
+        if (idle_.empty()) idle_.push_back(std::make_unique<Block>(crew_.machine, log_, observer_));
+        running_.push_back(std::move(idle_.back()));
+        idle_.pop_back();
+        const GridOptions& options = crew_.options;
+        running_.back()->start(options.blocks.empty() ? BlockNumber{static_cast<u32>(next_)} : options.blocks[next_],
+                               options.placer != nullptr ? options.placer->place() : Placement{});
+        ++next_;
+        return true;
+    }
+
+    void end_block(std::size_t index, bool finished) {
+        Block& block = *running_[index];
+        if (finished) {
+            done_.store(done_.load(std::memory_order_relaxed) + 1, std::memory_order_relaxed);
+        } else {
+            block.abandon();
+        }
+        if (crew_.options.on_block_end) crew_.options.on_block_end(block);
+        if (crew_.options.placer != nullptr) {
+            Placement placement = block.placement();
+            const u64 cycles = std::ranges::max_element(block.warps(), {}, &Warp::cycles)->cycles;
+            placement.end_ns = placement.start_ns + crew_.machine.timing.elapsed_ns(cycles);
+            crew_.options.placer->end(placement);
+        }
+        if (running_.size() > 1) ++crew_.spare_places;
+        idle_.push_back(std::move(running_[index]));
+        running_.erase(running_.begin() + static_cast<std::ptrdiff_t>(index));
+    }
+
+    void take_on_more() {
+        std::this_thread::yield();
+        for (std::size_t more = observer_ != nullptr ? 0 : running_.size(); more > 0; --more) {
+            if (--crew_.spare_places >= 0 && start_block()) continue;
+            ++crew_.spare_places;
+            return;
+        }
+    }
+
+    /// Whether no worker has finished a block for the time limit.
+    bool is_stuck() {
+        // Most calls come from blocks that merely pass a barrier, so the clock is not read at each.
+        if (++rounds_ % 4 != 0) return false;
+        const Clock::time_point now = Clock::now();
+        if (const u64 done = crew_.blocks_done(); done != done_seen_) {
+            done_seen_ = done;
+            seen_at_ = now;
+        }
+        return now - seen_at_ > std::chrono::duration<double>(crew_.machine.job.time_limit_s);
+    }
+
+    Crew& crew_;
+    std::atomic<u64>& done_;
+    Log& log_;
+    Observer* observer_;
+    u64 next_ = 0, last_ = 0;  ///< What is left of its batch.
+    std::vector<std::unique_ptr<Block>> running_, idle_;
+    u32 rounds_ = 0;
+    u64 done_seen_ = 0;
+    Clock::time_point seen_at_ = Clock::now();
+};
+
+}  // namespace
+
+u32 resident_blocks(const Job& job, const Device& device) {
+    const KernelResources& resources = job.kernel.resources;
+    return std::max(1U, occupancy(device, job.launch.threads_per_block(), resources.registers,
+                                  resources.shared_bytes + job.launch.shared_bytes)
+                            .blocks_per_sm);
+}
+
+GridResult run_grid(Machine& machine, const Device& device, const GridOptions& options, Progress& progress) {
+    const Launch& launch = machine.job.launch;
+    const u64 blocks = options.blocks.empty() ? launch.blocks() : options.blocks.size();
+    const u32 cores = options.workers != 0 ? options.workers : std::max(std::thread::hardware_concurrency(), 1U);
+    const u32 workers = options.placer != nullptr ? 1 : std::clamp<u64>(blocks, 1, cores);
+    // Blocks that may wait for each other must start in order, and an observed run must keep to its budget.
+    const u64 largest_batch = machine.program.polls  ? 1
+                              : options.observer_for ? 4
+                                                     : ceil_div(512U, launch.warps_per_block());
+    Crew crew{.machine = machine,
+              .options = options,
+              .progress = progress,
+              .blocks = blocks,
+              .batch = std::clamp<u64>(blocks / workers / 32, 1, largest_batch),
+              .done = std::vector<Crew::Tally>(workers),
+              .spare_places = s64{device.sms} * resident_blocks(machine.job, device) - workers};
+
+    std::vector<Log> logs(workers);
+    std::vector<Observer*> observers(workers);
+    for (u32 index = 0; index < workers && options.observer_for; ++index)
+        observers[index] = &options.observer_for(index);
+    std::vector<std::exception_ptr> failures(workers);
+    const auto work = [&](u32 index) {
+        try {
+            Worker(crew, index, logs[index], observers[index]).run();
+        } catch (...) {
+            failures[index] = std::current_exception();
+            crew.stopped = true;
+        }
+    };
+    {
+        std::vector<std::jthread> threads;
+        for (u32 index = 1; index < workers; ++index) threads.emplace_back(work, index);
+        work(0);
+    }
+    for (const std::exception_ptr& failure : failures) {
+        if (failure) std::rethrow_exception(failure);
+    }
+    progress.throw_if_cancelled();
+    return {crew.blocks_done(), Log::faults_of(logs), Log::printout_of(logs)};
+}
+
+}  // namespace gridlens::emulator

@@ -1,0 +1,111 @@
+#pragma once
+
+#include <tuple>
+#include <type_traits>
+#include <utility>
+
+#include "emulator/machine/warp.hpp"
+
+namespace gridlens::emulator {
+
+/// Whether this processor has AVX2 and its companions. GRIDLENS_SIMD=off says no, to test the portable code.
+[[nodiscard]] bool has_wide_vectors();
+
+#ifdef __x86_64__
+template <Handler Body>
+[[gnu::target("avx2,fma,bmi,bmi2,popcnt"), gnu::flatten]] const Op* with_wide_vectors(const Op* op, Warp& warp) {
+    return Body(op, warp);
+}
+#endif
+
+/// The handler, compiled a second time for wider vectors and chosen by the processor at hand.
+template <Handler Body>
+[[nodiscard]] Handler vectorised() {
+#ifdef __x86_64__
+    if (has_wide_vectors()) return with_wide_vectors<Body>;
+#endif
+    return Body;
+}
+
+/// Moves the spare row to the active lanes of op->out[0].
+extern const Handler merge_words, merge_doublewords;
+
+template <typename T>
+inline constexpr Width width_of = std::is_same_v<T, bool> ? Width::predicate
+                                  : sizeof(T) == 8        ? Width::doubleword
+                                                          : Width::word;
+
+/// A register read as T; a predicate is read as bool.
+template <typename T>
+class Source {
+public:
+    Source(const Warp& warp, u32 offset) : row_(warp.row<T>(offset)) {}
+    T operator[](u32 lane) const { return row_[lane]; }
+
+private:
+    const T* row_;
+};
+
+template <>
+class Source<bool> {
+public:
+    Source(const Warp& warp, u32 offset) : lanes_(warp.predicate(offset)) {}
+    bool operator[](u32 lane) const { return has_lane(lanes_, lane); }
+
+private:
+    LaneMask lanes_;
+};
+
+/// Sets the active lanes of op->out[0] to value(lane), which is asked about all 32 and may read the same lane of it.
+template <typename Value>
+const Op* set_lanes(const Op* op, Warp& warp, Value value) {
+    using T = decltype(value(0U));
+    const bool partial = warp.resting() != 0;
+    T* row = warp.row<T>(partial ? 0 : op->out[0]);
+#ifndef __clang__
+#pragma GCC ivdep
+#endif
+#pragma GCC unroll 4
+    for (u32 lane = 0; lane < warp_size; ++lane) row[lane] = value(lane);
+    if (partial) return (sizeof(T) == 8 ? merge_doublewords : merge_words)(op, warp);
+    return op + 1;
+}
+
+/// The handlers that apply a function object without state to each lane. Its signature gives the operands' types.
+template <typename Function, typename Signature = decltype(&Function::operator())>
+struct Lanewise;
+
+template <typename Function, typename Result, typename... Operands>
+struct Lanewise<Function, Result (Function::*)(Operands...) const> {
+    static constexpr Width result_width = width_of<Result>;
+    static constexpr std::array<Width, sizeof...(Operands)> operand_widths{width_of<Operands>...};
+
+    /// For all 32 lanes at once. A predicate result is flipped by op->immediate.
+    static const Op* all(const Op* op, Warp& warp) {
+        const auto value = bind(op, warp, std::index_sequence_for<Operands...>{});
+        if constexpr (result_width == Width::predicate) {
+            warp.set_predicate(op->out[0], lanes_where(value) ^ static_cast<LaneMask>(op->immediate));
+            return op + 1;
+        } else {
+            return set_lanes(op, warp, value);
+        }
+    }
+
+    /// For one active lane after another.
+    static const Op* each(const Op* op, Warp& warp) {
+        const auto value = bind(op, warp, std::index_sequence_for<Operands...>{});
+        auto* row = warp.row<Result>(op->out[0]);
+        for_each_lane(warp.active(), [&](u32 lane) { row[lane] = value(lane); });
+        return op + 1;
+    }
+
+private:
+    template <std::size_t... Index>
+    static auto bind(const Op* op, const Warp& warp, std::index_sequence<Index...> /*indices*/) {
+        return [](Source<Operands>... sources) {
+            return [=](u32 lane) { return Function{}(sources[lane]...); };
+        }(Source<Operands>(warp, op->in[Index])...);
+    }
+};
+
+}  // namespace gridlens::emulator
