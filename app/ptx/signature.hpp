@@ -30,7 +30,8 @@ struct Parameter {
 class Signatures {
 public:
     /// Of PTX compiled with -G; any other has none.
-    explicit Signatures(std::string_view ptx = {});
+    explicit Signatures(std::string_view ptx);
+    Signatures() = default;
 
     /// Without debug information, parameters are named by position, and those used as addresses are pointers.
     [[nodiscard]] std::vector<Parameter> parameters(const Module& module, const Function& entry) const;

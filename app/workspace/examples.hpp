@@ -10,12 +10,14 @@
 
 namespace gridlens {
 
-/// A file in kernels/. Its opening `//!` lines give the fields; docs/examples.md describes them.
+/// A file in kernels/. Its `//!` lines give the fields; docs/examples.md describes them.
 struct Example {
     std::string name;  ///< The file's stem.
     std::string title, summary, group;
+    std::string mended;  ///< For an example with a bug to find, the name of its twin without it.
     int order = 0;
     std::filesystem::path path;
+    std::optional<Dim3> size;  ///< Of its data, where no argument gives one.
     Setup defaults;
 };
 

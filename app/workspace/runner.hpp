@@ -1,5 +1,6 @@
 #pragma once
 
+#include <map>
 #include <memory>
 #include <optional>
 #include <string>
@@ -24,6 +25,7 @@ struct Outcome {
     /// also for bare PTX.
     std::shared_ptr<const Job> job, job_as_written;
     std::shared_ptr<const Analysis> saved_analysis;  ///< Only for a capture opened from a file.
+    std::map<std::string, Layout> shared_types;      ///< Of the shared arrays, by their names in the source.
 };
 
 /// Turns set-ups into captures, and keeps what the next run can use again: compiled code, input data, engines.

@@ -30,10 +30,11 @@ struct Setup {
     std::optional<std::uint32_t> sms;
     std::uint32_t seed = 0;
     std::optional<double> time_limit_s;
+    bool unguarded = false;  ///< This is the child process for a kernel that the probes cannot guard.
 
-    bool check = true;  ///< Run the emulator's deeper pass.
+    bool check = true;                            ///< Run the emulator's deeper pass.
     std::map<std::string, std::string> expected;  ///< A file of right contents, by buffer.
-    double tolerance = 0;
+    std::optional<double> tolerance;  ///< Without one, floats may differ by rounding and integers not at all.
 
     bool operator==(const Setup&) const = default;
 };

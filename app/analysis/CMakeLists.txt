@@ -1,0 +1,1 @@
+gridlens_layer(gridlens_emulator gridlens_capture)

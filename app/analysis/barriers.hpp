@@ -1,0 +1,37 @@
+#pragma once
+
+#include <map>
+#include <optional>
+
+#include "analysis/check.hpp"
+
+namespace gridlens::analysis {
+
+/// Finds `barrier-divergence` and `skipped-barrier`. Barriers with a thread count are meant for part of a block, and
+/// are left alone.
+class Barriers : public Check {
+public:
+    using Check::Check;
+
+    void block_begin(BlockNumber block, std::span<const std::byte> shared) override;
+    void barrier_arrive(const WarpStep& step, std::uint32_t barrier, std::uint32_t threads) override;
+    void barrier_release(std::uint32_t barrier) override;
+    void exited(const WarpStep& step) override;
+    void report(Analysis& analysis) override { log_.append_to(analysis); }
+
+private:
+    struct Arrival {
+        ThreadNumber thread;
+        std::uint64_t site = 0;
+        int line = 0;
+    };
+
+    /// The first arrival at each barrier that is being waited at, and the first from another instruction.
+    std::map<std::uint32_t, std::pair<Arrival, std::optional<Arrival>>> waiting_;
+    std::optional<ThreadNumber> gone_;  ///< The first thread to exit since the last release.
+    std::uint32_t gone_count_ = 0;
+    bool diverged_ = false;  ///< After that, the block's threads are out of step at every barrier.
+    FindingLog log_;
+};
+
+}  // namespace gridlens::analysis

@@ -1,0 +1,43 @@
+#pragma once
+
+#include <map>
+
+#include "analysis/access_cost.hpp"
+#include "analysis/check.hpp"
+#include "analysis/places.hpp"
+
+namespace gridlens::analysis {
+
+/// Counts sectors and bank passes by line, and finds `uncoalesced` and `bank-conflict`. Atomics are left out, as they
+/// are from the profiler's load and store counts.
+class MemoryTraffic : public Check {
+public:
+    MemoryTraffic(const Job& job, const Places& places) : Check(job), places_(places) {}
+
+    void access(const MemoryAccess& access) override;
+    void report(Analysis& analysis) override;
+
+private:
+    /// The accesses of one line to one buffer, or to shared memory, in one direction.
+    struct Stream {
+        int line = 0;
+        bool shared = false, store = false;
+        std::uint32_t allocation = 0;
+
+        auto operator<=>(const Stream&) const = default;
+    };
+    struct Tally {
+        AccessCounts counts;
+        std::uint64_t wasteful = 0;  ///< Accesses that cost more than the fewest.
+        AccessCost worst;
+        ThreadNumber thread;  ///< The first lane of the worst access.
+        Place place;
+    };
+
+    [[nodiscard]] Finding describe(FindingKind kind, const Stream& stream, const Tally& tally) const;
+
+    const Places& places_;
+    std::map<Stream, Tally> tallies_;
+};
+
+}  // namespace gridlens::analysis

@@ -1,0 +1,42 @@
+#pragma once
+
+#include <cstdint>
+#include <map>
+#include <string>
+
+#include "emulator/observer.hpp"
+
+namespace gridlens::analysis {
+
+/// The element type and shape of shared arrays, by their names in the source, where debug information has them.
+using SharedTypes = std::map<std::string, Layout>;
+
+/// An element of a buffer or of a shared array.
+struct Place {
+    std::string buffer;
+    std::int64_t element = 0;
+    std::string words;  ///< "out at column 3, row 2", "shared tile[2][3]".
+};
+
+/// Names the elements behind the offsets in an emulator's events.
+class Places {
+public:
+    Places(const Job& job, SharedTypes types);
+
+    /// `size` is that of the access, which stands for the element's where the type is unknown.
+    [[nodiscard]] Place at(ptx::Space space, std::uint32_t allocation, std::uint32_t offset, std::uint32_t size) const;
+    [[nodiscard]] Place of(const emulator::MemoryAccess& access, std::uint32_t lane) const {
+        return at(access.space, access.allocation, access.offsets[lane], access.size);
+    }
+
+    /// A finding of one thread at one place; `what` follows the thread's name in its message.
+    [[nodiscard]] Finding finding(FindingKind kind, int line, ThreadNumber thread, const Place& place,
+                                  const std::string& what) const;
+
+private:
+    const Job& job_;
+    emulator::SharedLayout shared_;
+    SharedTypes types_;
+};
+
+}  // namespace gridlens::analysis

@@ -1,0 +1,57 @@
+#pragma once
+
+#include <cstdint>
+#include <deque>
+#include <filesystem>
+#include <memory>
+#include <span>
+#include <string>
+#include <vector>
+
+#include "core/bytes.hpp"
+
+struct zip;
+
+namespace gridlens {
+
+/// A zip of text and .npy arrays: what numpy.load calls an .npz.
+class Archive {
+public:
+    enum class Mode { read, write };
+
+    /// An array's entry: its name without ".npy", NumPy's name for its type, and its shape.
+    struct Entry {
+        std::string name, type;
+        std::vector<std::uint64_t> shape;
+    };
+
+    Archive(std::filesystem::path path, Mode mode);
+
+    /// What is added must stay alive until commit.
+    void add_text(const std::string& name, const std::string& text);
+    void add_array(const Entry& entry, std::span<const std::byte> bytes);
+    /// Writes a temporary file and renames it, so that the old file stays until the new one is whole.
+    void commit();
+
+    [[nodiscard]] std::string read_text(const std::string& name) const;
+    /// Throws unless the array has exactly that type and shape.
+    [[nodiscard]] Bytes read_array(const Entry& entry) const;
+
+    /// Throws the Error for a file that is not as it should be.
+    [[noreturn]] void damaged(std::string_view how) const;
+
+private:
+    struct Discard {
+        void operator()(zip* archive) const;
+    };
+    class Reader;
+
+    void add(const std::string& name, std::span<const std::byte> head, std::span<const std::byte> body);
+    [[noreturn]] void cannot_write() const;
+
+    std::filesystem::path path_;
+    std::deque<std::string> headers_;
+    std::unique_ptr<zip, Discard> zip_;
+};
+
+}  // namespace gridlens

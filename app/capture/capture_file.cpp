@@ -1,0 +1,209 @@
+#include "capture/capture_file.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+
+#include "capture/archive.hpp"
+#include "capture/json.hpp"
+#include "core/error.hpp"
+#include "data/npy.hpp"
+
+namespace gridlens {
+namespace {
+
+using Entry = Archive::Entry;
+
+Entry threads_entry(const Launch& launch) { return {"threads", "<u4", {launch.threads(), 4}}; }
+Entry warps_entry(const Launch& launch) { return {"warps", "<u8", {launch.warps(), 2}}; }
+
+Entry contents_entry(const CapturedBuffer& buffer, const char* part) {
+    return {buffer.name + "/" + part, npy_type(buffer.layout.scalar), npy_shape(buffer.layout)};
+}
+
+/// An array with one number for each of the buffer's elements.
+Entry map_entry(const CapturedBuffer& buffer, const char* part, Scalar type) {
+    return {buffer.name + "/" + part, npy_type(type), npy_shape({type, buffer.layout.extent})};
+}
+
+template <typename T>
+void add(Archive& archive, const Entry& entry, const Array<T>& array) {
+    archive.add_array(entry, std::as_bytes(array.all()));
+}
+
+Json save_buffer(Archive& archive, const CapturedBuffer& buffer, const Analysis& analysis) {
+    const bool written = buffer.writes.written > 0;
+    const auto reads = analysis.reads.find(buffer.name);
+    Json json = {{"name", buffer.name},
+                 {"address", buffer.address},
+                 {"layout", buffer.layout},
+                 {"written", written},
+                 {"reads", reads != analysis.reads.end()}};
+    add(archive, contents_entry(buffer, "before"), buffer.before);
+    if (written) {
+        add(archive, contents_entry(buffer, "after"), buffer.after);
+        add(archive, map_entry(buffer, "writers", Scalar::u32), buffer.writers);
+    }
+    if (reads != analysis.reads.end()) add(archive, map_entry(buffer, "reads", Scalar::u32), reads->second);
+    if (const auto compared = analysis.comparisons.find(buffer.name); compared != analysis.comparisons.end()) {
+        json["compared_with"] = compared->second.reference;
+        add(archive, map_entry(buffer, "differs", Scalar::u8), compared->second.differs);
+    }
+    return json;
+}
+
+CapturedBuffer load_buffer(const Archive& archive, const Json& json, const Launch& launch, Analysis& analysis) {
+    CapturedBuffer buffer{.name = json.at("name"), .address = json.at("address"), .layout = json.at("layout")};
+    check_layout(buffer.layout, buffer.name);
+    buffer.before = buffer.after = Array<std::byte>(archive.read_array(contents_entry(buffer, "before")));
+    buffer.range_before = buffer.range_after = value_range({buffer.layout, buffer.before.all()});
+    if (json.at("written")) {
+        buffer.after = Array<std::byte>(archive.read_array(contents_entry(buffer, "after")));
+        buffer.range_after = value_range({buffer.layout, buffer.after.all()});
+        buffer.writers = Array<Writer>(archive.read_array(map_entry(buffer, "writers", Scalar::u32)));
+        const auto stray = [&](Writer writer) { return writer.written() && writer.thread().value >= launch.threads(); };
+        if (std::ranges::any_of(buffer.writers.all(), stray)) archive.damaged("a writer is not in the launch");
+        buffer.writes = count_writes(launch, buffer.layout, buffer.writers.all());
+    }
+    if (json.at("reads")) {
+        analysis.reads[buffer.name] = Array<std::uint32_t>(archive.read_array(map_entry(buffer, "reads", Scalar::u32)));
+    }
+    if (json.contains("compared_with")) {
+        const Array<std::uint8_t> differs(archive.read_array(map_entry(buffer, "differs", Scalar::u8)));
+        analysis.comparisons[buffer.name] = {json["compared_with"],
+                                             differs.size() - std::ranges::count(differs.all(), 0), differs};
+    }
+    return buffer;
+}
+
+Json analysis_json(const Analysis& analysis) {
+    Json json = {{"findings", analysis.findings}, {"lines", analysis.lines}, {"remarks", analysis.remarks}};
+    if (analysis.memory) json["memory"] = *analysis.memory;
+    if (analysis.blocks_checked) json["blocks_checked"] = *analysis.blocks_checked;
+    return json;
+}
+
+Analysis load_analysis(const Json& json) {
+    Analysis analysis{.findings = json.at("findings"), .remarks = json.at("remarks")};
+    json.at("lines").get_to(analysis.lines);
+    if (json.contains("memory")) analysis.memory = json["memory"].get<MemoryCounts>();
+    if (json.contains("blocks_checked")) analysis.blocks_checked = json["blocks_checked"].get<std::uint64_t>();
+    return analysis;
+}
+
+KernelCall load_kernel(const Archive& archive, const Json& json) {
+    return {.name = json.at("name"),
+            .entry = json.at("entry"),
+            .source_name = json.at("source_name"),
+            .source = archive.read_text("source.cu"),
+            .ptx = archive.read_text("kernel.ptx"),
+            .resources = {json.at("registers"), json.at("static_shared_bytes")},
+            .arguments = json.at("arguments"),
+            .fitted_to = json.at("fitted_to"),
+            .shown = json.at("shown")};
+}
+
+/// Loads the records, and derives from them what the file leaves out.
+void load_records(const Archive& archive, Capture& capture) {
+    capture.threads = Array<ThreadRecord>(archive.read_array(threads_entry(capture.launch)));
+    capture.warps = Array<WarpRecord>(archive.read_array(warps_entry(capture.launch)));
+    if (std::ranges::any_of(capture.threads.all(), [](const ThreadRecord& r) { return r.sm().value >= 4 * max_sms; }) ||
+        std::ranges::any_of(capture.warps.all(), [](const WarpRecord& r) { return r.end_ns < r.start_ns; })) {
+        archive.damaged("its records are impossible");
+    }
+    auto summary = summarize_launch(capture.launch, capture.device.sms, capture.threads.all(), capture.warps.all());
+    capture.counts = std::move(summary.counts);
+    capture.blocks = std::move(summary.blocks);
+}
+
+SavedCapture load(const Archive& archive, const Json& manifest) {
+    const Json& launch = manifest.at("launch");
+    Capture capture{.engine = manifest.at("engine") == "gpu" ? EngineKind::gpu : EngineKind::emulator,
+                    .device = manifest.at("device"),
+                    .kernel = load_kernel(archive, manifest.at("kernel")),
+                    .launch = {launch.at("grid"), launch.at("block"), launch.at("shared_bytes")},
+                    .run_blocks_per_sm = manifest.at("run_blocks_per_sm"),
+                    .timer_step_ns = manifest.at("timer_step_ns"),
+                    .printf_text = archive.read_text("printf.txt"),
+                    .printf_calls_dropped = manifest.at("printf_calls_dropped"),
+                    .faults = manifest.at("faults"),
+                    .remarks = manifest.at("remarks")};
+    const KernelResources& resources = capture.kernel.resources;
+    check_launch(capture.launch, capture.device);
+    check_resources(capture.launch, resources, capture.device);
+    capture.occupancy = occupancy(capture.device, capture.launch.threads_per_block(), resources.registers,
+                                  resources.shared_bytes + capture.launch.shared_bytes);
+    capture.run_blocks_per_sm = std::clamp(capture.run_blocks_per_sm, 1U, capture.device.blocks_per_sm);
+    load_records(archive, capture);
+    Analysis analysis = load_analysis(manifest.at("analysis"));
+    for (const Json& buffer : manifest.at("buffers")) {
+        capture.buffers.push_back(load_buffer(archive, buffer, capture.launch, analysis));
+    }
+    return {std::make_shared<const Capture>(std::move(capture)), std::make_shared<const Analysis>(std::move(analysis))};
+}
+
+}  // namespace
+
+void save_capture(const std::filesystem::path& path, const Capture& capture, const Analysis& analysis) {
+    const KernelCall& kernel = capture.kernel;
+    Json manifest = {{"format", capture_format},
+                     {"engine", name_of(capture.engine)},
+                     {"device", capture.device},
+                     {"kernel",
+                      {{"name", kernel.name},
+                       {"entry", kernel.entry},
+                       {"source_name", kernel.source_name},
+                       {"registers", kernel.resources.registers},
+                       {"static_shared_bytes", kernel.resources.shared_bytes},
+                       {"arguments", kernel.arguments},
+                       {"fitted_to", kernel.fitted_to},
+                       {"shown", kernel.shown}}},
+                     {"launch",
+                      {{"grid", capture.launch.grid},
+                       {"block", capture.launch.block},
+                       {"shared_bytes", capture.launch.shared_bytes}}},
+                     {"run_blocks_per_sm", capture.run_blocks_per_sm},
+                     {"timer_step_ns", capture.timer_step_ns},
+                     {"buffers", Json::array()},
+                     {"printf_calls_dropped", capture.printf_calls_dropped},
+                     {"faults", capture.faults},
+                     {"remarks", capture.remarks},
+                     {"analysis", analysis_json(analysis)}};
+
+    Archive archive(path, Archive::Mode::write);
+    add(archive, threads_entry(capture.launch), capture.threads);
+    add(archive, warps_entry(capture.launch), capture.warps);
+    for (const CapturedBuffer& buffer : capture.buffers)
+        manifest["buffers"].push_back(save_buffer(archive, buffer, analysis));
+    const std::string manifest_text = json_text(manifest);
+    archive.add_text("manifest.json", manifest_text);
+    archive.add_text("source.cu", kernel.source);
+    archive.add_text("kernel.ptx", kernel.ptx);
+    archive.add_text("printf.txt", capture.printf_text);
+    archive.commit();
+}
+
+SavedCapture load_capture(const std::filesystem::path& path) {
+    const Archive archive(path, Archive::Mode::read);
+    try {
+        const auto shallow = [&](int depth, Json::parse_event_t /*event*/, Json& /*value*/) {
+            if (depth > 16) archive.damaged("its manifest is nested too deeply");
+            return true;
+        };
+        const Json manifest = Json::parse(archive.read_text("manifest.json"), shallow);
+        if (const std::int64_t format = manifest.at("format"); format > capture_format) {
+            throw Error(fmt::format("{} was saved by a newer gridlens, in format {}; this one reads up to format {}. "
+                                    "Update gridlens to open it",
+                                    path.string(), format, capture_format),
+                        "source");
+        }
+        return load(archive, manifest);
+    } catch (const Json::exception& error) {
+        archive.damaged(fmt::format("its manifest is not as expected ({})", error.what()));
+    } catch (const Error& error) {
+        if (error.subject() == "source") throw;
+        archive.damaged(error.what());
+    }
+}
+
+}  // namespace gridlens

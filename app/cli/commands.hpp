@@ -1,0 +1,38 @@
+#pragma once
+
+#include <cstdint>
+#include <map>
+#include <optional>
+#include <string>
+
+#include "capture/finding.hpp"
+#include "render/colouring.hpp"
+#include "workspace/setup.hpp"
+
+// The commands without a window. Each prints to standard output, returns the exit status and throws Error.
+namespace gridlens::cli {
+
+struct RunOptions {
+    Setup setup;
+    Severity fail_on = Severity::error;
+    bool json = false;
+    std::optional<Colouring> colouring;
+    std::optional<Dim3> size;
+    std::string png, save, threads;
+    std::map<std::string, std::string> dumps, writers;  ///< Files, by buffer.
+};
+
+struct OccupancyOptions {
+    std::string device;
+    Dim3 block;
+    std::uint32_t registers = 32, shared_bytes = 0;
+    bool json = false;
+};
+
+int run_command(const RunOptions& options);
+int occupancy_command(const OccupancyOptions& options);
+int examples_command();
+int devices_command(bool json);
+int doctor_command();
+
+}  // namespace gridlens::cli

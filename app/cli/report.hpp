@@ -1,0 +1,20 @@
+#pragma once
+
+#include <string>
+
+#include "capture/analysis.hpp"
+#include "capture/capture.hpp"
+
+namespace gridlens::cli {
+
+/// For scripts; docs/command-line.md describes it. Fields may be added, but never renamed or removed.
+[[nodiscard]] std::string json_report(const Capture& capture, const Analysis& analysis);
+
+/// For people.
+[[nodiscard]] std::string text_report(const Capture& capture, const Analysis& analysis);
+
+/// "8 blocks an SM, 64 of 64 warps; limited by warps".
+[[nodiscard]] std::string occupancy_words(const Occupancy& occupancy, std::uint32_t warps_per_block,
+                                          const Device& device);
+
+}  // namespace gridlens::cli

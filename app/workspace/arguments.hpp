@@ -1,0 +1,23 @@
+#pragma once
+
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "workspace/buffer_spec.hpp"
+#include "workspace/examples.hpp"
+#include "workspace/sources.hpp"
+
+namespace gridlens {
+
+struct Binding {
+    Job job;  ///< With the arguments' buffers, but no variables yet.
+    std::vector<std::string> remarks;
+};
+
+/// Gives every parameter its value and the launch its shape: from the set-up, else from the example, else by a guess.
+/// An impossible launch is refused before a buffer is filled.
+[[nodiscard]] Binding bind_arguments(const ChosenKernel& kernel, const Setup& setup, const Example* example,
+                                     const Device& device, BufferStore& store);
+
+}  // namespace gridlens

@@ -1,0 +1,84 @@
+#include "workspace/source_scan.hpp"
+
+#include <fmt/format.h>
+#include <fmt/ranges.h>
+
+#include <algorithm>
+#include <cctype>
+#include <span>
+
+#include "core/text.hpp"
+
+namespace gridlens {
+namespace {
+
+using Words = std::span<const std::string_view>;
+
+std::vector<std::string_view> words_of(std::string_view text) {
+    const auto in_word = [](char c) { return std::isalnum(static_cast<unsigned char>(c)) || c == '_'; };
+    std::vector<std::string_view> words;
+    while (!text.empty()) {
+        std::size_t size = 1;
+        if (text.starts_with("//")) {
+            size = text.find('\n');
+        } else if (text.starts_with("/*")) {
+            size = std::min(text.find("*/", 2), text.size()) + 2;
+        } else if (text[0] == '"' || text[0] == '\'') {
+            while (size < text.size() && text[size] != text[0] && text[size] != '\n')
+                size += text[size] == '\\' ? 2 : 1;
+            ++size;
+        } else if (!std::isspace(static_cast<unsigned char>(text[0]))) {
+            if (in_word(text[0])) size = std::ranges::find_if_not(text, in_word) - text.begin();
+            words.push_back(text.substr(0, size));
+        }
+        text.remove_prefix(std::min(size, text.size()));
+    }
+    return words;
+}
+
+std::string likely_argument(Words parameter) {
+    if (const auto equals = std::ranges::find(parameter, "="); equals != parameter.end()) {
+        return fmt::format("{}", fmt::join(equals + 1, parameter.end(), " "));
+    }
+    if (parameter.front() == "typename" || parameter.front() == "class") return "float";
+    if (parameter.front() == "bool") return "true";
+    const std::string name = lower_case(parameter.back());
+    const auto has = [&](std::string_view part) { return name.find(part) != std::string::npos; };
+    return has("radius") ? "1" : has("thread") || has("blocksize") ? "256" : "16";
+}
+
+/// `words` starts after "template <".
+void scan_template(Words words, SourceScan& scan) {
+    std::vector<std::string> arguments;
+    auto start = words.begin(), word = start;
+    for (int depth = 1; depth > 0 && word != words.end(); ++word) {
+        depth += (*word == "<") - (*word == ">");
+        if (depth > 1 || (depth == 1 && *word != ",") || start == word) continue;
+        arguments.push_back(likely_argument({start, word}));
+        start = word + 1;
+    }
+    bool is_kernel = false;
+    for (; word != words.end() && *word != ";" && *word != "{"; ++word) {
+        is_kernel |= *word == "__global__";
+        if (*word != "(" || word[-1].starts_with("__")) continue;  // Such as __launch_bounds__.
+        const std::string name(word[-1]);
+        if (is_kernel && !arguments.empty() && std::ranges::count(scan.templates, name, &KernelTemplate::name) == 0) {
+            scan.templates.push_back({name, fmt::format("{}<{}>", name, fmt::join(arguments, ", "))});
+        }
+        return;
+    }
+}
+
+}  // namespace
+
+SourceScan scan_source(std::string_view text) {
+    const auto words = words_of(text);
+    SourceScan scan;
+    for (std::size_t i = 0; i + 2 < words.size(); ++i) {
+        scan.has_main |= words[i] == "int" && words[i + 1] == "main" && words[i + 2] == "(";
+        if (words[i] == "template" && words[i + 1] == "<") scan_template(Words(words).subspan(i + 2), scan);
+    }
+    return scan;
+}
+
+}  // namespace gridlens

@@ -1,0 +1,188 @@
+#include "workspace/sources.hpp"
+
+#include <fmt/format.h>
+#include <fmt/ranges.h>
+
+#include <algorithm>
+#include <cctype>
+#include <future>
+
+#include "core/files.hpp"
+#include "core/limits.hpp"
+#include "core/text.hpp"
+#include "ptx/compile.hpp"
+#include "ptx/names.hpp"
+#include "ptx/parse.hpp"
+#include "workspace/examples.hpp"
+
+namespace gridlens {
+namespace {
+
+namespace fs = std::filesystem;
+
+fs::path path_of(const Setup& setup) {
+    if (const Example* example = find_example(setup.source)) return example->path;
+    const fs::path path = setup.source;
+    const std::string kind = lower_case(path.extension().string());
+    if (kind == ".cu" || kind == ".cuh" || kind == ".ptx") return path;
+    throw Error(
+        fmt::format("'{}' is neither an example nor a .cu, .cuh, .ptx or .gridlens file; `gridlens examples` lists "
+                    "the examples",
+                    setup.source),
+        "source");
+}
+
+/// Fills in the text and both PTX texts.
+void produce_ptx(CompiledSource& source, const Setup& setup, const std::string& instance, Progress& progress) {
+    const fs::path path = path_of(setup);
+    source.name = find_example(setup.source) ? setup.source : path.filename().string();
+    source.text = setup.edited_source ? *setup.edited_source : read_file(path, limits::source_bytes);
+    if (source.text.starts_with("\xEF\xBB\xBF")) source.text.erase(0, 3);
+    if (source.text.find('\0') != std::string::npos) {
+        throw Error(fmt::format("{} is not UTF-8 text; save it as UTF-8", path.string()), "source");
+    }
+    if (lower_case(path.extension().string()) == ".ptx") {
+        source.ptx = source.text;
+        return;
+    }
+    const fs::path built = data_directory() / "ptx" / source.name;
+    const bool as_shipped =
+        find_example(setup.source) && !setup.edited_source && setup.defines.empty() && instance.empty();
+    if (as_shipped && fs::exists(built.string() + ".ptx")) {
+        source.ptx = read_file(built.string() + ".ptx");
+        source.ptx_as_written = read_file(built.string() + ".debug.ptx");
+        return;
+    }
+
+    progress.begin("Compiling");
+    ptx::CompileRequest request{.path = path,
+                                .source = source.text,
+                                .architecture = source.architecture,
+                                .include_directories = setup.include_directories,
+                                .defines = setup.defines};
+    if (!instance.empty()) {
+        request.source +=
+            fmt::format("\n\n#line 1 \"--kernel\"\nvoid* gridlens_instance() {{ return (void*){}; }}\n", instance);
+    }
+    auto optimised = std::async(std::launch::async, ptx::compile, request, progress.stop_token());
+    request.as_written = true;
+    source.ptx_as_written = ptx::compile(request, progress.stop_token());
+    source.ptx = optimised.get();
+}
+
+void digest_ptx(CompiledSource& source) {
+    source.module = std::make_shared<const ptx::Module>(ptx::parse(source.ptx, source.name));
+    const std::string& target = source.module->target;
+    const int oldest = parse_number<int>(std::string_view(target).substr(target.find('_') + 1)).value_or(0);
+    source.resources = ptx::assemble(source.ptx, std::max(source.architecture, oldest)).resources;
+    if (source.ptx_as_written.empty()) {
+        source.signatures = ptx::Signatures(source.ptx);
+        return;
+    }
+    source.module_as_written = std::make_shared<const ptx::Module>(ptx::parse(source.ptx_as_written, source.name));
+    source.signatures = ptx::Signatures(source.ptx_as_written);
+    source.scan = scan_source(source.text);
+}
+
+/// A name without the spaces and number suffixes in which people and the demangler differ.
+std::string normal(std::string_view name) {
+    std::string text;
+    bool in_number = false;
+    for (const char letter : name) {
+        const bool starts_word =
+            text.empty() || !(std::isalnum(static_cast<unsigned char>(text.back())) || text.back() == '_');
+        if (in_number && (letter == 'u' || letter == 'l')) continue;
+        in_number = std::isdigit(static_cast<unsigned char>(letter)) && (in_number || starts_word);
+        if (letter != ' ') text += letter;
+    }
+    for (std::size_t at = 0; (at = text.find("unsignedint")) != std::string::npos;) text.erase(at + 8, 3);
+    return text;
+}
+
+/// Overloads share a name, so they are told apart by their names in the PTX.
+std::string listed_name(const ptx::Module& module, const ptx::Function& entry) {
+    const std::string name = ptx::source_name(entry.name);
+    const auto namesakes = std::ranges::count_if(module.functions, [&](const ptx::Function& other) {
+        return other.is_entry && ptx::source_name(other.name) == name;
+    });
+    return namesakes > 1 ? entry.name : name;
+}
+
+/// The kernels that go by a name exactly, or else with their namespace or template arguments left out.
+std::vector<const ptx::Function*> kernels_named(const ptx::Module& module, const std::string& name) {
+    const std::string wanted = normal(name);
+    std::vector<const ptx::Function*> exact, loose;
+    for (const ptx::Function& function : module.functions) {
+        if (!function.is_entry) continue;
+        const std::string full = normal(ptx::source_name(function.name));
+        if (name.empty() || function.name == name || full == wanted) exact.push_back(&function);
+        for (const std::string& form : {full, full.substr(0, full.find('<'))}) {
+            if (form != wanted && !form.ends_with("::" + wanted)) continue;
+            loose.push_back(&function);
+            break;
+        }
+    }
+    return exact.empty() ? loose : exact;
+}
+
+}  // namespace
+
+std::vector<std::string> CompiledSource::kernel_names() const {
+    std::vector<std::string> names;
+    for (const ptx::Function* entry : kernels_named(*module, "")) names.push_back(listed_name(*module, *entry));
+    for (const KernelTemplate& each : scan.templates) {
+        if (kernels_named(*module, each.name).empty()) names.push_back(each.name);
+    }
+    return names;
+}
+
+std::shared_ptr<const CompiledSource> Sources::open(const Setup& setup, int architecture, Progress& progress,
+                                                    const std::string& instance) {
+    CompiledSource source{.architecture = architecture};
+    produce_ptx(source, setup, instance, progress);
+    const auto same = std::ranges::find_if(recent_, [&](const auto& old) {
+        return old->architecture == architecture && old->name == source.name && old->text == source.text &&
+               old->ptx == source.ptx && old->ptx_as_written == source.ptx_as_written;
+    });
+    if (same != recent_.end()) return *same;
+    digest_ptx(source);
+    if (recent_.size() == 8) recent_.pop_front();
+    return recent_.emplace_back(std::make_shared<const CompiledSource>(std::move(source)));
+}
+
+ChosenKernel Sources::choose(const Setup& setup, int architecture, Progress& progress) {
+    const auto source = open(setup, architecture, progress);
+    const auto names = source->kernel_names();
+    if (names.empty())
+        throw Error(fmt::format("{} has no __global__ function, so there is nothing to launch", source->name),
+                    "source");
+    const auto refuse = [&](std::string_view problem) {
+        return Error(fmt::format("{} {}; choose one with --kernel: {}", source->name, problem, fmt::join(names, ", ")),
+                     "kernel");
+    };
+    if (setup.kernel.empty() && names.size() > 1) throw refuse(fmt::format("has {} kernels", names.size()));
+    const std::string name = setup.kernel.empty() ? names[0] : setup.kernel;
+    const auto found = kernels_named(*source->module, name);
+    if (found.size() == 1) return {source, found[0]};
+    if (found.size() > 1) throw refuse(fmt::format("has {} kernels called {}", found.size(), name));
+
+    ChosenKernel chosen;
+    std::string instance = name;
+    if (const auto bare = std::ranges::find(source->scan.templates, name, &KernelTemplate::name);
+        bare != source->scan.templates.end()) {
+        instance = bare->likely_instance;
+        chosen.remark = fmt::format("The template arguments of {} are a guess; --kernel sets them.", instance);
+    }
+    if (!instance.ends_with('>') || !source->module_as_written)
+        throw refuse(fmt::format("has no kernel called {}", name));
+    chosen.source = open(setup, architecture, progress, instance);
+    for (const ptx::Function* entry : kernels_named(*chosen.source->module, "")) {
+        if (!source->module->find(entry->name)) chosen.entry = entry;
+    }
+    if (!chosen.entry) throw refuse(fmt::format("has {} under another spelling", name));
+    return chosen;
+}
+
+bool is_capture_file(const std::string& source) { return lower_case(source).ends_with(".gridlens"); }
+
+}  // namespace gridlens

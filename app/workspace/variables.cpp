@@ -1,0 +1,108 @@
+#include "workspace/variables.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+
+#include "core/text.hpp"
+#include "ptx/names.hpp"
+#include "ptx/usage.hpp"
+#include "workspace/given_values.hpp"
+
+namespace gridlens {
+namespace {
+
+/// A variable has its own size, so plain numbers are its contents.
+void set_contents(Allocation& allocation, const ptx::Parameter& type, const std::string& text, std::uint32_t seed,
+                  BufferStore& store) {
+    Bytes bytes(allocation.layout.bytes());
+    if (parse_number<double>(trim(split(text, ",")[0])) || allocation.layout.scalars() == 1) {
+        store_scalars(type, text, bytes.data());
+    } else {
+        const Allocation given = store.get(BufferSpec::parse(text, allocation.layout), seed);
+        if (given.layout.bytes() > bytes.size()) {
+            throw Error(fmt::format("{} is {}, but the variable is only {}", text, to_string(given.layout),
+                                    to_string(allocation.layout)));
+        }
+        std::ranges::copy(given.contents.all(), bytes.data());
+        if (given.layout.bytes() == bytes.size()) allocation.layout = given.layout;
+    }
+    allocation.contents = Array<std::byte>(std::move(bytes));
+}
+
+}  // namespace
+
+std::vector<UserVariable> user_variables(const CompiledSource& source, const std::vector<ptx::Parameter>& parameters) {
+    std::vector<UserVariable> found;
+    for (const ptx::Variable& variable : source.module->variables) {
+        const bool on_device = variable.space == ptx::Space::global || variable.space == ptx::Space::constant;
+        if (!on_device || ptx::is_internal(variable.name) || variable.size() == 0) continue;
+        ptx::Parameter type = source.signatures.variable(variable).value_or(
+            ptx::Parameter{.name = ptx::source_name(variable.name), .type = variable.type, .is_typed = false});
+        while (std::ranges::count(parameters, type.name, &ptx::Parameter::name) > 0 ||
+               std::ranges::any_of(found, [&](const UserVariable& other) { return other.type.name == type.name; })) {
+            type.name.insert(0, "::");
+        }
+        found.push_back({&variable, type});
+    }
+    return found;
+}
+
+void set_variables(Job& job, const std::vector<UserVariable>& variables,
+                   const std::map<std::string, std::string>& values, std::uint32_t seed, BufferStore& store) {
+    bind_variables(job);
+    if (variables.empty()) return;
+    const ptx::Usage usage = ptx::usage_of(*job.module, job.entry());
+    for (const UserVariable& each : variables) {
+        Allocation& allocation = *std::ranges::find(job.allocations, each.variable->name, &Allocation::symbol);
+        ptx::Parameter type = each.type;
+        if (!type.is_typed) type.layout = allocation.layout;
+        allocation.layout = type.layout;
+        allocation.name = type.name;
+        const auto given = values.find(type.name);
+        Argument argument{
+            .name = type.name, .type = type.type, .is_buffer = type.layout.elements() > 1, .is_variable = true};
+        if (given != values.end()) {
+            argument.value = given->second;
+            about_argument(type.name, [&] { set_contents(allocation, type, argument.value, seed, store); });
+        } else if (type.layout.scalars() == 1) {
+            argument.value = scalar_text(type.layout.scalar, allocation.contents.all().data());
+        }
+        allocation.range = value_range({allocation.layout, allocation.contents.all()});
+        // A constant with no initialiser is one that the program's own host code would have filled.
+        argument.guessed = given == values.end() && allocation.constant && each.variable->initial.empty();
+        if (argument.guessed && argument.value.empty()) argument.value = "zeros";
+        if (given != values.end() || usage.symbols.contains(each.variable->name))
+            job.kernel.arguments.push_back(argument);
+    }
+}
+
+std::shared_ptr<const Job> with_module(const Job& job, std::shared_ptr<const ptx::Module> module) {
+    if (!module) return nullptr;
+    // A static or anonymous name has the temporary file's name in it, and so differs between two compiles.
+    const auto twin = [](const auto& items, const std::string& symbol) {
+        const auto same = std::ranges::find_if(items, [&](const auto& item) { return item.name == symbol; });
+        if (same != items.end()) return same;
+        return std::ranges::find_if(
+            items, [&](const auto& item) { return ptx::source_name(item.name) == ptx::source_name(symbol); });
+    };
+    const auto entry = twin(module->functions, job.kernel.entry);
+    if (entry == module->functions.end()) return nullptr;
+    Job other = job;
+    other.kernel.entry = entry->name;
+    other.allocations.clear();
+    for (Allocation allocation : job.allocations) {
+        if (!allocation.symbol.empty()) {
+            // Addresses of functions and strings differ between the modules, so what holds any is bound afresh.
+            const auto variable = twin(module->variables, allocation.symbol);
+            if (allocation.internal || variable == module->variables.end() || !variable->relocations.empty()) continue;
+            allocation.symbol = variable->name;
+        }
+        other.allocations.push_back(std::move(allocation));
+    }
+    other.module = std::move(module);
+    bind_variables(other);
+    return std::make_shared<const Job>(std::move(other));
+}
+
+}  // namespace gridlens
