@@ -1,0 +1,1 @@
+gridlens_layer(gridlens_engine CUDA::cudart_static)

@@ -1,0 +1,114 @@
+#include "gpu/cuda/cuda_processor.hpp"
+
+#include <algorithm>
+#include <cstddef>
+
+#include "gpu/cuda/context.hpp"
+#include "gpu/cuda/device_code.hpp"
+#include "gpu/cuda/device_memory.hpp"
+#include "gpu/cuda/library.hpp"
+#include "gpu/probes/cells.hpp"
+#include "gpu/register_limit.hpp"
+#include "ptx/assemble.hpp"
+
+namespace gridlens::gpu {
+namespace {
+
+constexpr std::size_t recursion_stack_bytes = 8U << 10;
+
+class CudaProgram final : public Program {
+public:
+    CudaProgram(std::string cubin, const std::string& entry, double& time_ns)
+        : library_(std::move(cubin), entry), control_(library_.variable(Control::symbol)), time_ns_(time_ns) {
+        require(control_ != nullptr);
+    }
+
+    void run(const Job& job, const Control& control, Progress& progress) override {
+        Context& context = Context::get();
+        const std::size_t used = offsetof(Control, slots) + (control.slot_count + 1) * sizeof(Slot);
+        check(cudaMemcpyAsync(control_, &control, used, cudaMemcpyHostToDevice, context.stream()));
+        auto* status = reinterpret_cast<Status*>(control.status);
+        start_clock(status, job.time_limit_s);
+
+        // A copy needs no SM, so it gets through however full the kernel keeps them.
+        const auto stop = [&] {
+            static constexpr std::uint64_t now = 0;
+            check(cudaMemcpyAsync(&status->deadline_ns, &now, sizeof now, cudaMemcpyHostToDevice, cudaStreamPerThread));
+            check(cudaStreamSynchronize(cudaStreamPerThread));
+        };
+        time_ns_ = context.timed([&] { library_.launch(job, job.parameters); }, job.time_limit_s, progress, stop);
+    }
+
+    [[nodiscard]] std::uint32_t blocks_per_sm(const Launch& launch) const override {
+        return library_.blocks_per_sm(launch);
+    }
+
+private:
+    Library library_;
+    void* control_;
+    double& time_ns_;
+};
+
+}  // namespace
+
+const Device& CudaProcessor::device() const { return Context::get().device(); }
+
+std::unique_ptr<Program> CudaProcessor::load(const std::string& ptx, const Job& job, bool deep_stack) {
+    ptx::Assembly assembly =
+        ptx::assemble(ptx, ptx::architecture_for(device()), register_limit(device(), job.kernel.resources));
+    if (deep_stack) check(cudaDeviceSetLimit(cudaLimitStackSize, recursion_stack_bytes));
+    return std::make_unique<CudaProgram>(std::move(assembly.cubin), job.kernel.entry, last_time_ns_);
+}
+
+SharedMemory CudaProcessor::uninitialized(std::size_t size) { return std::make_shared<DeviceMemory>(size); }
+
+SharedMemory CudaProcessor::zeros(std::size_t size) {
+    SharedMemory memory = uninitialized(size);
+    check(cudaMemsetAsync(pointer_to(*memory), 0, size, Context::get().stream()));
+    return memory;
+}
+
+SharedMemory CudaProcessor::input(const Array<std::byte>& contents) {
+    if (auto resident = std::dynamic_pointer_cast<const DeviceMemory>(contents.storage())) return resident;
+    const auto known = std::ranges::find(inputs_, contents.storage(), &Input::source);
+    if (known != inputs_.end()) return known->memory;
+    SharedMemory memory = uninitialized(contents.size());
+    check(cudaMemcpyAsync(pointer_to(*memory), contents.all().data(), contents.size(), cudaMemcpyHostToDevice,
+                          Context::get().stream()));
+    inputs_.push_back({contents.storage(), memory});
+    return memory;
+}
+
+SharedMemory CudaProcessor::copy(const Array<std::byte>& contents) {
+    const SharedMemory source = input(contents);
+    SharedMemory memory = uninitialized(contents.size());
+    check(cudaMemcpyAsync(pointer_to(*memory), pointer_to(*source), contents.size(), cudaMemcpyDeviceToDevice,
+                          Context::get().stream()));
+    return memory;
+}
+
+LaunchSummary CudaProcessor::summarize(const Launch& launch, const Memory& threads, const Memory& warps) {
+    return summarize_on_device(launch, threads, warps);
+}
+
+void CudaProcessor::find_writers(const Launch& launch, const SharedMemory& cells, std::uint32_t cell_shift,
+                                 CapturedBuffer& buffer) {
+    const std::size_t size = buffer.layout.elements() * sizeof(Writer);
+    const SharedMemory writers = cells->size() == size ? cells : uninitialized(size);
+    buffer.writes = fold_cells(launch, buffer.layout, *cells, cell_shift, *writers);
+    buffer.writers = Array<Writer>(writers);
+}
+
+ValueRange CudaProcessor::range_of(const Layout& layout, const Memory& contents) {
+    return range_on_device(layout, contents);
+}
+
+void CudaProcessor::keep_inputs_of(const Job& job) {
+    std::erase_if(inputs_, [&](const Input& input) {
+        return std::ranges::none_of(job.allocations, [&](const Allocation& allocation) {
+            return allocation.contents.storage() == input.source;
+        });
+    });
+}
+
+}  // namespace gridlens::gpu

@@ -1,0 +1,40 @@
+#pragma once
+
+#include <vector>
+
+#include "gpu/processor.hpp"
+
+namespace gridlens::gpu {
+
+/// Runs probed kernels on the Context's device.
+class CudaProcessor final : public Processor {
+public:
+    [[nodiscard]] const Device& device() const override;
+    [[nodiscard]] std::unique_ptr<Program> load(const std::string& ptx, const Job& job, bool deep_stack) override;
+
+    [[nodiscard]] SharedMemory uninitialized(std::size_t size) override;
+    [[nodiscard]] SharedMemory zeros(std::size_t size) override;
+    [[nodiscard]] SharedMemory input(const Array<std::byte>& contents) override;
+    [[nodiscard]] SharedMemory copy(const Array<std::byte>& contents) override;
+
+    [[nodiscard]] LaunchSummary summarize(const Launch& launch, const Memory& threads, const Memory& warps) override;
+    void find_writers(const Launch& launch, const SharedMemory& cells, std::uint32_t cell_shift,
+                      CapturedBuffer& buffer) override;
+    [[nodiscard]] ValueRange range_of(const Layout& layout, const Memory& contents) override;
+
+    /// Releases the inputs that this job does not use.
+    void keep_inputs_of(const Job& job);
+
+    [[nodiscard]] double last_time_ns() const { return last_time_ns_; }
+
+private:
+    struct Input {
+        std::shared_ptr<const Storage> source;
+        SharedMemory memory;
+    };
+
+    std::vector<Input> inputs_;
+    double last_time_ns_ = 0;
+};
+
+}  // namespace gridlens::gpu

@@ -1,0 +1,108 @@
+#include "gpu/cuda/plain_time.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <vector>
+
+#include "gpu/cuda/context.hpp"
+#include "gpu/cuda/device_code.hpp"
+#include "gpu/cuda/device_memory.hpp"
+#include "gpu/cuda/library.hpp"
+#include "gpu/probes/plan.hpp"
+#include "ptx/assemble.hpp"
+#include "ptx/print.hpp"
+
+namespace gridlens::gpu {
+namespace {
+
+constexpr std::size_t most_launches = 9;
+constexpr double enough_ns = 0.2e9;
+
+bool is_function_address(const Job& job, std::uint64_t word) {
+    return word >= address_space::function_address(0) &&
+           word < address_space::function_address(job.module->functions.size());
+}
+
+/// The allocation that the word points into, or just past.
+const Allocation* pointee(const Job& job, std::uint64_t word) {
+    const Allocation* near = job.allocation_near(word);
+    return near && word - near->address <= near->layout.bytes() ? near : nullptr;
+}
+
+/// Loading the module gives such a variable real addresses of its own accord.
+bool is_linked(const Job& job, const Allocation& allocation) {
+    const auto variable = std::ranges::find(job.module->variables, allocation.symbol, &ptx::Variable::name);
+    return variable != job.module->variables.end() && !variable->relocations.empty();
+}
+
+[[noreturn]] void refuse(const std::string& holder) {
+    throw Error(fmt::format("{} holds an address, so the kernel cannot be timed without its probes.", holder));
+}
+
+void refuse_addresses_in_data(const Job& job) {
+    for (const Allocation& allocation : job.allocations) {
+        const auto is_address = [&](std::uint64_t word) {
+            return pointee(job, word) || is_function_address(job, word);
+        };
+        if (!is_linked(job, allocation) &&
+            std::ranges::any_of(Array<std::uint64_t>(allocation.contents.storage()).all(), is_address)) {
+            refuse(allocation.name);
+        }
+    }
+}
+
+/// Gives each allocation a fresh real address with its contents, as a probed run does, and returns the parameters.
+std::vector<std::byte> prepare(Processor& processor, const Job& job, const Plan& plan, const Library& library,
+                               std::vector<SharedMemory>& held) {
+    held.clear();
+    std::vector<std::uint64_t> addresses;
+    for (std::size_t i = 0; i < job.allocations.size(); ++i) {
+        const Allocation& allocation = job.allocations[i];
+        void* variable = allocation.symbol.empty() ? nullptr : library.variable(allocation.symbol);
+        held.push_back(plan.cell_shifts[i] && !variable ? processor.copy(allocation.contents)
+                                                        : processor.input(allocation.contents));
+        addresses.push_back(variable ? reinterpret_cast<std::uint64_t>(variable) : held.back()->address());
+        if (!variable || is_linked(job, allocation)) continue;
+        check(cudaMemcpyAsync(variable, pointer_to(*held.back()), held.back()->size(), cudaMemcpyDeviceToDevice,
+                              Context::get().stream()));
+    }
+    std::vector<std::byte> parameters = job.parameters;
+    const std::vector<ptx::Variable>& declared = job.entry().parameters;
+    const std::vector<std::uint32_t> offsets = ptx::parameter_offsets(job.entry());
+    for (std::size_t i = 0; i < declared.size(); ++i) {
+        if (declared[i].align < sizeof(std::uint64_t)) continue;
+        for (std::size_t at = offsets[i]; at + 8 <= offsets[i] + declared[i].size(); at += 8) {
+            const auto word = load_as<std::uint64_t>(&parameters[at]);
+            if (is_function_address(job, word)) refuse("An argument");
+            if (const Allocation* target = job.allocation_near(word)) {
+                store_as(&parameters[at], addresses[target - job.allocations.data()] + (word - target->address));
+            }
+        }
+    }
+    return parameters;
+}
+
+}  // namespace
+
+double time_plain_kernel(Processor& processor, const Job& job, const Survey& survey, Progress& progress) {
+    if (survey.prints) throw Error("The kernel prints, so it is not timed without its probes: it would print again.");
+    refuse_addresses_in_data(job);
+
+    progress.begin("Timing");
+    const Library library(ptx::assemble(ptx::print(*job.module), ptx::architecture_for(processor.device())).cubin,
+                          job.kernel.entry);
+    const Plan plan = plan_probes(survey, job, Guards::quick);
+    std::vector<SharedMemory> held;
+    std::vector<double> times;
+    for (double spent = 0; times.size() < most_launches && spent < enough_ns; spent += times.back()) {
+        const std::vector<std::byte> parameters = prepare(processor, job, plan, library, held);
+        hold_stream();
+        times.push_back(
+            Context::get().timed([&] { library.launch(job, parameters); }, job.time_limit_s, progress, [] {}));
+    }
+    std::ranges::sort(times);
+    return times[(times.size() - 1) / 2];
+}
+
+}  // namespace gridlens::gpu

@@ -1,0 +1,50 @@
+#include "gpu/engine.hpp"
+
+#include "gpu/cuda/context.hpp"
+#include "gpu/cuda/cuda_processor.hpp"
+#include "gpu/cuda/plain_time.hpp"
+#include "gpu/probed_engine.hpp"
+
+namespace gridlens::gpu {
+namespace {
+
+class CudaEngine final : public GpuEngine {
+public:
+    CudaEngine(std::unique_ptr<CudaProcessor> processor, Risk risk)
+        : processor_(*processor), probed_(std::move(processor), risk) {}
+
+    [[nodiscard]] const Device& device() const override { return context_.device(); }
+
+    [[nodiscard]] Capture run(const Job& job, Progress& progress) override {
+        const auto turn = context_.turn();
+        Context::require_alive();
+        processor_.keep_inputs_of(job);
+        Capture capture = probed_.run(job, progress);
+        capture.timer_step_ns = context_.timer_step_ns();
+        return capture;
+    }
+
+    [[nodiscard]] double plain_time_ns(const Job& job, Progress& progress) override {
+        if (!run(job, progress).faults.empty()) {
+            throw Error("The kernel has faults, so it is not safe to time it without its guards.");
+        }
+        const auto turn = context_.turn();
+        return time_plain_kernel(processor_, job, probed_.survey(job), progress);
+    }
+
+    [[nodiscard]] double last_probed_time_ns() const override { return processor_.last_time_ns(); }
+
+private:
+    Context& context_ = Context::get();
+    CudaProcessor& processor_;
+    ProbedEngine probed_;
+};
+
+}  // namespace
+
+std::unique_ptr<GpuEngine> GpuEngine::open(Risk risk) {
+    Context::require_alive();
+    return std::make_unique<CudaEngine>(std::make_unique<CudaProcessor>(), risk);
+}
+
+}  // namespace gridlens::gpu

@@ -1,0 +1,161 @@
+#include "gpu/probed_engine.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+
+#include "core/text.hpp"
+#include "gpu/results.hpp"
+
+namespace gridlens::gpu {
+namespace {
+
+constexpr std::size_t kernels_kept = 32, builds_kept = 8;
+
+/// Moves the item that matches to the front, or has `add` put a new one there.
+template <typename T, typename Matches, typename Add>
+T& recall(std::list<T>& items, std::size_t kept, const Matches& matches, const Add& add) {
+    if (const auto found = std::ranges::find_if(items, matches); found != items.end()) {
+        items.splice(items.begin(), items, found);
+    } else {
+        add();
+        if (items.size() > kept) items.pop_back();
+    }
+    return items.front();
+}
+
+/// The memory of one launch, and the Control that tells the probes where it is.
+struct Tables {
+    SharedMemory threads, warps, status, log;
+    std::vector<SharedMemory> contents, cells;  ///< By allocation; no cells for one that cannot be written.
+    std::unique_ptr<Control> control = std::make_unique<Control>();
+};
+
+Tables lay_out(Processor& processor, const Job& job, const Plan& plan, std::size_t sites, bool prints) {
+    Tables tables{.threads = processor.uninitialized(job.launch.threads() * sizeof(ThreadRecord)),
+                  .warps = processor.uninitialized(job.launch.warps() * sizeof(WarpRecord)),
+                  .status = processor.zeros(sizeof(Status) + sites * sizeof(FaultRecord))};
+    Control& control = *tables.control;
+    control.threads = tables.threads->address();
+    control.warps = tables.warps->address();
+    control.status = tables.status->address();
+    control.threads_per_block = job.launch.threads_per_block();
+    control.warps_per_block = job.launch.warps_per_block();
+    if (prints) {
+        tables.log = processor.uninitialized(LogEntry::capacity + sizeof(LogEntry) + LogEntry::largest);
+        control.log = tables.log->address();
+    }
+
+    const auto slot_of = [](const Allocation& allocation) { return *address_space::slot_of(allocation.address); };
+    for (std::size_t i = 0; i < job.allocations.size(); ++i) {
+        const Allocation& allocation = job.allocations[i];
+        const auto shift = plan.cell_shifts[i];
+        const std::uint64_t size = allocation.layout.bytes();
+        tables.contents.push_back(shift ? processor.copy(allocation.contents) : processor.input(allocation.contents));
+        tables.cells.push_back(shift ? processor.zeros((size >> *shift) * sizeof(Cell)) : nullptr);
+        control.slots.at(slot_of(allocation)) = {tables.contents[i]->address(), shift ? tables.cells[i]->address() : 0,
+                                                 size, shift.value_or(0), read_flags_of(allocation)};
+        control.slot_count = std::max<std::uint64_t>(control.slot_count, slot_of(allocation) + 1);
+    }
+    for (std::size_t i = 0; i < plan.bound_allocations.size(); ++i) {
+        const Allocation& allocation = job.allocations[plan.bound_allocations[i]];
+        const Slot& slot = control.slots[slot_of(allocation)];
+        control.bindings[i] = {slot.memory, slot.cells, static_cast<std::uint32_t>(slot.size),
+                               static_cast<std::uint32_t>(allocation.address >> 32)};
+    }
+    return tables;
+}
+
+/// A buffer that turns out unwritten keeps its `before` as its `after`, and its copy goes back to the pool.
+void collect_buffers(Processor& processor, const Job& job, const Plan& plan, const Tables& tables, bool all_marked,
+                     Capture& capture) {
+    auto next = capture.buffers.begin();
+    for (std::size_t i = 0; i < job.allocations.size(); ++i) {
+        if (job.allocations[i].internal) continue;
+        CapturedBuffer& buffer = *next++;
+        if (!tables.cells[i]) continue;
+        processor.find_writers(job.launch, tables.cells[i], *plan.cell_shifts[i], buffer);
+        if (buffer.writes.written == 0) buffer.writers = {};
+        if (buffer.writes.written == 0 && all_marked) continue;
+        buffer.after = Array<std::byte>(tables.contents[i]);
+        buffer.range_after = processor.range_of(buffer.layout, *tables.contents[i]);
+    }
+}
+
+void add_remarks(const Survey& survey, Capture& capture) {
+    if (capture.run_blocks_per_sm < capture.occupancy.blocks_per_sm) {
+        capture.remarks.push_back(fmt::format(
+            "The probes need more registers than the kernel alone, so in this run an SM held at most {}, not {}.",
+            counted(capture.run_blocks_per_sm, "block"), capture.occupancy.blocks_per_sm));
+    }
+    if (!survey.unguardable.empty()) {
+        capture.remarks.push_back(fmt::format("The kernel {}, which the guards cannot follow.{}", survey.unguardable,
+                                              survey.has_unknown_access ? " Some writers may be missing." : ""));
+    }
+}
+
+}  // namespace
+
+Capture ProbedEngine::run(const Job& job, Progress& progress) {
+    Kernel& kernel = kernel_for(job);
+    if (kernel.survey.unguardable.empty()) {
+        if (auto capture = attempt(kernel, job, Guards::quick, progress)) return std::move(*capture);
+    }
+    return *attempt(kernel, job, Guards::exact, progress);
+}
+
+ProbedEngine::Kernel& ProbedEngine::kernel_for(const Job& job) {
+    const auto matches = [&](const Kernel& known) {
+        return known.module == job.module && known.entry == job.kernel.entry;
+    };
+    Kernel& kernel = recall(kernels_, kernels_kept, matches, [&] { kernels_.emplace_front(job); });
+    if (!kernel.survey.unguardable.empty() && risk_ == Risk::refuse) {
+        throw Unguardable(
+            fmt::format("{} {}, which the GPU's guards cannot follow", job.kernel.name, kernel.survey.unguardable),
+            "kernel");
+    }
+    return kernel;
+}
+
+ProbedEngine::Build& ProbedEngine::build_for(Kernel& kernel, const Variant& variant, const Job& job,
+                                             Progress& progress) {
+    const auto matches = [&](const Build& known) { return known.variant == variant; };
+    return recall(kernel.builds, builds_kept, matches, [&] {
+        progress.begin("Adding probes");
+        ProbedCode code = insert_probes(kernel.survey, variant);
+        kernel.builds.push_front(
+            {variant, std::move(code.sites), processor_->load(code.ptx, job, kernel.survey.recursive)});
+    });
+}
+
+std::optional<Capture> ProbedEngine::attempt(Kernel& kernel, const Job& job, Guards guards, Progress& progress) {
+    const Survey& survey = kernel.survey;
+    const Plan plan = plan_probes(survey, job, guards);
+    const Build& build = build_for(kernel, plan.variant, job, progress);
+    progress.throw_if_cancelled();
+    progress.begin("Running");
+    const Tables tables = lay_out(*processor_, job, plan, build.sites.size(), survey.prints);
+    build.program->run(job, *tables.control, progress);
+
+    const Status status = Array<Status>(tables.status).at(0);
+    std::vector<Fault> faults;
+    if (status.faulted != 0) faults = read_faults(*tables.status, build.sites, job);
+    const bool timed_out =
+        status.deadline_ns != 0 && std::ranges::count(faults, FindingKind::timeout, &Fault::kind) > 0;
+    if (status.missed != 0 && !timed_out) return std::nullopt;
+
+    Capture capture = begin_capture(job, EngineKind::gpu, device());
+    capture.run_blocks_per_sm = std::min(capture.run_blocks_per_sm, build.program->blocks_per_sm(job.launch));
+    capture.threads = Array<ThreadRecord>(tables.threads);
+    capture.warps = Array<WarpRecord>(tables.warps);
+    LaunchSummary summary = processor_->summarize(job.launch, *tables.threads, *tables.warps);
+    capture.counts = std::move(summary.counts);
+    capture.blocks = std::move(summary.blocks);
+    collect_buffers(*processor_, job, plan, tables, !survey.has_unknown_access, capture);
+    capture.faults = describe_faults(std::move(faults), job);
+    if (tables.log) read_log(*tables.log, status, job, capture);
+    add_remarks(survey, capture);
+    return capture;
+}
+
+}  // namespace gridlens::gpu

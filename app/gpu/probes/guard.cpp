@@ -1,0 +1,290 @@
+#include "gpu/probes/guard.hpp"
+
+#include <algorithm>
+#include <array>
+#include <bit>
+#include <cstddef>
+
+#include "gpu/probes/helpers.hpp"
+#include "gpu/probes/tables.hpp"
+#include "ptx/print.hpp"
+
+namespace gridlens::gpu {
+namespace {
+
+using namespace fmt::literals;
+using ptx::Operand;
+using ptx::Space;
+
+constexpr std::uint32_t write_flags = ThreadRecord::working_bit | ThreadRecord::wrote_bit;
+
+Operand named(std::string name) { return {.kind = Operand::Kind::reg, .name = std::move(name)}; }
+Operand address_in(std::string name) { return {.kind = Operand::Kind::address, .items = {named(std::move(name))}}; }
+
+void put_address(Emitter& out, const Operand& address) {
+    const Operand base = out.located(address.items.at(0));
+    const bool narrow = base.kind == Operand::Kind::reg && out.register_size(base.name) == 4;
+    out.put("{} %gl_address, {};\nadd.s64 %gl_address, %gl_address, {};", narrow ? "cvt.u64.u32" : "mov.b64",
+            ptx::print(base), address.value);
+}
+
+/// For %gl_address, leaves the Slot's address in %gl_d0, the offset into it in %gl_d1 and the real address in %gl_d2.
+/// %gl_p2 tells whether the address is outside every allocation's slot.
+void put_lookup(Emitter& out) {
+    out.put(R"(sub.u64 %gl_d0, %gl_address, {first};
+        shr.u64 %gl_d0, %gl_d0, {bits};
+        ld.const.u64 %gl_d1, {count};
+        setp.ge.u64 %gl_p2, %gl_d0, %gl_d1;
+        selp.u64 %gl_d0, %gl_d1, %gl_d0, %gl_p2;
+        mov.u64 %gl_d1, {control};
+        mad.lo.u64 %gl_d0, %gl_d0, {size}, %gl_d1;
+        add.u64 %gl_d0, %gl_d0, {slots};
+        and.b64 %gl_d1, %gl_address, {mask};
+        sub.u64 %gl_d1, %gl_d1, {middle};
+        ld.const.u64 %gl_d2, [%gl_d0+{memory}];
+        add.u64 %gl_d2, %gl_d2, %gl_d1;)",
+            "first"_a = address_space::first, "bits"_a = address_space::slot_bits,
+            "count"_a = control_at(offsetof(Control, slot_count)), "control"_a = Control::symbol,
+            "size"_a = sizeof(Slot), "slots"_a = offsetof(Control, slots),
+            "mask"_a = (std::uint64_t{1} << address_space::slot_bits) - 1,
+            "middle"_a = address_space::base_of(0) - address_space::first, "memory"_a = offsetof(Slot, memory));
+}
+
+/// One access. Each check leaves in %gl_p1 whether it is inside, and then decides on its alignment too.
+class Guard {
+public:
+    Guard(Emitter& out, Marks& marks, const ptx::Instruction& instruction, const Access& access)
+        : out_(out), marks_(marks), instruction_(instruction), access_(access), quiet_(is_helper(out.function)) {}
+
+    void put() {
+        put_address(out_, instruction_.operands[access_.operand]);
+        if (access_.space == Space::generic) return put_any_space();
+        if (access_.space != Space::global) return put_on_chip(access_.space);
+        const auto& bound = out_.variant.bound;
+        const auto found = std::ranges::find(bound, access_.origin, &BoundPointer::origin);
+        found == bound.end() ? put_looked_up() : put_bound(*found, found - bound.begin());
+    }
+
+private:
+    [[nodiscard]] bool writes() const { return access_.kind != Fault::Access::load; }
+    [[nodiscard]] const char* ok() const { return quiet_ ? "%gl_found" : "%gl_ok"; }
+
+    void put_any_space() {
+        const std::string shared = out_.new_label(), local = out_.new_label(), done = out_.new_label();
+        marks_.settle();
+        out_.put(R"(isspacep.shared %gl_p0, %gl_address;
+            @%gl_p0 bra {};
+            isspacep.local %gl_p0, %gl_address;
+            @%gl_p0 bra {};)",
+                 shared, local);
+        put_looked_up();
+        out_.put("bra {};\n{}:", done, shared);
+        put_on_chip(Space::shared);
+        out_.put("bra {};\n{}:", done, local);
+        put_on_chip(Space::local);
+        out_.put("{}:", done);
+    }
+
+    /// Rotating the offset moves a misaligned one's low bits to the top, so one comparison checks both things.
+    void put_bound(const BoundPointer& pointer, std::size_t index) {
+        const auto field = [&](std::size_t offset) {
+            return control_at(offsetof(Control, bindings) + index * sizeof(Binding) + offset);
+        };
+        out_.put(R"(mov.b64 {{%gl_r0, %gl_r1}}, %gl_address;
+            shf.r.wrap.b32 %gl_r0, %gl_r0, %gl_r0, {shift};
+            ld.const.u32 %gl_r2, {high};
+            setp.eq.and.u32 %gl_ok, %gl_r1, %gl_r2, %gl_ok;
+            ld.const.u32 %gl_r2, {size};
+            shr.u32 %gl_r2, %gl_r2, {shift};
+            setp.lt.and.u32 %gl_ok, %gl_r0, %gl_r2, %gl_ok;
+            ld.const.u64 %gl_d2, {memory};
+            mad.wide.u32 %gl_d2, %gl_r0, {bytes}, %gl_d2;
+            or.b32 %gl_flags, %gl_flags, {flags};)",
+                 "shift"_a = std::countr_zero(access_.size), "bytes"_a = access_.size,
+                 "high"_a = field(offsetof(Binding, high_word)), "size"_a = field(offsetof(Binding, size)),
+                 "memory"_a = field(offsetof(Binding, memory)),
+                 "flags"_a = writes() ? write_flags : pointer.read_flags);
+        put_access(Space::global, "%gl_d2");
+        if (!writes()) return;
+        const std::uint32_t cells = access_.size >> pointer.cell_shift;
+        out_.put("ld.const.u64 %gl_d3, {};\nmad.wide.u32 %gl_d3, %gl_r0, {}, %gl_d3;", field(offsetof(Binding, cells)),
+                 cells * sizeof(Cell));
+        for (std::uint32_t cell = 0; cell < cells; ++cell) marks_.mark(access_.kind, cell * sizeof(Cell));
+    }
+
+    void put_looked_up() {
+        put_lookup(out_);
+        out_.put(R"(ld.const.u64 %gl_d4, [%gl_d0+{}];
+            add.u64 %gl_d5, %gl_d1, {};
+            setp.lt.u64 %gl_p1, %gl_d1, %gl_d4;
+            setp.le.and.u64 %gl_p1, %gl_d5, %gl_d4, %gl_p1;
+            cvt.u32.u64 %gl_r0, %gl_address;
+            mov.b64 %gl_detail, %gl_address;)",
+                 offsetof(Slot, size), access_.size);
+        out_.put("ld.const.u32 %gl_r3, [%gl_d0+{}];", offsetof(Slot, read_flags));
+        if (writes()) {
+            out_.put("ld.const.u64 %gl_d3, [%gl_d0+{}];\nsetp.ne.and.u64 %gl_p1, %gl_d3, 0, %gl_p1;",
+                     offsetof(Slot, cells));
+        }
+        if (out_.survey.has_heap) {
+            // What malloc gives is in no slot, and passes unchecked unless it is near null.
+            out_.put(R"(setp.gt.and.u64 %gl_p2, %gl_address, 0xffffffff, %gl_p2;
+                or.pred %gl_p1, %gl_p1, %gl_p2;
+                selp.u64 %gl_d2, %gl_address, %gl_d2, %gl_p2;)");
+        }
+        decide({.space = instruction_.space() == Space::constant ? Space::constant : Space::global}, "%gl_r3");
+        put_access(Space::global, "%gl_d2");
+        if (writes()) put_cell_loop();
+    }
+
+    void put_cell_loop() {
+        const std::string next = out_.new_label(), done = out_.new_label();
+        marks_.settle();
+        out_.put("@%gl_ok or.b32 %gl_flags, %gl_flags, {};", write_flags);
+        out_.put(R"(setp.ne.and.u64 %gl_p0, %gl_d3, 0, %gl_ok;
+            @!%gl_p0 bra {done};
+            ld.const.u32 %gl_r1, [%gl_d0+{shift}];
+            shr.u64 %gl_d1, %gl_d1, %gl_r1;
+            mad.lo.u64 %gl_d3, %gl_d1, {cell}, %gl_d3;
+            shr.u32 %gl_r1, {bytes}, %gl_r1;
+            {next}:)",
+                 "done"_a = done, "next"_a = next, "shift"_a = offsetof(Slot, cell_shift), "cell"_a = sizeof(Cell),
+                 "bytes"_a = access_.size);
+        marks_.mark(access_.kind, 0);
+        marks_.settle();
+        out_.put(R"(add.u64 %gl_d3, %gl_d3, {};
+            sub.u32 %gl_r1, %gl_r1, 1;
+            setp.ne.u32 %gl_p0, %gl_r1, 0;
+            @%gl_p0 bra {};
+            {}:)",
+                 sizeof(Cell), next, done);
+    }
+
+    /// Shared and local addresses have 32 bits on the hardware.
+    void put_on_chip(Space space) {
+        if (instruction_.space() == Space::generic) {
+            out_.put("cvta.to.{}.u64 %gl_address, %gl_address;", ptx::name_of(space));
+        }
+        out_.put("cvt.u32.u64 %gl_r0, %gl_address;");
+        Fault fault{.space = space};
+        if (access_.origin) {
+            const ptx::Variable& variable = *access_.origin->variable;
+            fault.variable = variable.name;
+            fault.variable_size = variable.size();
+            out_.put("mov.u64 %gl_d0, {};\ncvt.u32.u64 %gl_r1, %gl_d0;\nmov.u32 %gl_r2, {};", variable.name,
+                     variable.count == 0 ? "%dynamic_smem_size" : std::to_string(variable.size()));
+            put_within();
+        } else if (space == Space::shared) {
+            out_.put("mov.u32 %gl_r1, %gl_shared;\nmov.u32 %gl_r2, %gl_shared_size;");
+            put_within();
+        } else {
+            put_within_frames();
+        }
+        // The hardware has no atomics on local memory.
+        const bool possible = space == Space::shared || access_.kind != Fault::Access::atomic;
+        if (!possible) out_.put("setp.ne.u32 %gl_p1, %gl_r0, %gl_r0;");
+        out_.put("cvt.s64.s32 %gl_detail, %gl_r1;");
+        decide(fault, std::to_string(space == Space::shared ? ThreadRecord::working_bit : 0));
+        put_access(possible ? space : Space::global, space == Space::shared ? "%gl_r0" : "%gl_address");
+    }
+
+    /// Checks the address in %gl_r0 against the start in %gl_r1, which becomes the offset, and the size in %gl_r2.
+    void put_within() {
+        out_.put(R"(sub.u32 %gl_r1, %gl_r0, %gl_r1;
+            sub.s32 %gl_r2, %gl_r2, {};
+            max.s32 %gl_r2, %gl_r2, 0;
+            setp.lt.u32 %gl_p1, %gl_r1, %gl_r2;)",
+                 access_.size - 1);
+    }
+
+    void put_within_frames() {
+        const std::string next = out_.new_label(), done = out_.new_label();
+        out_.put(R"(mov.u64 %gl_d0, %gl_frames;
+            mov.u32 %gl_r1, 0;
+            {}:
+            setp.ne.u64 %gl_p1, %gl_d0, -1;
+            @!%gl_p1 bra {};
+            ld.local.v2.u32 {{%gl_r1, %gl_r2}}, [%gl_d0+8];
+            ld.local.u64 %gl_d0, [%gl_d0];)",
+                 next, done);
+        put_within();
+        out_.put("@!%gl_p1 bra {};\n{}:", next, done);
+    }
+
+    /// Takes the address's low word in %gl_r0. The thread gets `flags` for trying, whether or not it succeeds.
+    void decide(Fault fault, const std::string& flags) {
+        const bool sticky = out_.quick() && !quiet_;
+        if (sticky) out_.put("and.pred %gl_p1, %gl_p1, %gl_ok;");
+        out_.put("and.b32 %gl_r4, %gl_r0, {};\nsetp.eq.and.u32 {}, %gl_r4, 0, %gl_p1;", access_.size - 1, ok());
+        if (quiet_) return;
+        out_.put("or.b32 %gl_flags, %gl_flags, {};", flags);
+        if (sticky) return;
+
+        const std::string passed = out_.new_label();
+        out_.put("@%gl_ok bra {};", passed);
+        fault.access = access_.kind;
+        fault.size = access_.size;
+        std::array faults{fault, fault};
+        faults[1].kind = FindingKind::misaligned;
+        out_.select_site(instruction_.line, faults);
+        out_.put("@%gl_p1 add.u32 %gl_site, %gl_site, 1;");
+        out_.record_fault(false);
+        out_.put("{}:", passed);
+    }
+
+    void put_access(Space space, const char* address) {
+        ptx::Instruction real = instruction_;
+        if (real.opcode == "ldu") real.opcode = "ld";
+        std::erase_if(real.modifiers, [&](const std::string& modifier) {
+            const bool orders = modifier == "volatile" || modifier == "relaxed" || modifier == "acquire" ||
+                                modifier == "release" || modifier == "cta" || modifier == "gpu" || modifier == "sys";
+            return ptx::space_named(modifier) || (space == Space::local && orders);
+        });
+        real.modifiers.emplace(real.modifiers.begin(), ptx::name_of(space));
+        for (Operand& operand : real.operands) operand = out_.located(operand);
+        real.operands[access_.operand] = address_in(address);
+        real.guard = named(ok());
+        // An atomic's result may also be one of its sources.
+        if (!writes()) put_zeros(real.operands[0], "");
+        out_.keep(real);
+        if (real.opcode == "atom") put_zeros(real.operands[0], "@!%gl_ok ");
+    }
+
+    void put_zeros(const Operand& target, const char* guard) {
+        for (const Operand& item : target.items) put_zeros(item, guard);
+        if (target.kind != Operand::Kind::reg) return;
+        const std::uint32_t size = out_.register_size(target.name);
+        if (size == 1) return out_.put("{}cvt.u8.u32 {}, 0;", guard, target.name);
+        if (size == 16) return out_.put("mov.b64 %gl_d4, 0;\n{}mov.b128 {}, {{%gl_d4, %gl_d4}};", guard, target.name);
+        out_.put("{}mov.b{} {}, 0;", guard, size * 8, target.name);
+    }
+
+    Emitter& out_;
+    Marks& marks_;
+    const ptx::Instruction& instruction_;
+    const Access& access_;
+    bool quiet_;
+};
+
+}  // namespace
+
+void put_guarded(Emitter& out, Marks& marks, const ptx::Instruction& instruction, const Access& access) {
+    Guard(out, marks, instruction, access).put();
+}
+
+void put_translated(Emitter& out, ptx::Instruction instruction) {
+    int scratch = 4;
+    for (Operand& operand : instruction.operands) {
+        if (operand.kind != Operand::Kind::address || operand.items.size() != 1 || scratch == 8) continue;
+        const Operand base = out.located(operand.items[0]);
+        if (base.kind == Operand::Kind::symbol || out.register_size(base.name) != sizeof(std::uint64_t)) continue;
+        put_address(out, operand);
+        put_lookup(out);
+        out.put("selp.u64 %gl_d{}, %gl_address, %gl_d2, %gl_p2;", scratch);
+        operand = address_in(fmt::format("%gl_d{}", scratch++));
+    }
+    out.put("or.b32 %gl_flags, %gl_flags, {};", ThreadRecord::working_bit);
+    out.keep(std::move(instruction));
+}
+
+}  // namespace gridlens::gpu

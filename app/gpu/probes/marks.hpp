@@ -1,0 +1,28 @@
+#pragma once
+
+#include <cstdint>
+#include <vector>
+
+#include "gpu/probes/emitter.hpp"
+
+namespace gridlens::gpu {
+
+/// Writes the code that enters a thread in the Cells of what it stores.
+///
+/// An atomic's answer takes as long as a load from L2, so up to four are sent before the first is looked at.
+class Marks {
+public:
+    explicit Marks(Emitter& out);
+
+    /// Marks the cell `offset` bytes past the address in %gl_d3, if %gl_ok.
+    void mark(Fault::Access access, std::uint32_t offset);
+
+    /// Sets the flags that the marks so far call for. Due before control can leave or join the straight line.
+    void settle();
+
+private:
+    Emitter& out_;
+    std::vector<Fault::Access> pending_;
+};
+
+}  // namespace gridlens::gpu

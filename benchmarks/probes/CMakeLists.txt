@@ -1,0 +1,2 @@
+add_executable(probes_benchmark main.cpp)
+target_link_libraries(probes_benchmark PRIVATE test_support gridlens_gpu)

@@ -1,0 +1,96 @@
+#include <chrono>
+#include <random>
+#include <thread>
+
+#include "core/limits.hpp"
+#include "core/presets.hpp"
+#include "gpu/register_limit.hpp"
+#include "probes_fixture.hpp"
+
+namespace gridlens::test {
+namespace {
+
+TEST(RegisterLimit, KeepsEveryBlockThatFitsWithoutProbes) {
+    for (const char* preset : {"t4", "rtx4090", "h200"}) {
+        const Device device = device_preset(preset);
+        for (std::uint32_t registers = 1; registers <= 255; ++registers) {
+            const auto limit = static_cast<std::uint32_t>(gpu::register_limit(device, {registers}));
+            EXPECT_GE(limit, registers);
+            for (std::uint32_t threads = 32; threads <= 1024; threads += 32) {
+                EXPECT_EQ(occupancy(device, threads, limit, 0).blocks_per_sm > 0,
+                          occupancy(device, threads, registers, 0).blocks_per_sm > 0);
+            }
+        }
+    }
+}
+
+TEST_F(OnGpu, MeasuresSmsAndTimes) {
+    const Job job = job_of("writers", "strides", {{4000}, {256}}, {ints("out", 1 << 22), scalar(1 << 22)});
+    const Capture capture = engine_->run(job, progress_);
+    expect_consistent(capture);
+    EXPECT_EQ(capture.counts.sms_used(), engine_->device().sms);
+    EXPECT_GT(capture.counts.duration_ns, 0);
+    EXPECT_GT(capture.timer_step_ns, 0);
+    EXPECT_NE(capture.threads.storage()->device_pointer(), nullptr);
+    EXPECT_NE(capture.buffer("out").writers.storage()->device_pointer(), nullptr);
+    EXPECT_GT(engine_->plain_time_ns(job, progress_), 0);
+}
+
+TEST_F(OnGpu, FindsTheRangeOfEveryType) {
+    std::mt19937 random(1);  // NOLINT(bugprone-random-generator-seed): the same bits on every run.
+    std::vector<std::uint8_t> bits(4096);
+    for (std::uint8_t& byte : bits) byte = random() % 3 == 0 ? 0xff : random();
+    for (int type = 0; type <= static_cast<int>(Scalar::f64); ++type) {
+        const Layout layout{static_cast<Scalar>(type), {4096 / size_of(static_cast<Scalar>(type))}};
+        const Job job =
+            job_of("writers", "copy_bytes", {{16}, {256}}, {buffer("in", Scalar::u8, bits), buffer("out", layout)});
+        expect_consistent(engine_->run(job, progress_));
+    }
+}
+
+TEST_F(OnGpu, RunsALaunchAtTheThreadLimit) {
+    const Job job =
+        job_of("writers", "byte_each", {{1 << 16}, {1024}}, {buffer("out", {Scalar::u8, {limits::threads}})});
+    const Capture capture = engine_->run(job, progress_);
+    EXPECT_EQ(capture.counts.working_threads, limits::threads);
+    EXPECT_EQ(capture.buffer("out").writes, (WriteCounts{limits::threads, 0, 0, IndexRule::per_axis}));
+    EXPECT_EQ(capture.buffer("out").writers.at(limits::threads - 1).thread().value, limits::threads - 1);
+}
+
+TEST_F(OnGpu, CancelsAKernelThatFillsTheDevice) {
+    Job job = job_of("faults", "endless", {{20000}, {256}}, {ints("flag", 2)});
+    job.time_limit_s = 0.01;
+    const Capture earlier = engine_->run(job, progress_);
+    expect_consistent(earlier);
+
+    // Were the cancel not to arrive, the engine would give the context up two seconds later.
+    job.time_limit_s = 5;
+    Progress progress;
+    const std::jthread user([&] {
+        std::this_thread::sleep_for(std::chrono::milliseconds(100));
+        EXPECT_EQ(earlier.buffer("flag").layout.elements(), 2);
+        progress.cancel();
+    });
+    EXPECT_THROW((void)engine_->run(job, progress), Cancelled);
+    EXPECT_TRUE(engine_->run(job_of("writers", "all_on_one", {{1}, {1}}, {ints("out", 1)}), progress_).faults.empty());
+}
+
+TEST_F(OnGpu, TimesPlainKernelsOnlyWhereThatIsSafe) {
+    EXPECT_GT(engine_->plain_time_ns(job_of("writers", "variables", {{1}, {64}}, {ints("out", 64)}), progress_), 0);
+    EXPECT_GT(engine_->plain_time_ns(job_of("writers", "pointer_call", {{1}, {64}}, {ints("out", 64)}), progress_), 0);
+    const Job faulty = job_of("faults", "stray", {{1}, {4}}, {ints("out", 4), scalar(1LL << 40)});
+    EXPECT_THROW((void)engine_->plain_time_ns(faulty, progress_), Error);
+}
+
+TEST_F(OnGpu, RunsTheHeapAndUnknownAccessesAtTheCallersRisk) {
+    if (engine_->device().capability() < 90) GTEST_SKIP() << "the test kernels are compiled for 9.0";
+    const auto risky = gpu::GpuEngine::open(gpu::Risk::accept);
+    const Capture heap = risky->run(job_of("unguardable", "heap", {{1}, {32}}, {ints("out", 32)}), progress_);
+    EXPECT_TRUE(heap.faults.empty());
+    EXPECT_EQ(values_of<int>(heap, "out")[31], 31);
+    const Job copy = job_of("unguardable", "async_copy", {{1}, {32}}, {counting("in", 32), ints("out", 32)});
+    EXPECT_EQ(values_of<int>(risky->run(copy, progress_), "out")[31], 31);
+}
+
+}  // namespace
+}  // namespace gridlens::test
