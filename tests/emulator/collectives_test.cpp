@@ -1,3 +1,5 @@
+#include <algorithm>
+
 #include "fixture.hpp"
 
 namespace gridlens::test {
@@ -36,6 +38,15 @@ TEST_P(Collectives, CooperativeGroupsWorkWithinABlock) {
                           (127 - t) / 8 * 64 + 28}[i / 128];
     };
     EXPECT_EQ(output_of(file, "groups", {{1}, {128}}, 640), table_of(640, expected));
+}
+
+TEST_P(Collectives, ABarrierObjectGoesThroughItsPhases) {
+    EXPECT_EQ(output_of(file, "phases", {{1}, {96}}, 96), table_of(96, [](int t) { return (t + 3 * 31) % 96; }));
+}
+
+TEST_P(Collectives, AShortAsynchronousCopyIsFilledWithZeros) {
+    const auto bytes_copied = [](int word) { return std::clamp(word / 4 - word % 4 * 4, 0, 4); };
+    EXPECT_EQ(output_of(file, "short_copy", {{1}, {17}}, 68), table_of(68, bytes_copied));
 }
 
 }  // namespace

@@ -85,5 +85,10 @@ TEST_P(Control, ThreadsAllocateFromTheHeap) {
     EXPECT_EQ(output_of(file, "allocating", {{1}, {64}}, 64), table_of(64, [](int t) { return t * (t + 1) / 2; }));
 }
 
+TEST_P(Control, ThreadsAllocateOnTheStack) {
+    EXPECT_EQ(output_of(file, "on_the_stack", {{1}, {40}}, 40),
+              table_of(40, [](int t) { return 11 + t * (t + 1) / 2; }));
+}
+
 }  // namespace
 }  // namespace gridlens::test

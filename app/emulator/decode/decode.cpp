@@ -19,9 +19,9 @@ struct Lowerers {
 Lower lowerer_of(const ptx::Instruction& instruction) {
     static const auto table = [] {
         std::unordered_map<std::string_view, Lowerers> all;
-        for (const auto family :
-             {integer_opcodes, bit_opcodes, comparison_opcodes, conversion_opcodes, move_opcodes, memory_opcodes,
-              atomic_opcodes, control_opcodes, call_opcodes, barrier_opcodes, collective_opcodes}) {
+        for (const auto family : {integer_opcodes, bit_opcodes, comparison_opcodes, conversion_opcodes, move_opcodes,
+                                  memory_opcodes, atomic_opcodes, async_copy_opcodes, control_opcodes, call_opcodes,
+                                  barrier_opcodes, barrier_object_opcodes, collective_opcodes}) {
             for (const Opcode& opcode : family()) all[opcode.name].plain = opcode.lower;
         }
         for (const Opcode& opcode : real_opcodes()) all[opcode.name].real = opcode.lower;
@@ -43,8 +43,8 @@ void lower(FunctionScope& scope, const ptx::Instruction& instruction) {
     // Lanes whose guard is false branch around the instruction.
     const bool skips = instruction.guard && instruction.opcode != "bra";
     const u32 after = skips ? l.b.new_block() : 0;
-    if (skips)
-        branch_if(l, *instruction.guard, true, after, instruction.opcode == "ret" || instruction.opcode == "exit");
+    const bool leaves = instruction.opcode == "ret" || instruction.opcode == "exit";
+    if (skips) branch_if(l, l.guard(), !instruction.guard->negated, after, leaves);
     lower_it(l);
     l.finish();
     if (skips) l.b.begin(after);

@@ -32,6 +32,8 @@ public:
     /// Likewise, with a narrow integer extended.
     [[nodiscard]] Reg read(const ptx::Operand& source, Type type) { return extend(bits(source, type), type); }
     [[nodiscard]] Reg in(std::size_t index, Type type) { return read(operand(index), type); }
+    /// The register in the instruction's guard, whether or not that negates it.
+    [[nodiscard]] Reg guard() { return resize(scope.reg(instruction.guard->name), Width::predicate); }
     /// A register wider than the type gets the value extended.
     void write(const ptx::Operand& target, Reg value, Type type);
     void out(Reg value, Type type) { write(operand(0), value, type); }

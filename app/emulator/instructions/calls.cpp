@@ -1,8 +1,10 @@
 #include <fmt/format.h>
 
+#include <algorithm>
+
 #include "emulator/instructions/families.hpp"
 #include "emulator/machine/access.hpp"
-#include "emulator/machine/block.hpp"
+#include "emulator/machine/region.hpp"
 
 // Arguments and results pass through Unit::argument_word, so that a caller need not know its callee.
 namespace gridlens::emulator {
@@ -46,6 +48,21 @@ const Op* indirect_call(const Op* op, Warp& warp) {
 }
 
 const Op* return_to_caller(const Op* /*op*/, Warp& warp) { return warp.return_from_call(); }
+
+/// All lanes get as much as the one that asks for most.
+const Op* allocate_on_stack(const Op* op, Warp& warp) {
+    u64 most = 0;
+    for_each_lane(warp.active(), [&](u32 lane) { most = std::max(most, warp.row<u64>(op->in[0])[lane]); });
+    const std::optional<u32> offset = warp.grow_frame(most, op->immediate);
+    if (!offset) return overflow_stack(op, warp);
+    return set_lanes(op, warp, [&](u32 /*lane*/) { return first_local_address + *offset; });
+}
+
+void lower_alloca(Lowering& l) {
+    const s64 align = std::clamp<s64>(l.operand_count() > 2 ? l.operand(2).value : 0, 16, first_local_address);
+    const Op op{.run = allocate_on_stack, .in = {l.in(1, types::b64).id}, .immediate = align};
+    l.out(l.b.effect(op, Width::word), l.type());
+}
 
 /// Moves values into the argument words, or out of them, one after another.
 class Transit {
@@ -122,7 +139,7 @@ void lower_call(Lowering& l) {
     for (const ptx::Operand& result : l.operand(0).items) results.receive(result);
 }
 
-constexpr std::array opcodes{Opcode{"call", lower_call}};
+constexpr std::array opcodes{Opcode{"call", lower_call}, Opcode{"alloca", lower_alloca}};
 
 }  // namespace
 

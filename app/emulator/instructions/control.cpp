@@ -51,7 +51,7 @@ void lower_bra(Lowering& l) {
     l.take("uni");
     const u32 target = l.scope.label(l.operand(0).name);
     if (l.instruction.guard) {
-        branch_if(l, *l.instruction.guard, false, target, true);
+        branch_if(l, l.guard(), l.instruction.guard->negated, target, true);
     } else {
         l.b.jump(target);
     }
@@ -99,13 +99,12 @@ std::span<const Opcode> control_opcodes() { return opcodes; }
 
 const Op* jump_handler(const Op* op, Warp& warp) { return warp.jump(op, op + op->taken); }
 
-void branch_if(Lowering& l, const ptx::Operand& predicate, bool negated, u32 target, bool visible) {
-    const Reg condition = l.resize(l.scope.reg(predicate.name), Width::predicate);
+void branch_if(Lowering& l, Reg condition, bool negated, u32 target, bool visible) {
     const u32 next = l.b.new_block();
     l.b.end(End::branch,
             {.run = visible && l.scope.unit.observed ? branch<true> : branch<false>,
              .in = {condition.id},
-             .immediate = negated != predicate.negated ? all_lanes : 0},
+             .immediate = negated ? all_lanes : 0},
             {target, next});
     l.b.begin(next);
 }

@@ -21,15 +21,17 @@ struct Opcode {
 [[nodiscard]] std::span<const Opcode> move_opcodes();
 [[nodiscard]] std::span<const Opcode> memory_opcodes();
 [[nodiscard]] std::span<const Opcode> atomic_opcodes();
+[[nodiscard]] std::span<const Opcode> async_copy_opcodes();
 [[nodiscard]] std::span<const Opcode> control_opcodes();
 [[nodiscard]] std::span<const Opcode> call_opcodes();
 [[nodiscard]] std::span<const Opcode> barrier_opcodes();
+[[nodiscard]] std::span<const Opcode> barrier_object_opcodes();
 [[nodiscard]] std::span<const Opcode> collective_opcodes();
 
 [[nodiscard]] Reg read_special(Lowering& l, const std::string& name);
 
-/// Ends the block: lanes where the predicate holds go to `target`, the others on. An Observer hears of a `visible` one.
-void branch_if(Lowering& l, const ptx::Operand& predicate, bool negated, u32 target, bool visible);
+/// Ends the block: lanes where the condition holds go to `target`, the others on. An Observer hears of a `visible` one.
+void branch_if(Lowering& l, Reg condition, bool negated, u32 target, bool visible);
 void end_kernel(Lowering& l);
 /// Goes on at op->taken.
 const Op* jump_handler(const Op* op, Warp& warp);

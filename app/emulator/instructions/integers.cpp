@@ -156,12 +156,13 @@ void lower_abs(Lowering& l) {
     l.out(extremum(l, l.type(), x, subtract(l, l.b.constant(l.type().width(), 0), x), false), l.type());
 }
 
+Reg distance(Lowering& l, Type type, Reg x, Reg y) {
+    return subtract(l, extremum(l, type, x, y, false), extremum(l, type, x, y, true));
+}
+
 void lower_sad(Lowering& l) {
     const Type type = l.type();
-    const Reg x = l.in(1, type), y = l.in(2, type);
-    const Reg greater = extremum(l, type, x, y, false);
-    const Reg distance = subtract(l, greater, extremum(l, type, x, y, true));
-    l.out(l.add(distance, l.in(3, type)), type);
+    l.out(l.add(distance(l, type, l.in(1, type), l.in(2, type)), l.in(3, type)), type);
 }
 
 /// dp4a and dp2a.
@@ -186,13 +187,43 @@ void lower_dot_product(Lowering& l) {
     l.out(l.b.each(dot, l.in(1, types::b32), bytes, l.in(3, types::b32), l.b.word(form)), types::b32);
 }
 
+/// vabsdiff2 and vabsdiff4: the distance of each pair of elements, packed or, with .add, summed onto the third operand.
+void lower_packed_distance(Lowering& l) {
+    const u32 bits = l.instruction.opcode.ends_with('2') ? 16 : 8;
+    const bool sums = l.take("add"), saturates = l.take("sat");
+    const Reg x = l.in(1, types::b32), y = l.in(2, types::b32);
+    Reg result = sums ? l.in(3, types::b32) : l.b.word(0);
+    for (u32 at = 0; at < 32; at += bits) {
+        const Reg p = l.extend(l.bits_from(x, at), l.type(1).with_bits(bits));
+        const Reg q = l.extend(l.bits_from(y, at), l.type(2).with_bits(bits));
+        const u32 most = saturates ? (1U << (l.type().is_signed() ? bits - 1 : bits)) - 1 : INT32_MAX;
+        const Reg value = extremum(l, types::s32, distance(l, types::s32, p, q), l.b.word(most), true);
+        result = sums ? l.add(result, value) : l.pack(result, value, at);
+    }
+    l.out(result, types::b32);
+}
+
 constexpr std::array opcodes{
-    Opcode{"add", lower_sum},      Opcode{"addc", lower_sum},         Opcode{"sub", lower_sum},
-    Opcode{"subc", lower_sum},     Opcode{"mul", lower_product},      Opcode{"mad", lower_product},
-    Opcode{"madc", lower_product}, Opcode{"mul24", lower_product},    Opcode{"mad24", lower_product},
-    Opcode{"div", lower_division}, Opcode{"rem", lower_division},     Opcode{"min", lower_extremum},
-    Opcode{"max", lower_extremum}, Opcode{"neg", lower_neg},          Opcode{"abs", lower_abs},
-    Opcode{"sad", lower_sad},      Opcode{"dp4a", lower_dot_product}, Opcode{"dp2a", lower_dot_product},
+    Opcode{"vabsdiff2", lower_packed_distance},
+    Opcode{"vabsdiff4", lower_packed_distance},
+    Opcode{"add", lower_sum},
+    Opcode{"addc", lower_sum},
+    Opcode{"sub", lower_sum},
+    Opcode{"subc", lower_sum},
+    Opcode{"mul", lower_product},
+    Opcode{"mad", lower_product},
+    Opcode{"madc", lower_product},
+    Opcode{"mul24", lower_product},
+    Opcode{"mad24", lower_product},
+    Opcode{"div", lower_division},
+    Opcode{"rem", lower_division},
+    Opcode{"min", lower_extremum},
+    Opcode{"max", lower_extremum},
+    Opcode{"neg", lower_neg},
+    Opcode{"abs", lower_abs},
+    Opcode{"sad", lower_sad},
+    Opcode{"dp4a", lower_dot_product},
+    Opcode{"dp2a", lower_dot_product},
 };
 
 }  // namespace

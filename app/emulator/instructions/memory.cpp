@@ -110,32 +110,7 @@ void lower_st(Lowering& l) {
     }
 }
 
-/// An asynchronous copy from global to shared memory is made at once, so there is nothing to wait for.
-void lower_cp(Lowering& l) {
-    if (!l.take("async")) Lowering::refuse();
-    if (l.take_one({"commit_group", "wait_group", "wait_all"})) return;
-    l.choose({"shared", "shared::cta"});
-    l.take("global");
-    AccessForm form = take_access_form(l, Fault::Access::load, Space::global);
-    form.size = l.operand(2).value;
-    form.count = form.size / 4;
-    if (l.operand(2).kind != Kind::integer || (form.size != 4 && form.size != 8 && form.size != 16)) Lowering::refuse();
-    if (l.operand_count() > 3 && (l.operand(3).kind != Kind::integer || l.operand(3).value != form.size)) {
-        throw Error("it copies only whole pieces");
-    }
-    Op load = access_op(l, l.operand(1), form);
-    load.run = load_handler(4, false);
-    form.kind = Fault::Access::store;
-    form.space = Space::shared;
-    Op store = access_op(l, l.operand(0), form);
-    store.run = store_handler(4);
-    for (u32 i = 0; i < form.count; ++i) store.in[1 + i] = load.out[i] = l.b.fresh(Width::word).id;
-    l.b.effect(load);
-    l.b.effect(store);
-}
-
-constexpr std::array opcodes{Opcode{"ld", lower_ld}, Opcode{"ldu", lower_ld}, Opcode{"st", lower_st},
-                             Opcode{"cp", lower_cp}};
+constexpr std::array opcodes{Opcode{"ld", lower_ld}, Opcode{"ldu", lower_ld}, Opcode{"st", lower_st}};
 
 }  // namespace
 

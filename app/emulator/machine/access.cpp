@@ -92,14 +92,14 @@ const Op* guarded(const Op* op, Warp& warp, Transfer transfer) {
         if (!passes) part.lanes = lane_bit[first];
         left &= ~part.lanes;
 
-        const bool is_work =
-            region.space == ptx::Space::shared ||
-            (region.space == ptx::Space::global && (region.buffer == nullptr || !region.buffer->allocation.internal));
-        if (is_work) warp.working |= part.lanes;
         if (!passes) {
             skip(op, warp, first);
             continue;
         }
+        const bool is_work =
+            region.space == ptx::Space::shared ||
+            (region.space == ptx::Space::global && (region.buffer == nullptr || !region.buffer->allocation.internal));
+        if (is_work) warp.working |= part.lanes;
         if (Writes && region.space == ptx::Space::global) {
             warp.wrote |= part.lanes;
             if (region.buffer != nullptr) {

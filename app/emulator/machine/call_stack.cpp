@@ -80,6 +80,13 @@ const Op* Warp::return_from_call() {
     return end_;
 }
 
+std::optional<u32> Warp::grow_frame(u64 bytes, u32 align) {
+    const u64 start = round_up<u64>(frame().local_top, align);
+    if (bytes > most_local_bytes || start + bytes > most_local_bytes) return std::nullopt;
+    reserve_local(frames_[frame_].local_top = start + bytes);
+    return start;
+}
+
 void Warp::reserve_local(u32 bytes) {
     if (bytes <= local_stride_) return;
     const u32 stride = round_up(std::max(bytes, 2 * local_stride_), 32U);

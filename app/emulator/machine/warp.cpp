@@ -23,7 +23,6 @@ Warp::Warp(Block& block, const Program& program, u32 index)
     registers_ = file_.data();
     const Routine& kernel = program.routines[program.kernel];
     frames_[0].routine = &kernel;
-    frames_[0].local_top = kernel.local_bytes;
     reserve_local(kernel.local_bytes);
 
     live_ = all_lanes;
@@ -41,6 +40,7 @@ void Warp::start(LaneMask lanes) {
     free_frames_.clear();
     for (u32 frame = 1; frame < frames_.size(); ++frame) free_frames_.push_back(frame);
     parked_count_ = frame_ = 0;
+    frames_[0].local_top = frames_[0].routine->local_bytes;
     park(&program_->ops[frames_[0].routine->entry], lanes, 0);
 }
 

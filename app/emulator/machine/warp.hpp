@@ -79,6 +79,8 @@ public:
     /// Null where the stack has no room for the call.
     const Op* call(const Op* op, const Routine& routine);
     const Op* return_from_call();
+    /// Adds bytes to the current frame, until its call returns. Gives their offset; empty where there is no room.
+    std::optional<u32> grow_frame(u64 bytes, u32 align);
     const Op* exit(const Op* op);
     const Op* wait_at_barrier(const Op* op, u32 barrier);
     /// Runs op->inner once each lane that `members` names has reached a .sync instruction too.

@@ -3,6 +3,7 @@
 #include <cooperative_groups/memcpy_async.h>
 #include <cooperative_groups/reduce.h>
 #include <cooperative_groups/scan.h>
+#include <cuda/barrier>
 namespace cg = cooperative_groups;
 
 constexpr unsigned everyone = 0xffffffff;
@@ -56,4 +57,30 @@ __global__ void groups(int* out) {
     cg::memcpy_async(block, copy, out, sizeof copy);
     cg::wait(block);
     out[512 + t] = copy[127 - t];
+}
+
+__global__ void phases(int* out) {
+#pragma nv_diag_suppress static_var_with_dynamic_init
+    __shared__ cuda::barrier<cuda::thread_scope_block> barrier;
+    __shared__ int cells[96];
+    const int t = threadIdx.x;
+    if (t == 0) init(&barrier, blockDim.x);
+    __syncthreads();
+    int value = t;
+    for (int round = 0; round < 3; ++round) {
+        cells[t] = value;
+        barrier.arrive_and_wait();
+        value = cells[(t + 31) % 96];
+        barrier.arrive_and_wait();
+    }
+    out[t] = value;
+}
+
+__global__ void short_copy(int* out) {
+    __shared__ alignas(16) int cells[4 * 17];
+    const int t = threadIdx.x;
+    for (int i = 0; i < 4; ++i) cells[4 * t + i] = out[4 * t + i] = -1;
+    asm volatile("cp.async.cg.shared.global [%0], [%1], 16, %2; cp.async.wait_all;"
+                 :: "r"(unsigned(__cvta_generic_to_shared(cells + 4 * t))), "l"(out + 4 * t), "r"(t) : "memory");
+    for (int i = 0; i < 4; ++i) out[4 * t + i] = __popc(cells[4 * t + i]) / 8;
 }

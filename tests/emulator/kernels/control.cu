@@ -142,3 +142,10 @@ __global__ void allocating(int* out) {
     for (int i = 0; i <= threadIdx.x; ++i) out[threadIdx.x] += own[i];
     free(own);
 }
+
+__global__ void on_the_stack(int* out) {
+    int* own = static_cast<int*>(alloca((threadIdx.x + 1) * sizeof(int)));
+    for (int i = 0; i <= threadIdx.x; ++i) own[i] = i;
+    out[threadIdx.x] = fibonacci(5) + chain(nullptr, 2);
+    for (int i = 0; i <= threadIdx.x; ++i) out[threadIdx.x] += own[i];
+}
