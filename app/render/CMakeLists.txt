@@ -1,0 +1,2 @@
+gridlens_layer(gridlens_capture imgui::imgui glad::glad OpenGL::EGL CUDA::cudart_static)
+target_compile_definitions(gridlens_render PUBLIC IMGUI_DEFINE_MATH_OPERATORS)

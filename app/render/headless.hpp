@@ -1,0 +1,18 @@
+#pragma once
+
+namespace gridlens::render {
+
+/// An OpenGL 3.3 context with no window and no display, through EGL; current on this thread while it lives.
+class HeadlessContext {
+public:
+    /// Takes the first device that works. Throws an Error where none does.
+    HeadlessContext();
+    ~HeadlessContext();
+    HeadlessContext(const HeadlessContext&) = delete;
+    HeadlessContext& operator=(const HeadlessContext&) = delete;
+
+private:
+    void *display_ = nullptr, *context_ = nullptr;
+};
+
+}  // namespace gridlens::render

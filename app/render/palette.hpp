@@ -1,0 +1,34 @@
+#pragma once
+
+#include <imgui.h>
+
+#include <cstdint>
+#include <vector>
+
+#include "core/dim3.hpp"
+
+namespace gridlens::render {
+
+using Colour = ImU32;
+
+/// From 0xRRGGBB.
+[[nodiscard]] constexpr Colour rgb(std::uint32_t hex) { return IM_COL32(hex >> 16, hex >> 8 & 255, hex & 255, 255); }
+[[nodiscard]] Colour mix(Colour from, Colour to, float amount);
+[[nodiscard]] Colour with_alpha(Colour colour, float alpha);
+/// Near black or white, whichever reads better on `ground`.
+[[nodiscard]] Colour ink_on(Colour ground);
+
+/// For SMs and warps: consecutive numbers differ widely in hue, and in lightness too.
+[[nodiscard]] Colour distinct_colour(std::uint32_t number);
+/// No two blocks that touch, even at a corner, have the same.
+[[nodiscard]] Colour block_colour(Index3 block_idx);
+/// Viridis, for magnitudes from 0 to 1.
+[[nodiscard]] Colour ramp_colour(float t);
+
+inline constexpr Colour one_writer_colour = rgb(0x5fb8a5), several_writers_colour = rgb(0xf2b84b),
+                        collision_colour = rgb(0xf0566a);
+
+/// The three palettes as rows of 256, for the shaders.
+[[nodiscard]] const std::vector<Colour>& palette_rows();
+
+}  // namespace gridlens::render

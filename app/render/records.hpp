@@ -1,0 +1,65 @@
+#pragma once
+
+#include <cstddef>
+#include <map>
+#include <memory>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "capture/array.hpp"
+
+namespace gridlens::render {
+
+/// One of a capture's arrays as a shader reads it. It does not keep the array alive.
+struct ArrayInput {
+    std::string name;  ///< The shader calls fetch_NAME.
+    std::weak_ptr<const Storage> storage;
+    std::size_t item_bytes = 4;  ///< 1, 2, 4, 8 or 16.
+
+    bool operator==(const ArrayInput& other) const;
+};
+
+/// How arrays in a GPU's memory last reached OpenGL.
+enum class Transfer { none, interop, host_copy };
+
+/// The arrays of one capture at a time, in OpenGL texture buffers. Buffers stay, registered with CUDA, for the next.
+/// GRIDLENS_HOST_COPY=1 turns interop off.
+class Records {
+public:
+    /// Some drivers stall on a single buffer of 1 GiB, so arrays are split.
+    static constexpr std::size_t default_part_bytes = std::size_t{512} << 20;
+
+    explicit Records(std::size_t part_bytes = default_part_bytes);
+    ~Records();
+
+    struct Parts {
+        std::vector<unsigned> textures;
+        std::size_t items_each = 0;
+    };
+    /// Copies the array unless it is the one already held under its name.
+    [[nodiscard]] const Parts& load(const ArrayInput& input);
+
+    /// Gives the memory back.
+    void clear();
+
+    [[nodiscard]] Transfer transfer() const { return transfer_; }
+    [[nodiscard]] std::size_t bytes_copied() const { return bytes_copied_; }
+
+private:
+    struct Part;
+    struct Slot {
+        std::optional<ArrayInput> held;
+        std::vector<std::unique_ptr<Part>> parts;
+        Parts loaded;
+    };
+
+    void copy(const Storage& storage, std::size_t offset, std::size_t bytes, Part& part);
+
+    std::map<std::string, Slot> slots_;
+    std::size_t part_bytes_, bytes_copied_ = 0;
+    std::optional<bool> interop_;  ///< Unknown until an array on a GPU comes, since asking starts CUDA.
+    Transfer transfer_ = Transfer::none;
+};
+
+}  // namespace gridlens::render

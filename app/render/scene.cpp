@@ -1,0 +1,132 @@
+#include "render/scene.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+
+#include "render/theme.hpp"
+
+namespace gridlens::render {
+namespace {
+
+void add_elements(Pass& pass, const Scene& scene) {
+    const CapturedBuffer& buffer = *scene.buffer;
+    const Layout& layout = buffer.layout;
+    const std::size_t scalar_bytes = size_of(layout.scalar);
+    pass.defines["SCALAR"] = static_cast<int>(layout.scalar);
+    pass.defines["IN_COLOUR"] = scene.in_colour();
+    pass.arrays.push_back({"values", (scene.before ? buffer.before : buffer.after).storage(), scalar_bytes});
+    if (scene.playhead_ns) pass.arrays.push_back({"earlier", buffer.before.storage(), scalar_bytes});
+    pass.set("strides", layout.planar ? 1 : layout.channels, layout.planar ? layout.elements() : 1);
+    const auto gain = [](ValueRange range) { return 1 / (range.high - range.low); };
+    const ValueRange shown = scene.shown_range(scene.before), earlier = scene.shown_range(true);
+    pass.set("ranges", shown.low, gain(shown), earlier.low, gain(earlier));
+    pass.set("opacity", scene.opacity);
+    pass.set_colour("unwritten", theme().unwritten);
+
+    const auto optional_array = [&](const char* define, const char* name, const auto* array, std::size_t item_bytes) {
+        pass.defines[define] = array != nullptr;
+        if (array) pass.arrays.push_back({name, array->storage(), item_bytes});
+    };
+    const auto masked =
+        std::ranges::find_if(scene.overlays, [](const Overlay& overlay) { return !overlay.mask.empty(); });
+    const bool has_mask = masked != scene.overlays.end();
+    optional_array("HAS_WRITERS", "writers", buffer.writes.written > 0 ? &buffer.writers : nullptr, sizeof(Writer));
+    optional_array("HAS_READS", "reads", scene.colouring == Colouring::reads ? scene.reads() : nullptr, 4);
+    optional_array("HAS_MASK", "mask", has_mask ? &masked->mask : nullptr, 1);
+    if (has_mask) pass.set_colour("mark_colour", masked->colour);
+    pass.set("most_reads", std::max(scene.most_reads, 1U));
+}
+
+}  // namespace
+
+Colouring Scene::drawn_colouring() const {
+    return !buffer && colouring >= Colouring::writes ? Colouring::block : colouring;
+}
+
+const Array<std::uint32_t>* Scene::reads() const {
+    if (!analysis || !buffer) return nullptr;
+    const auto found = analysis->reads.find(buffer->name);
+    return found == analysis->reads.end() || found->second.empty() ? nullptr : &found->second;
+}
+
+ValueRange Scene::shown_range(bool earlier) const {
+    ValueRange range = earlier ? buffer->range_before : buffer->range_after;
+    // A photograph in bytes keeps its own brightness; small counts and flags in bytes are stretched.
+    if (buffer->layout.scalar == Scalar::u8 && (in_colour() || range.high >= 64)) return {0, 255};
+    if (range.low == range.high) range = {std::min(range.low, 0.0), std::max(range.high, 0.0)};
+    return range.low == range.high ? ValueRange{0, 1} : range;
+}
+
+std::uint32_t most_reads_of(const Scene& scene) { return scene.reads() ? std::ranges::max(scene.reads()->all()) : 0; }
+
+std::optional<Overlay> fault_overlay(const Capture& capture, const CapturedBuffer& buffer) {
+    Overlay overlay{"out of bounds", buffer.name};
+    for (const Finding& fault : capture.faults) {
+        if (fault.kind == FindingKind::out_of_bounds && fault.buffer == buffer.name && fault.element) {
+            overlay.elements.push_back(*fault.element);
+        }
+    }
+    return overlay.elements.empty() ? std::nullopt : std::optional(overlay);
+}
+
+Legibility legibility(const Scene& scene, Cell block, double zoom) {
+    const Launch& launch = scene.capture.launch;
+    const double block_px = zoom * std::min(block.x, block.y);
+    const double warp_px = zoom * std::max(1.0, static_cast<double>(block.y) / launch.warps_per_block());
+    const auto rising = [](double size, double from, double to) {
+        return static_cast<float>(std::clamp((size - from) / (to - from), 0.0, 1.0));
+    };
+    switch (scene.drawn_colouring()) {
+        case Colouring::block: return {1, block_px < 2 && launch.blocks() > 256};
+        case Colouring::thread: return {rising(block_px, 0.9, block.y > 1 ? 4 : 1.5)};
+        case Colouring::warp: return {rising(warp_px, 0.7, 1.5)};
+        case Colouring::lane: return {rising(zoom, 0.7, 1.5)};
+        case Colouring::sm: return {0.3F + 0.7F * rising(block_px, 0.3, 1.2)};
+        default: return {};
+    }
+}
+
+Pass colour_pass(const Scene& scene, Legibility legibility) {
+    const Capture& capture = scene.capture;
+    Pass pass;
+    pass.defines = {{"COLOURING", static_cast<int>(scene.drawn_colouring())},
+                    {"BLOCKS_IN_ORDER", legibility.blocks_in_order},
+                    {"PLAYING", scene.playhead_ns.has_value()}};
+    pass.arrays = {{"threads", capture.threads.storage(), sizeof(ThreadRecord)},
+                   {"blocks", capture.blocks.storage(), sizeof(BlockRecord)}};
+    pass.set("grid_dim", capture.launch.grid);
+    pass.set("block_dim", capture.launch.block);
+    pass.set("contrast", legibility.contrast);
+    pass.set("duration_ns", std::max<std::uint64_t>(capture.counts.duration_ns, 1));
+    pass.set("playhead_ns", scene.playhead_ns.value_or(0));
+
+    const Highlight& lit = scene.highlight;
+    const auto number = [](const auto& id) { return id ? static_cast<double>(id->value) : -1; };
+    pass.set("picked", number(lit.thread), lit.warp ? lit.warp->value % capture.launch.warps_per_block() : -1.0,
+             number(lit.block), number(lit.sm));
+
+    pass.set_colour("background", theme().canvas);
+    pass.set_colour("ink", theme().text);
+    pass.set_colour("neutral", theme().field);
+    pass.set_colour("one_writer", one_writer_colour);
+    pass.set_colour("several_writers", several_writers_colour);
+    pass.set_colour("collision", collision_colour);
+    if (scene.buffer) add_elements(pass, scene);
+    return pass;
+}
+
+std::string position_text(Index3 position, Dim3 extent) {
+    switch (extent.rank()) {
+        case 1: return fmt::to_string(position.x);
+        case 2: return fmt::format("({}, {})", position.x, position.y);
+        default: return to_string(position);
+    }
+}
+
+std::string launch_text(const Launch& launch) {
+    return fmt::format("{} block{} of {} thread{}", to_string(launch.grid), launch.blocks() == 1 ? "" : "s",
+                       to_string(launch.block), launch.threads_per_block() == 1 ? "" : "s");
+}
+
+}  // namespace gridlens::render

@@ -1,0 +1,2 @@
+gridlens_layer(gridlens_workspace gridlens_render implot::implot glfw)
+target_compile_definitions(gridlens_ui PUBLIC GLFW_INCLUDE_NONE)

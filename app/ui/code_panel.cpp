@@ -1,0 +1,80 @@
+#include <fmt/format.h>
+
+#include <algorithm>
+
+#include "core/text.hpp"
+#include "ui/panel.hpp"
+#include "ui/syntax.hpp"
+#include "ui/widgets.hpp"
+
+namespace gridlens::ui {
+namespace {
+
+/// The kernel's code, to be read beside its picture. It opens at the kernel, and marks the lines with faults.
+class CodePanel : public Panel {
+public:
+    void draw(Context& context, Rect rect) override {
+        const Capture& capture = context.workspace.current()->capture();
+        if (capture.kernel.source.empty()) return placeholder(rect, "This capture holds no source.");
+        const bool fresh = capture.kernel.source != source_ || capture.kernel.name != kernel_;
+        if (fresh) read(capture.kernel);
+
+        const float height = px(19);
+        if (fresh) ImGui::SetNextWindowScroll({0, kernel_line_ * height});
+        const Region region("code", rect, {0, 8}, ImGuiWindowFlags_HorizontalScrollbar);
+        ImGui::PushStyleVarY(ImGuiStyleVar_ItemSpacing, 0);
+        const Pen pen(rect);
+        ImGuiListClipper clipper;
+        clipper.Begin(static_cast<int>(lines_.size()), height);
+        while (clipper.Step()) {
+            for (int i = clipper.DisplayStart; i < clipper.DisplayEnd; ++i) {
+                const ImVec2 at = ImGui::GetCursorScreenPos();
+                const auto fault = std::ranges::find(capture.faults, i + 1, &Finding::line);
+                const bool faulty = fault != capture.faults.end();
+                if (faulty) pen.fill({at, {rect.max.x, at.y + height}}, with_alpha(theme().error, 0.16F));
+                pen.text(at + ImVec2(px(38), px(1)), fmt::to_string(i + 1),
+                         faulty ? theme().error : with_alpha(theme().muted, 0.7F), code_font, {1, 0});
+                ImGui::Dummy(
+                    {draw_code(pen, at + ImVec2(px(52), px(1)), lines_[i].text, lines_[i].in_comment) - at.x, height});
+                if (faulty) hint(fault->message);
+            }
+        }
+        // Room to bring the kernel's first line to the top.
+        ImGui::Dummy({0, std::max(rect.height() - px(16) - (lines_.size() - kernel_line_) * height, 0.F)});
+        ImGui::PopStyleVar();
+    }
+
+private:
+    struct Line {
+        std::string_view text;
+        bool in_comment;
+    };
+
+    void read(const KernelCall& kernel) {
+        constexpr std::size_t longest_line = 1000;
+        source_ = kernel.source;
+        kernel_ = kernel.name;
+        lines_.clear();
+        kernel_line_ = 0;
+        const std::string_view qualified = split(kernel_, "<").front(), name = split(qualified, ":").back();
+        bool in_comment = false;
+        for (const std::string_view line : split(source_, "\n")) {
+            const bool declares =
+                line.find("__global__") != std::string_view::npos && line.find(name) != std::string_view::npos;
+            if (declares && kernel_line_ == 0) kernel_line_ = lines_.size();
+            lines_.push_back({line.substr(0, longest_line), in_comment});
+            static_cast<void>(tokens_of(line, in_comment));
+        }
+        if (lines_.back().text.empty()) lines_.pop_back();
+    }
+
+    std::string source_, kernel_;
+    std::vector<Line> lines_;  ///< Into source_.
+    std::size_t kernel_line_ = 0;
+};
+
+}  // namespace
+
+std::unique_ptr<Panel> code_panel() { return std::make_unique<CodePanel>(); }
+
+}  // namespace gridlens::ui

@@ -1,0 +1,31 @@
+#include "ui/form.hpp"
+
+#include <algorithm>
+
+#include "ui/widgets.hpp"
+
+namespace gridlens::ui {
+
+float Form::row(std::string_view label) {
+    const float start = ImGui::GetCursorPosX(), column = px(62);
+    caption(label, theme().muted, small_font, ImGui::GetContentRegionAvail().x - column + px(4));
+    explain(label);
+    ImGui::SameLine(start + column);
+    return ImGui::GetContentRegionAvail().x;
+}
+
+void Form::problem(std::initializer_list<std::string_view> subjects) {
+    if (problem_ && std::ranges::count(subjects, problem_->subject()) > 0) other_problem();
+}
+
+void Form::other_problem() {
+    if (!problem_) return;
+    constexpr std::size_t longest = 700;  // A compiler can go on for pages.
+    const std::string message = problem_->what();
+    callout(message.size() > longest ? message.substr(0, message.find_last_of(" \n", longest)) + " …" : message,
+            theme().error);
+    landmark("problem");
+    problem_.reset();
+}
+
+}  // namespace gridlens::ui

@@ -1,0 +1,24 @@
+#pragma once
+
+#include <string_view>
+#include <vector>
+
+#include "render/pen.hpp"
+
+namespace gridlens::ui {
+
+enum class TokenKind { plain, keyword, builtin, number, comment };
+
+struct Token {
+    std::string_view text;
+    TokenKind kind = TokenKind::plain;
+};
+
+/// One line of CUDA in pieces to colour; together they are the whole line. `in_comment` carries a /* comment */ from
+/// one line to the next.
+[[nodiscard]] std::vector<Token> tokens_of(std::string_view line, bool& in_comment);
+
+/// Returns where the line ended.
+float draw_code(const render::Pen& pen, ImVec2 at, std::string_view line, bool in_comment = false);
+
+}  // namespace gridlens::ui

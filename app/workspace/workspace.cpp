@@ -1,0 +1,227 @@
+#include "workspace/workspace.hpp"
+
+#include <algorithm>
+#include <utility>
+
+#include "capture/capture_file.hpp"
+#include "workspace/examples.hpp"
+#include "workspace/setup_changes.hpp"
+
+namespace gridlens {
+namespace {
+
+/// Up to here a schedule takes too little time to be worth a frame without it.
+constexpr std::uint32_t blocks_scheduled_at_once = 8192;
+
+/// What `work` threw, unless it was cancelled.
+std::optional<Error> attempt(const std::function<void()>& work) {
+    try {
+        work();
+    } catch (const Cancelled&) {
+        return std::nullopt;
+    } catch (const Error& error) {
+        return error;
+    } catch (const std::bad_alloc&) {
+        return Error("there is not enough memory for this launch; try a smaller one");
+    } catch (const std::exception& error) {
+        return Error(error.what());
+    }
+    return std::nullopt;
+}
+
+}  // namespace
+
+Workspace::Workspace(std::function<void()> wake)
+    : wake_(std::move(wake)), launcher_(wake_), checker_(wake_), saver_(wake_) {}
+
+void Workspace::change(Setup setup) {
+    setup_ = std::move(setup);
+    start(nullptr);
+}
+
+void Workspace::open(const std::string& name) {
+    if (find_example(name)) return change(with_source(setup_, name));
+    const std::filesystem::path path = std::filesystem::absolute(name);
+    if (is_source_file(path)) return change(with_source(setup_, path.string()));
+    if (current_ && current_->repeatable() && data_argument(current_->capture())) {
+        const Setup& base = setup_.source == current_->setup.source ? setup_ : current_->setup;
+        return change(with_data_file(base, current_->capture(), path));
+    }
+    notice = {
+        path.filename().string() + " can only be opened as a kernel's data; first choose a kernel that takes a buffer",
+        true};
+}
+
+void Workspace::run_again() {
+    if (!current_ || !current_->repeatable()) return;
+    setup_ = current_->setup;
+    if (current_->capture().engine == EngineKind::emulator) ++setup_.seed;
+    start(current_->outcome.capture);
+}
+
+void Workspace::start(CapturePtr compare_with) {
+    notice.reset();
+    // The checks take every core. Those of a pinned run go on, since nothing would start them again.
+    if (!pinned_ || pinned_->analysis) checker_.cancel();
+    launcher_.submit(
+        [this, setup = setup_, request = ++request_, compare_with = std::move(compare_with)](Progress& progress) {
+            const std::optional<Error> error = attempt([&] { launch(setup, request, compare_with, progress); });
+            if (progress.cancelled()) return;
+            if (error) {
+                post([this, error, request] {
+                    if (request != request_) return;
+                    answered_ = request;
+                    problem_ = error;
+                    start_checks();
+                });
+            }
+            reporting([&] { post([this, gpu = runner_.gpu_status()] { gpu_ = gpu; }); });
+        });
+}
+
+void Workspace::launch(const Setup& setup, std::uint64_t request, const CapturePtr& compare_with, Progress& progress) {
+    const bool saved = setup.source.ends_with(".gridlens");
+    if (!saved) post([this, source = runner_.inspect(setup, progress)] { source_ = source; });
+    Run run{setup, runner_.run(setup, progress)};
+    const CapturePtr capture = run.outcome.capture;
+    if (saved) post([this, capture] { source_ = {capture->kernel.source, {capture->kernel.name}}; });
+    run.analysis = run.outcome.saved_analysis;
+    if (compare_with) run.blocks_moved = blocks_moved(*compare_with, *capture);
+
+    const bool small = capture->launch.blocks() <= blocks_scheduled_at_once;
+    if (small) run.schedule = std::make_shared<Schedule>(*capture, Progress());
+    post([this, run = std::move(run), request]() mutable { show(std::move(run), request); });
+    if (small) return;
+    // Not cancelled: this run stays on show if the next one fails.
+    amend(capture, [schedule = std::make_shared<Schedule>(*capture, Progress())](Run& of) { of.schedule = schedule; });
+}
+
+void Workspace::show(Run run, std::uint64_t request) {
+    const bool same_source = current_ && current_->setup.source == run.setup.source;
+    selection = same_source || pinned_ ? carried_over(selection, run.outcome.capture) : Selection{};
+    hover = {};
+    playback.rest();
+    if (!same_but_for_block(swept_, run.setup)) sweep_.clear();
+    current_ = std::move(run);
+    if (request != request_) return;
+    answered_ = request;
+    problem_.reset();
+    start_checks();
+}
+
+void Workspace::start_checks() {
+    std::vector<Run> runs;
+    for (const std::optional<Run>* run : {&current_, &pinned_}) {
+        const bool listed = *run && !runs.empty() && runs[0].outcome.capture == (*run)->outcome.capture;
+        if (*run && !(*run)->analysis && !listed) runs.push_back(**run);
+    }
+    if (runs.empty()) return;
+    checker_.submit([this, runs = std::move(runs)](Progress& progress) {
+        for (const Run& run : runs) {
+            reporting([&] {
+                amend(run.outcome.capture,
+                      [analysis = analyze(run.setup, run.outcome, progress)](Run& of) { of.analysis = analysis; });
+            });
+        }
+    });
+}
+
+void Workspace::save(const std::filesystem::path& path) {
+    if (!current_) return;
+    saver_.submit([this, path, run = *current_](Progress& progress) {
+        progress.begin("Saving");
+        reporting([&] {
+            const Analysis unchecked{.remarks = {"This capture was saved before its checks had finished."}};
+            save_capture(path, run.capture(), run.analysis ? *run.analysis : unchecked);
+            post([this, path] { notice = {"Saved " + path.string()}; });
+        });
+    });
+}
+
+void Workspace::toggle_pin() {
+    pinned_ = pinned_ ? std::nullopt : current_;
+    if (current_) selection = carried_over(selection, current_->outcome.capture);
+    hover = {};
+}
+
+void Workspace::start_sweep() {
+    if (!current_ || !current_->repeatable() || answered_ != request_) return;
+    const Capture& capture = current_->capture();
+    const Argument* data = data_argument(capture);
+    const int data_rank = data ? capture.buffer(data->name).layout.extent.rank() : 1;
+    const int rank =
+        capture.launch.block.rank() > 1 ? capture.launch.block.rank() : std::min(data_rank, capture.launch.grid.rank());
+    swept_ = current_->setup;
+    sweep_.clear();
+    launcher_.submit([this, setup = swept_, rank](Progress& progress) {
+        post([this] { sweep_.clear(); });  // Of a sweep that this one cut short.
+        reporting([&] {
+            for (const Dim3 block : sweep_shapes(rank)) {
+                progress.throw_if_cancelled();
+                if (const auto point = sweep_point(runner_, setup, block, progress))
+                    post([this, point] { sweep_.push_back(*point); });
+            }
+        });
+    });
+}
+
+double Workspace::duration_ns() const {
+    const auto of = [](const std::optional<Run>& run) { return run ? run->capture().counts.duration_ns : 0; };
+    return static_cast<double>(std::max<std::uint64_t>({of(current_), of(pinned_), 1}));
+}
+
+void Workspace::step(bool forward) {
+    if (!current_ || !current_->schedule) return;
+    if (!playback.at_ns && forward) return playback.seek(0, duration_ns());
+    const auto next = current_->schedule->next_event(playback.at_ns.value_or(duration_ns()), forward);
+    playback.seek(next ? *next : forward ? duration_ns() : 0, duration_ns());
+}
+
+bool Workspace::poll() {
+    std::vector<std::function<void()>> mail;
+    {
+        const std::scoped_lock lock(mail_mutex_);
+        mail.swap(mail_);
+    }
+    for (const std::function<void()>& apply : mail) apply();
+    return !mail.empty();
+}
+
+std::optional<Activity> Workspace::activity() const {
+    for (const Worker* worker : {&launcher_, &saver_, &checker_}) {
+        if (auto activity = worker->activity()) return activity;
+    }
+    return std::nullopt;
+}
+
+void Workspace::cancel() {
+    if (!activity()) return;
+    launcher_.cancel();
+    checker_.cancel();
+    notice = {"Stopped"};
+    if (answered_ == request_) return;
+    answered_ = request_;
+    problem_ = Error("This launch was stopped before it finished.");
+}
+
+void Workspace::reporting(const std::function<void()>& work) {
+    if (const std::optional<Error> error = attempt(work)) post([this, error] { notice = {error->what(), true}; });
+}
+
+void Workspace::post(std::function<void()> apply) {
+    {
+        const std::scoped_lock lock(mail_mutex_);
+        mail_.push_back(std::move(apply));
+    }
+    wake_();
+}
+
+void Workspace::amend(const CapturePtr& capture, std::function<void(Run&)> apply) {
+    post([this, capture, apply = std::move(apply)] {
+        for (std::optional<Run>* run : {&current_, &pinned_}) {
+            if (*run && (*run)->outcome.capture == capture) apply(**run);
+        }
+    });
+}
+
+}  // namespace gridlens
