@@ -26,7 +26,7 @@ public:
 
     [[nodiscard]] double plain_time_ns(const Job& job, Progress& progress) override {
         if (!run(job, progress).faults.empty()) {
-            throw Error("The kernel has faults, so it is not safe to time it without its guards.");
+            throw Unguardable("the kernel has faults, so it is not safe to time it without its guards");
         }
         const auto turn = context_.turn();
         return time_plain_kernel(processor_, job, probed_.survey(job), progress);

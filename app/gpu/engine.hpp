@@ -8,7 +8,8 @@
 namespace gridlens::gpu {
 
 /// CUDA is of no more use to this process: a kernel faulted, or a launch outlived its deadline by two seconds.
-/// Every later run throws the same. A child process starts with a fresh context.
+/// Every later run throws the same; after a fault, so does reading an array that was still on the device.
+/// A child process starts with a fresh context.
 class ContextLost : public Error {
 public:
     ContextLost(const std::string& message, bool stuck) : Error(message, "engine"), stuck_(stuck) {}
@@ -20,7 +21,7 @@ private:
     bool stuck_;
 };
 
-/// The kernel does something that the probes cannot guard, which the message names. Nothing has run.
+/// The kernel does something that the probes cannot guard, which the message names. Nothing unguarded has run.
 class Unguardable : public Error {
 public:
     using Error::Error;
@@ -39,7 +40,8 @@ public:
     [[nodiscard]] static std::unique_ptr<GpuEngine> open(Risk risk = Risk::refuse);
 
     /// How long the kernel takes without probes, on the job's own inputs: the median of a few launches.
-    /// Nothing guards those, so the job first runs with probes, and one that faults is refused with an Error.
+    /// Nothing guards those, so the job first runs with probes. Throws Unguardable for one that faults, prints, or
+    /// has addresses in its data.
     [[nodiscard]] virtual double plain_time_ns(const Job& job, Progress& progress) = 0;
 
     /// How long the probed kernel of the last run took, timed in the same way.

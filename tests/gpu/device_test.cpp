@@ -1,9 +1,11 @@
 #include <chrono>
+#include <cstdlib>
 #include <random>
 #include <thread>
 
 #include "core/limits.hpp"
 #include "core/presets.hpp"
+#include "gpu/cuda/device_memory.hpp"
 #include "gpu/register_limit.hpp"
 #include "probes_fixture.hpp"
 
@@ -61,14 +63,14 @@ TEST_F(OnGpu, CancelsAKernelThatFillsTheDevice) {
     Job job = job_of("faults", "endless", {{20000}, {256}}, {ints("flag", 2)});
     job.time_limit_s = 0.01;
     const Capture earlier = engine_->run(job, progress_);
-    expect_consistent(earlier);
+    expect_consistent(engine_->run(job, progress_));
 
     // Were the cancel not to arrive, the engine would give the context up two seconds later.
     job.time_limit_s = 5;
     Progress progress;
     const std::jthread user([&] {
         std::this_thread::sleep_for(std::chrono::milliseconds(100));
-        EXPECT_EQ(earlier.buffer("flag").layout.elements(), 2);
+        EXPECT_EQ(earlier.threads.at(300).block_idx().x, 1);
         progress.cancel();
     });
     EXPECT_THROW((void)engine_->run(job, progress), Cancelled);
@@ -79,7 +81,7 @@ TEST_F(OnGpu, TimesPlainKernelsOnlyWhereThatIsSafe) {
     EXPECT_GT(engine_->plain_time_ns(job_of("writers", "variables", {{1}, {64}}, {ints("out", 64)}), progress_), 0);
     EXPECT_GT(engine_->plain_time_ns(job_of("writers", "pointer_call", {{1}, {64}}, {ints("out", 64)}), progress_), 0);
     const Job faulty = job_of("faults", "stray", {{1}, {4}}, {ints("out", 4), scalar(1LL << 40)});
-    EXPECT_THROW((void)engine_->plain_time_ns(faulty, progress_), Error);
+    EXPECT_THROW((void)engine_->plain_time_ns(faulty, progress_), gpu::Unguardable);
 }
 
 TEST_F(OnGpu, RunsTheHeapAndUnknownAccessesAtTheCallersRisk) {
@@ -90,6 +92,42 @@ TEST_F(OnGpu, RunsTheHeapAndUnknownAccessesAtTheCallersRisk) {
     EXPECT_EQ(values_of<int>(heap, "out")[31], 31);
     const Job copy = job_of("unguardable", "async_copy", {{1}, {32}}, {counting("in", 32), ints("out", 32)});
     EXPECT_EQ(values_of<int>(risky->run(copy, progress_), "out")[31], 31);
+}
+
+TEST_F(OnGpu, SaysWhenItsMemoryRunsOut) {
+    try {
+        const gpu::DeviceMemory too_much(std::size_t{1} << 42);
+        ADD_FAILURE() << "4 TiB were allocated";
+    } catch (const Error& error) {
+        EXPECT_NE(std::string(error.what()).find("out of memory"), std::string::npos) << error.what();
+    }
+    EXPECT_TRUE(engine_->run(job_of("writers", "all_on_one", {{1}, {1}}, {ints("out", 1)}), progress_).faults.empty());
+}
+
+/// Exits with 1 for a context lost to a fault and 2 for one that is stuck, if a second run is refused alike.
+void lose_context(const Job& job) {
+    Progress progress;
+    const auto engine = gpu::GpuEngine::open(gpu::Risk::accept);
+    int losses = 0;
+    bool stuck = false;
+    for (int run = 0; run < 2; ++run) {
+        try {
+            (void)engine->run(job, progress);
+        } catch (const gpu::ContextLost& lost) {
+            ++losses;
+            stuck = lost.stuck();
+        }
+    }
+    std::exit(losses == 2 ? 1 + stuck : 0);
+}
+
+TEST_F(OnGpu, ReportsALostContext) {
+    GTEST_FLAG_SET(death_test_style, "threadsafe");
+    const Job overflow = job_of("unguardable", "bottomless", {{1}, {1}}, {ints("out", 1)});
+    EXPECT_EXIT(lose_context(overflow), testing::ExitedWithCode(1), "");
+    Job sleeper = job_of("unguardable", "sleeper", {{1}, {1}}, {});
+    sleeper.time_limit_s = 0.01;
+    EXPECT_EXIT(lose_context(sleeper), testing::ExitedWithCode(2), "");
 }
 
 }  // namespace

@@ -23,10 +23,8 @@ std::string why_no_gpu() {
     }
 }
 
-void expect_same_buffer(const CapturedBuffer& probed, const CapturedBuffer& expected) {
+void expect_same_writers(const CapturedBuffer& probed, const CapturedBuffer& expected) {
     SCOPED_TRACE(expected.name);
-    EXPECT_TRUE(std::ranges::equal(probed.after.all(), expected.after.all()));
-    EXPECT_EQ(probed.range_after, expected.range_after);
     ASSERT_EQ(probed.writes, expected.writes);
     if (expected.writes.written == 0) return;
     // Which of several writers is named is left open.
@@ -99,7 +97,7 @@ Capture Probes::run(const Job& job) {
     return capture;
 }
 
-Capture Probes::run_and_compare(const Job& job) {
+Capture Probes::run_and_compare(const Job& job, Values values) {
     Progress progress;
     const Capture expected = emulator::make_engine(device_preset(default_preset), 0)->run(job, progress);
     Capture probed = run(job);
@@ -107,7 +105,11 @@ Capture Probes::run_and_compare(const Job& job) {
                                    &ThreadRecord::thread))
         << "working " << probed.counts.working_threads << ", not " << expected.counts.working_threads << "; writing "
         << probed.counts.writing_threads << ", not " << expected.counts.writing_threads;
-    for (const CapturedBuffer& buffer : expected.buffers) expect_same_buffer(probed.buffer(buffer.name), buffer);
+    for (const CapturedBuffer& buffer : expected.buffers) {
+        expect_same_writers(probed.buffer(buffer.name), buffer);
+        if (values == Values::may_differ) continue;
+        EXPECT_TRUE(std::ranges::equal(probed.buffer(buffer.name).after.all(), buffer.after.all())) << buffer.name;
+    }
     EXPECT_EQ(fault_texts(probed), fault_texts(expected));
     EXPECT_EQ(probed.printf_text, expected.printf_text);
     return probed;

@@ -12,6 +12,8 @@
 namespace gridlens::test {
 
 enum class Where { emulator, gpu };
+/// Races, and the fused and approximate instructions of a real GPU, change what buffers hold but not who wrote them.
+enum class Values { same, may_differ };
 
 /// A launch of a kernel from a file in tests/gpu/kernels.
 [[nodiscard]] Job job_of(const std::string& file, const std::string& kernel, const Launch& launch,
@@ -29,7 +31,7 @@ protected:
     [[nodiscard]] std::unique_ptr<Engine> open(gpu::Risk risk) const;
     [[nodiscard]] Capture run(const Job& job);
     /// Also expects all that the emulator records of the unprobed kernel, SMs and times apart.
-    Capture run_and_compare(const Job& job);
+    Capture run_and_compare(const Job& job, Values values = Values::same);
 
 private:
     std::unique_ptr<Engine> engine_;

@@ -47,20 +47,21 @@ bool ends_context(cudaError_t result) {
 void require_driver() {
     int version = 0, devices = 0;
     if (cudaDriverGetVersion(&version) != cudaSuccess || version == 0) {
-        throw Error("No NVIDIA driver is installed.", "engine");
+        throw Error("no NVIDIA driver is installed", "engine");
     }
     const cudaError_t result = cudaGetDeviceCount(&devices);
     if (result == cudaErrorInsufficientDriver) {
         throw Error(
-            fmt::format("The NVIDIA driver supports CUDA {}.{}; gridlens needs CUDA 13. Install driver 580 or later.",
-                        version / 1000, version % 1000 / 10),
+            fmt::format(
+                "the NVIDIA driver supports CUDA {}.{}, and gridlens needs CUDA 13: install driver 580 or later",
+                version / 1000, version % 1000 / 10),
             "engine");
     }
     if (result == cudaErrorNoDevice || (result == cudaSuccess && devices == 0)) {
-        throw Error("The NVIDIA driver finds no GPU.", "engine");
+        throw Error("the NVIDIA driver finds no GPU", "engine");
     }
     if (result != cudaSuccess) {
-        throw Error(fmt::format("The NVIDIA driver did not start: {}.", cudaGetErrorString(result)), "engine");
+        throw Error(fmt::format("the NVIDIA driver did not start: {}", cudaGetErrorString(result)), "engine");
     }
 }
 
@@ -94,7 +95,7 @@ Device describe_device() {
     device.max_block = extent(properties.maxThreadsDim);
     device.max_grid = extent(properties.maxGridSize);
     if (device.capability() < 75) {
-        throw Error(fmt::format("The {} has compute capability {}.{}; CUDA 13 needs 7.5 or later.", device.name,
+        throw Error(fmt::format("the {} has compute capability {}.{}, and CUDA 13 needs 7.5 or later", device.name,
                                 device.major, device.minor),
                     "engine");
     }
@@ -120,15 +121,15 @@ void check(cudaError_t result) {
     if (result == cudaSuccess) return;
     (void)cudaGetLastError();
     if (ends_context(result)) {
-        lose(fmt::format("The GPU stopped the kernel: {}.", cudaGetErrorString(result)), false);
+        lose(fmt::format("the GPU stopped a kernel: {}", cudaGetErrorString(result)), false);
     }
     if (result == cudaErrorMemoryAllocation) {
         throw Error(
-            "The GPU is out of memory. Use smaller buffers or fewer threads, close other programs that use "
-            "the GPU, or run on the emulator.",
+            "the GPU is out of memory: use smaller buffers or fewer threads, close other programs that use the GPU, "
+            "or run on the emulator",
             "engine");
     }
-    throw Error(fmt::format("CUDA failed: {}.", cudaGetErrorString(result)), "engine");
+    throw Error(fmt::format("CUDA failed: {}", cudaGetErrorString(result)), "engine");
 }
 
 Context::Context() {
@@ -172,8 +173,8 @@ double Context::timed(const std::function<void()>& launch, double time_limit_s, 
         }
         if (waited > limit + grace) {
             lose(
-                "The kernel did not stop at its time limit, and still holds the GPU. Its threads probably wait at "
-                "barriers that do not match.",
+                "a kernel did not stop at its time limit and still holds the GPU, probably at barriers that do not "
+                "match",
                 true);
         }
         if (waited > spin_time) std::this_thread::sleep_for(std::chrono::microseconds(200));

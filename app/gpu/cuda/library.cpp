@@ -58,7 +58,7 @@ void Library::launch(const Job& job, std::span<const std::byte> parameters) cons
     if (result == cudaErrorInvalidValue || result == cudaErrorInvalidConfiguration ||
         result == cudaErrorLaunchOutOfResources) {
         (void)cudaGetLastError();
-        throw Error(fmt::format("The GPU refused blocks of {} threads: {}. Check the kernel's __launch_bounds__.",
+        throw Error(fmt::format("the GPU refused blocks of {} threads ({}): check the kernel's __launch_bounds__",
                                 to_string(block), cudaGetErrorString(result)),
                     "block");
     }

@@ -9,6 +9,7 @@
 #include "gpu/cuda/device_code.hpp"
 #include "gpu/cuda/device_memory.hpp"
 #include "gpu/cuda/library.hpp"
+#include "gpu/engine.hpp"
 #include "gpu/probes/plan.hpp"
 #include "ptx/assemble.hpp"
 #include "ptx/print.hpp"
@@ -37,7 +38,7 @@ bool is_linked(const Job& job, const Allocation& allocation) {
 }
 
 [[noreturn]] void refuse(const std::string& holder) {
-    throw Error(fmt::format("{} holds an address, so the kernel cannot be timed without its probes.", holder));
+    throw Unguardable(fmt::format("{} holds an address, so the kernel cannot be timed without its probes", holder));
 }
 
 void refuse_addresses_in_data(const Job& job) {
@@ -74,7 +75,7 @@ std::vector<std::byte> prepare(Processor& processor, const Job& job, const Plan&
         if (declared[i].align < sizeof(std::uint64_t)) continue;
         for (std::size_t at = offsets[i]; at + 8 <= offsets[i] + declared[i].size(); at += 8) {
             const auto word = load_as<std::uint64_t>(&parameters[at]);
-            if (is_function_address(job, word)) refuse("An argument");
+            if (is_function_address(job, word)) refuse("an argument");
             if (const Allocation* target = job.allocation_near(word)) {
                 store_as(&parameters[at], addresses[target - job.allocations.data()] + (word - target->address));
             }
@@ -86,7 +87,7 @@ std::vector<std::byte> prepare(Processor& processor, const Job& job, const Plan&
 }  // namespace
 
 double time_plain_kernel(Processor& processor, const Job& job, const Survey& survey, Progress& progress) {
-    if (survey.prints) throw Error("The kernel prints, so it is not timed without its probes: it would print again.");
+    if (survey.prints) throw Unguardable("without its probes, the kernel would print to the terminal");
     refuse_addresses_in_data(job);
 
     progress.begin("Timing");

@@ -6,7 +6,7 @@
 namespace gridlens::gpu {
 
 /// Times the job's kernel with no probes, at real addresses. The job must have run with probes and without a fault.
-/// Throws an Error where its data holds addresses, which only the probes translate.
+/// Throws Unguardable where it prints, or its data holds addresses, which only the probes translate.
 [[nodiscard]] double time_plain_kernel(Processor& processor, const Job& job, const Survey& survey, Progress& progress);
 
 }  // namespace gridlens::gpu

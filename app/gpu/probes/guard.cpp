@@ -104,7 +104,7 @@ private:
                  "high"_a = field(offsetof(Binding, high_word)), "size"_a = field(offsetof(Binding, size)),
                  "memory"_a = field(offsetof(Binding, memory)),
                  "flags"_a = writes() ? write_flags : pointer.read_flags);
-        put_access(Space::global, "%gl_d2");
+        put_access(Space::global);
         if (!writes()) return;
         const std::uint32_t cells = access_.size >> pointer.cell_shift;
         out_.put("ld.const.u64 %gl_d3, {};\nmad.wide.u32 %gl_d3, %gl_r0, {}, %gl_d3;", field(offsetof(Binding, cells)),
@@ -121,10 +121,11 @@ private:
             cvt.u32.u64 %gl_r0, %gl_address;
             mov.b64 %gl_detail, %gl_address;)",
                  offsetof(Slot, size), access_.size);
-        out_.put("ld.const.u32 %gl_r3, [%gl_d0+{}];", offsetof(Slot, read_flags));
         if (writes()) {
             out_.put("ld.const.u64 %gl_d3, [%gl_d0+{}];\nsetp.ne.and.u64 %gl_p1, %gl_d3, 0, %gl_p1;",
                      offsetof(Slot, cells));
+        } else {
+            out_.put("ld.const.u32 %gl_r3, [%gl_d0+{}];", offsetof(Slot, read_flags));
         }
         if (out_.survey.has_heap) {
             // What malloc gives is in no slot, and passes unchecked unless it is near null.
@@ -132,15 +133,15 @@ private:
                 or.pred %gl_p1, %gl_p1, %gl_p2;
                 selp.u64 %gl_d2, %gl_address, %gl_d2, %gl_p2;)");
         }
-        decide({.space = instruction_.space() == Space::constant ? Space::constant : Space::global}, "%gl_r3");
-        put_access(Space::global, "%gl_d2");
+        decide({.space = instruction_.space() == Space::constant ? Space::constant : Space::global},
+               writes() ? std::to_string(write_flags) : "%gl_r3");
+        put_access(Space::global);
         if (writes()) put_cell_loop();
     }
 
     void put_cell_loop() {
         const std::string next = out_.new_label(), done = out_.new_label();
         marks_.settle();
-        out_.put("@%gl_ok or.b32 %gl_flags, %gl_flags, {};", write_flags);
         out_.put(R"(setp.ne.and.u64 %gl_p0, %gl_d3, 0, %gl_ok;
             @!%gl_p0 bra {done};
             ld.const.u32 %gl_r1, [%gl_d0+{shift}];
@@ -185,7 +186,11 @@ private:
         if (!possible) out_.put("setp.ne.u32 %gl_p1, %gl_r0, %gl_r0;");
         out_.put("cvt.s64.s32 %gl_detail, %gl_r1;");
         decide(fault, std::to_string(space == Space::shared ? ThreadRecord::working_bit : 0));
-        put_access(possible ? space : Space::global, space == Space::shared ? "%gl_r0" : "%gl_address");
+        // A generic access stays generic, since not all of its modifiers may be allowed in the space it turns out to be
+        // in.
+        out_.put("{}", space == Space::shared ? "cvt.u64.u32 %gl_d2, %gl_r0;" : "mov.b64 %gl_d2, %gl_address;");
+        if (instruction_.space() == Space::generic) out_.put("cvta.{}.u64 %gl_d2, %gl_d2;", ptx::name_of(space));
+        put_access(possible ? instruction_.space() : Space::global);
     }
 
     /// Checks the address in %gl_r0 against the start in %gl_r1, which becomes the offset, and the size in %gl_r2.
@@ -211,13 +216,13 @@ private:
         out_.put("@!%gl_p1 bra {};\n{}:", next, done);
     }
 
-    /// Takes the address's low word in %gl_r0. The thread gets `flags` for trying, whether or not it succeeds.
+    /// Takes the address's low word in %gl_r0. The thread gets `flags` if the access passes.
     void decide(Fault fault, const std::string& flags) {
         const bool sticky = out_.quick() && !quiet_;
         if (sticky) out_.put("and.pred %gl_p1, %gl_p1, %gl_ok;");
         out_.put("and.b32 %gl_r4, %gl_r0, {};\nsetp.eq.and.u32 {}, %gl_r4, 0, %gl_p1;", access_.size - 1, ok());
         if (quiet_) return;
-        out_.put("or.b32 %gl_flags, %gl_flags, {};", flags);
+        out_.put("{}or.b32 %gl_flags, %gl_flags, {};", sticky ? "" : "@%gl_ok ", flags);
         if (sticky) return;
 
         const std::string passed = out_.new_label();
@@ -232,17 +237,17 @@ private:
         out_.put("{}:", passed);
     }
 
-    void put_access(Space space, const char* address) {
+    /// Takes the real address in %gl_d2.
+    void put_access(Space space) {
         ptx::Instruction real = instruction_;
         if (real.opcode == "ldu") real.opcode = "ld";
-        std::erase_if(real.modifiers, [&](const std::string& modifier) {
-            const bool orders = modifier == "volatile" || modifier == "relaxed" || modifier == "acquire" ||
-                                modifier == "release" || modifier == "cta" || modifier == "gpu" || modifier == "sys";
-            return ptx::space_named(modifier) || (space == Space::local && orders);
-        });
-        real.modifiers.emplace(real.modifiers.begin(), ptx::name_of(space));
+        if (space != instruction_.space()) {
+            std::erase_if(real.modifiers,
+                          [](const std::string& modifier) { return ptx::space_named(modifier).has_value(); });
+            real.modifiers.emplace(real.modifiers.begin(), ptx::name_of(space));
+        }
         for (Operand& operand : real.operands) operand = out_.located(operand);
-        real.operands[access_.operand] = address_in(address);
+        real.operands[access_.operand] = address_in("%gl_d2");
         real.guard = named(ok());
         // An atomic's result may also be one of its sources.
         if (!writes()) put_zeros(real.operands[0], "");

@@ -16,3 +16,12 @@ extern "C" __global__ void async_copy(const int* in, int* out) {
     __pipeline_wait_prior(0);
     out[threadIdx.x] = tile[threadIdx.x];
 }
+
+__device__ __noinline__ int descend(int depth) { return depth == 1000000 ? 0 : descend(depth + 1) * 3 ^ depth; }
+extern "C" __global__ void bottomless(int* out) { *out = descend(*out); }
+
+// Takes several seconds with no backward branch, so it never looks at its deadline.
+extern "C" __global__ void sleeper() {
+#pragma unroll
+    for (int i = 0; i < 5000; ++i) __nanosleep(1000000);
+}
