@@ -60,7 +60,7 @@ public:
 
         Capture capture = begin_capture(job, EngineKind::emulator, device_);
         capture.run_blocks_per_sm = run.blocks_per_sm;
-        recorder.finish(run.placer, capture);
+        recorder.finish(run.placer, capture, progress);
         capture_buffers(run.memory, capture);
         capture.printf_text = std::move(result.printout.text);
         capture.printf_calls_dropped = result.printout.calls_dropped;

@@ -89,11 +89,12 @@ void Recorder::record(const Block& block) {
     slots_.span<u16>()[block.number().value] = placement.slot;
 }
 
-void Recorder::finish(Placer& placer, Capture& capture) {
+void Recorder::finish(Placer& placer, Capture& capture, const Progress& progress) {
     LaunchCounts& counts = capture.counts;
     counts.blocks_on_sm.assign(capture.device.sms, 0);
     const u32 warps_per_block = launch_.warps_per_block();
     for (u32 number = 0; number < launch_.blocks(); ++number) {
+        progress.throw_if_cancelled();
         BlockRecord& block = blocks_.span<BlockRecord>()[number];
         const std::size_t first_warp = std::size_t{number} * warps_per_block;
         const std::span<WarpRecord> warps = warps_.span<WarpRecord>().subspan(first_warp, warps_per_block);

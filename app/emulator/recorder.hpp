@@ -16,7 +16,7 @@ public:
     /// Safe to call from several threads, for different blocks.
     void record(const Block& block);
     /// Places the blocks that were not placed before they ran. One that never ran has only idle threads.
-    void finish(Placer& placer, Capture& capture);
+    void finish(Placer& placer, Capture& capture, const Progress& progress);
 
 private:
     Launch launch_;

@@ -13,15 +13,7 @@ namespace {
 using Kind = ptx::Operand::Kind;
 using ptx::Space;
 
-constexpr u64 most_frame_bytes = 512 << 10;
-
 [[noreturn]] void undeclared(const std::string& name) { throw Error(fmt::format("'{}' is not declared", name)); }
-
-bool declares(const ptx::Registers& registers, std::string_view name) {
-    if (!registers.count) return registers.name == name;
-    return name.starts_with(registers.name) &&
-           parse_number<u32>(name.substr(registers.name.size())).value_or(UINT32_MAX) < *registers.count;
-}
 
 const Op* local_address(const Op* op, Warp& warp) {
     const u32 address = warp.frame().local_base + op->immediate;
@@ -50,11 +42,18 @@ FunctionScope::FunctionScope(Unit& owner, const ptx::Function& source, Routine& 
         }
     }
 
+    for (const ptx::Registers& registers : function.registers) declarations_.emplace(registers.name, registers);
+    for (const auto* list : {&function.parameters, &function.returns}) {
+        for (const ptx::Variable& variable : *list) {
+            if (variable.space == Space::reg) declarations_.emplace(variable.name, ptx::Registers{variable.type});
+        }
+    }
+
     const auto add_to_frame = [&](const ptx::Variable& variable) {
         const u64 offset = round_up<u64>(routine.local_bytes, std::max(variable.align, 4U));
-        if (offset + variable.size() > most_frame_bytes) {
-            throw Error(fmt::format("A thread of '{}' needs {} bytes of local memory; it can have at most {}.",
-                                    unit.job.kernel.name, offset + variable.size(), most_frame_bytes));
+        if (offset + variable.size() > most_local_bytes) {
+            throw Error(fmt::format("A thread of {} needs {} bytes of local memory; it can have at most {}.",
+                                    unit.job.kernel.name, offset + variable.size(), most_local_bytes));
         }
         symbols_[variable.name] = {Space::local, offset, variable.size()};
         routine.local_bytes = offset + round_up<u64>(variable.size(), 4);
@@ -94,17 +93,17 @@ void FunctionScope::note_uses(const ptx::Operand& operand, bool written) {
 }
 
 Width FunctionScope::width_of_register(const std::string& name) const {
-    const auto width = [](const std::string& type_name) {
-        const std::optional<Type> type = type_named(type_name);
-        if (!type) throw Error(fmt::format("it has no .{} registers", type_name));
-        return type->width();
-    };
-    for (const ptx::Registers& registers : function.registers) {
-        if (declares(registers, name)) return width(registers.type);
-    }
-    for (const auto* list : {&function.parameters, &function.returns}) {
-        const auto found = std::ranges::find(*list, name, &ptx::Variable::name);
-        if (found != list->end()) return width(found->type);
+    // Any of its last digits may be the number within a range such as %r<40>.
+    for (std::size_t length = name.size(); length > 0; --length) {
+        const std::optional<u32> number = parse_number<u32>(std::string_view(name).substr(length));
+        if (length < name.size() && !number) break;
+        const auto [first, last] = declarations_.equal_range(name.substr(0, length));
+        for (const auto& [stem, registers] : std::ranges::subrange(first, last)) {
+            if (number ? *number >= registers.count.value_or(0) : registers.count.has_value()) continue;
+            const std::optional<Type> type = type_named(registers.type);
+            if (!type) throw Error(fmt::format("it has no .{} registers", registers.type));
+            return type->width();
+        }
     }
     undeclared(name);
 }

@@ -64,6 +64,7 @@ private:
     void note_uses(const ptx::Operand& operand, bool written);
 
     Reg carry_;
+    std::unordered_multimap<std::string, ptx::Registers> declarations_;
     std::unordered_map<std::string, Reg> registers_;
     std::unordered_map<std::string, u32> writes_;  ///< By register.
     std::set<std::string> read_, address_taken_;

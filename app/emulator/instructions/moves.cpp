@@ -43,7 +43,8 @@ u64 window_of(Space space) {
 void lower_cvta(Lowering& l) {
     const Space space = take_space(l);
     if (space == Space::generic || !l.type().is_wide()) Lowering::refuse();
-    const u64 start = window_of(space);
+    // A device function's parameter whose address is taken lies in its frame.
+    const u64 start = window_of(space == Space::param && !l.scope.function.is_entry ? Space::local : space);
     const u64 shift = l.take("to") ? -start : start;
     const Reg address = l.in(1, types::b64);
     l.out(shift == 0 ? address : l.add(address, l.b.constant(Width::doubleword, shift)), types::b64);

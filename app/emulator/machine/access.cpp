@@ -15,9 +15,11 @@ using Held = std::conditional_t<sizeof(T) == 8, u64, u32>;
 
 /// The lanes of one access that pass the guard in the same region.
 struct Part {
+    explicit Part(const Region& within) : region(within) {}
+
     Row<u32> offsets;
-    Region region;
-    LaneMask lanes;
+    const Region& region;
+    LaneMask lanes = 0;
 };
 
 u64 address_of(const Op* op, const Warp& warp, u32 lane) {
@@ -85,8 +87,8 @@ template <typename T, bool Writes, typename Transfer>
 const Op* guarded(const Op* op, Warp& warp, Transfer transfer) {
     for (LaneMask left = warp.active(); left != 0;) {
         const u32 first = first_lane(left);
-        Part part;
-        Region& region = part.region = region_of(*op->access, warp, address_of(op, warp, first));
+        Region region = region_of(*op->access, warp, address_of(op, warp, first));
+        Part part(region);
         part.lanes = left & locate(op, warp, part);
         const bool passes = has_lane(part.lanes, first);
         if (!passes) part.lanes = lane_bit[first];
@@ -105,6 +107,11 @@ const Op* guarded(const Op* op, Warp& warp, Transfer transfer) {
             if (region.buffer != nullptr) {
                 region.buffer->make_writable();
                 region.memory = region.buffer->data();
+            }
+        }
+        if (region.buffer != nullptr && part.lanes == all_lanes) {
+            for (u32 lane = 0; lane < warp_size; lane += run_lanes) {
+                __builtin_prefetch(region.memory + part.offsets[lane] + prefetch_bytes);
             }
         }
         if (region.space == ptx::Space::local) {

@@ -7,7 +7,6 @@ namespace gridlens::emulator {
 namespace {
 
 constexpr u32 deepest_call = 4096;
-constexpr u32 most_local_bytes = 512 << 10;  ///< The hardware's limit for a thread.
 
 std::span<std::byte> registers_of(const Routine& routine, std::byte* file) {
     constexpr auto first = static_cast<std::size_t>(Width::doubleword);

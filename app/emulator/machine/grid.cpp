@@ -108,9 +108,9 @@ private:
 
     /// Whether no worker has finished a block for the time limit.
     bool is_stuck() {
-        // Most calls come from blocks that merely pass a barrier, so the clock is not read at each.
-        if (++rounds_ % 4 != 0) return false;
         const Clock::time_point now = Clock::now();
+        if (now < next_look_) return false;
+        next_look_ = now + std::chrono::milliseconds(5);  // The tallies are in other cores' caches.
         if (const u64 done = crew_.blocks_done(); done != done_seen_) {
             done_seen_ = done;
             seen_at_ = now;
@@ -124,9 +124,8 @@ private:
     Observer* observer_;
     u64 next_ = 0, last_ = 0;  ///< What is left of its batch.
     std::vector<std::unique_ptr<Block>> running_, idle_;
-    u32 rounds_ = 0;
     u64 done_seen_ = 0;
-    Clock::time_point seen_at_ = Clock::now();
+    Clock::time_point seen_at_ = Clock::now(), next_look_;
 };
 
 }  // namespace

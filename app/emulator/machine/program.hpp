@@ -55,6 +55,8 @@ struct Op {
     u32 site = 0;  ///< Of its instruction within the function.
 };
 
+inline constexpr u32 most_local_bytes = 512 << 10;  ///< The hardware's limit for a thread.
+
 /// A decoded PTX function.
 struct Routine {
     u32 entry = 0;  ///< In Program::ops; 0 where the kernel cannot reach the function.

@@ -62,6 +62,7 @@ struct Region {
     if (space == Space::local) {
         const u64 origin = (form.short_address ? 0 : window::local) + first_local_address;
         const Frame& frame = warp.frame();
+        if (form.kind == Fault::Access::atomic) return {space, origin};  // The hardware has none on local memory.
         if (form.variable == nullptr) return {space, origin, frame.local_top, 0, warp.local_memory()};
         const u32 start = frame.local_base + form.variable_offset;
         return {space, origin + start, form.variable_size, start, warp.local_memory()};
