@@ -1,0 +1,4 @@
+kernel void scale(global const float* in, global float* out, int width, int height) {
+    int x = get_global_id(0), y = get_global_id(1);
+    if (x < width && y < height) out[y * width + x] = 2.0f * in[y * width + x];
+}

@@ -1,0 +1,18 @@
+#pragma once
+
+#include <string>
+#include <vector>
+
+namespace gridlens::benchmark {
+
+using Command = std::vector<std::string>;
+
+struct Cost {
+    double seconds = 0;  ///< From start to exit.
+    double peak_bytes = 0;
+};
+
+/// The median of `runs` runs as a whole process, with its output discarded. Throws an Error if one fails.
+[[nodiscard]] Cost measure(const Command& command, int runs);
+
+}  // namespace gridlens::benchmark
