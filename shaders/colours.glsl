@@ -58,7 +58,7 @@ Cell cell_of(Thread thread, vec3 colour, vec3 waiting) {
         cell.colour = waiting;
     } else if (playhead_ns < life.y) {
         float done = (playhead_ns - life.x) / (life.y - life.x);
-        cell.colour = mix(waiting, mix(tint_of(thread), vec3(1.0), 0.15), 0.2 + 0.3 * done);
+        cell.colour = mix(waiting, mix(tint_of(thread), ink, 0.45), 0.3 + 0.35 * done);
         cell.flags |= running;
     }
 #endif

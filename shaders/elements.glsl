@@ -55,7 +55,7 @@ vec3 tinted(vec3 picture, vec3 tint) {
     return mix(picture, tint, sqrt(sqrt(opacity)));
 #else
     float light = luma(picture);
-    vec3 shaded = mix(tint * min(0.2 + 1.35 * light, 1.0), vec3(1.0), max(light - 0.6, 0.0) * 1.4);
+    vec3 shaded = mix(tint * min(0.3 + 1.2 * light, 1.0), vec3(1.0), max(light - 0.6, 0.0) * 1.4);
     return opacity < 0.6 ? mix(picture, shaded, opacity / 0.6) : mix(shaded, tint, (opacity - 0.6) / 0.4);
 #endif
 }

@@ -16,9 +16,9 @@ Cell cell_at(uvec2 at) {
     Cell cell = thread_cell(block * threads + min(in_block, threads - 1u));
     if (!gap && in_block < threads) return cell;
 
-    cell.colour = mix(cell.colour, background, gaps);
-    cell.hatch *= 1.0 - gaps;
     bool lane = !gap && in_block < (threads + 31u & ~31u);
+    cell.colour = mix(cell.colour, lane ? neutral : background, gaps);
+    cell.hatch *= 1.0 - gaps;
     cell.flags = lane ? cell.flags & ~picked_thread | absent_lane : 0u;
     cell.block = lane ? cell.block : 0u;
     return cell;

@@ -106,7 +106,7 @@ void draw_numbers(const Pen& pen, CellCanvas& canvas, const Scene& scene, const 
     const std::uint32_t lines = reads ? 1 : std::min(layout.channels, 4U);
     if (side < lines * font.size + 4 || scene.playhead_ns) return;
 
-    const auto room = static_cast<std::size_t>((viewport.camera.zoom - px(2)) / text_size("0", font).x);
+    const auto room = static_cast<std::size_t>((viewport.camera.zoom * 0.86) / text_size("0", font).x);
     const Array<std::byte>& values = scene.before ? scene.buffer->before : scene.buffer->after;
     const auto [first, end] = viewport.visible(map.data);
     std::vector<std::byte> row;

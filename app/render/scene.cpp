@@ -63,9 +63,13 @@ std::uint32_t most_reads_of(const Scene& scene) { return scene.reads() ? std::ra
 std::optional<Overlay> fault_overlay(const Capture& capture, const CapturedBuffer& buffer) {
     Overlay overlay{"out of bounds", buffer.name};
     for (const Finding& fault : capture.faults) {
-        if (fault.kind == FindingKind::out_of_bounds && fault.buffer == buffer.name && fault.element) {
-            overlay.elements.push_back(*fault.element);
-        }
+        // One fault stands for all on its line, so an overrun of an input also shows on an output of its shape.
+        const CapturedBuffer* overrun = capture.find_buffer(fault.buffer);
+        if (fault.kind != FindingKind::out_of_bounds || !fault.element || !overrun ||
+            overrun->layout.extent != buffer.layout.extent)
+            continue;
+        overlay.label += fmt::format("{} {}[{}]", overlay.elements.empty() ? ":" : ",", overrun->name, *fault.element);
+        overlay.elements.push_back(*fault.element);
     }
     return overlay.elements.empty() ? std::nullopt : std::optional(overlay);
 }

@@ -60,6 +60,16 @@ void draw_thread_label(const Pen& pen, const Launch& launch, ThreadNumber thread
     }
 }
 
+/// In the gap left of the first row that begins inside the warp.
+void draw_warp_label(const Pen& pen, const ThreadMap& map, const Viewport& viewport, ThreadNumber thread) {
+    const std::uint32_t id = thread.value % map.launch.threads_per_block();
+    if (id % map.tile.x != 0 || id % warp_size >= map.tile.x) return;
+    const Rect cell = viewport.rect_of(map.cell_of(thread));
+    const bool roomy = cell.width() >= px(positions_from);
+    pen.text({cell.min.x - px(2), cell.centre().y}, fmt::format("{}{}", roomy ? "warp " : "w", id / warp_size),
+             theme().muted, {Face::regular, cell.width() < px(32) ? 13.F : 15.F}, right_middle);
+}
+
 }  // namespace
 
 Camera fit_threads(Cell first, Cell size, Rect rect) {
@@ -91,6 +101,7 @@ void draw_threads(Graphics graphics, CellCanvas& canvas, const Scene& scene, con
         for (std::int64_t x = first.x; x < end.x; ++x) {
             if (const auto thread = map.thread_at({x, y})) {
                 draw_thread_label(pen, map.launch, *thread, viewport.rect_of({x, y}), ink_on(canvas.colour_of({x, y})));
+                draw_warp_label(pen, map, viewport, *thread);
             }
         }
     }

@@ -10,6 +10,7 @@
 #include <cmath>
 
 #include "core/files.hpp"
+#include "core/system.hpp"
 #include "workspace/examples.hpp"
 
 namespace gridlens::ui {
@@ -72,6 +73,8 @@ Application::Application(const Setup& setup, const WindowOptions& options, Host 
 Application::~Application() { ImGui_ImplGlfw_Shutdown(); }
 
 void Application::open_window(const WindowOptions& options) {
+    // Trying Wayland where there is none prints an error.
+    if (environment_variable("WAYLAND_DISPLAY").empty()) glfwInitHint(GLFW_PLATFORM, GLFW_PLATFORM_X11);
     if (!glfwInit()) fail("cannot open a window", "without a display, use 'gridlens run', with --png for a picture");
     glfwWindowHint(GLFW_CONTEXT_VERSION_MAJOR, 3);
     glfwWindowHint(GLFW_CONTEXT_VERSION_MINOR, 3);

@@ -65,7 +65,10 @@ private:
             lines_.push_back({line.substr(0, longest_line), in_comment});
             static_cast<void>(tokens_of(line, in_comment));
         }
-        if (lines_.back().text.empty()) lines_.pop_back();
+        // An example ends with the lines that set it up, which are not CUDA.
+        while (lines_.size() > kernel_line_ + 1 &&
+               (lines_.back().text.empty() || lines_.back().text.starts_with("//!")))
+            lines_.pop_back();
     }
 
     std::string source_, kernel_;

@@ -1,5 +1,7 @@
 #include "ui/commands.hpp"
 
+#include <imgui_internal.h>
+
 #include <algorithm>
 
 #include "ui/panel.hpp"
@@ -214,7 +216,10 @@ void run_command(Context& context, std::string_view name) {
 
 void run_keys(Context& context) {
     const ImGuiIO& io = ImGui::GetIO();
-    if (ImGui::IsPopupOpen("", ImGuiPopupFlags_AnyPopup)) return;
+    if (ImGui::IsPopupOpen("", ImGuiPopupFlags_AnyPopup)) {
+        if (ImGui::IsKeyPressed(ImGuiKey_Escape)) ImGui::ClosePopupsExceptModals();
+        return;
+    }
     for (const Command& command : commands()) {
         if (command.key == ImGuiKey_None || (io.WantTextInput && !(command.key & ctrl))) continue;
         // The question mark is another key on each layout, so it is taken as typed.

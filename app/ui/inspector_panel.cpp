@@ -72,8 +72,8 @@ void show_element(const Selection& selection, const Analysis* analysis) {
         row("position",
             fmt::format("column {}, row {}{}", at.x, at.y, extent.rank() > 2 ? fmt::format(", slice {}", at.z) : ""));
     const Writer writer = buffer.writers.empty() ? Writer{} : buffer.writers.at(element.value);
-    if (writer.written()) row("before", value_text(buffer.layout, buffer.before, element));
-    row(writer.written() ? "after" : "value", value_text(buffer.layout, buffer.after, element));
+    row("value", (writer.written() ? value_text(buffer.layout, buffer.before, element) + " → " : "") +
+                     value_text(buffer.layout, buffer.after, element));
     if (!writer.written()) row("writers", "none", buffer.writes.written > 0 ? theme().warning : theme().text);
     if (writer.several())
         row("writers", writer.collided() ? "several, whose stores collide; one is below" : "several; one is below",
@@ -90,8 +90,8 @@ void show_warp(const Capture& capture, WarpNumber warp) {
     const std::uint32_t first = warp.value % launch.warps_per_block() * warp_size;
     std::vector<ThreadRecord> lanes(std::min(warp_size, launch.threads_per_block() - first));
     capture.threads.read(warp.value / launch.warps_per_block() * launch.threads_per_block() + first, lanes);
-    row("warp", fmt::format("{}, with {} of 32 lanes working", first / warp_size,
-                            std::ranges::count_if(lanes, &ThreadRecord::working)));
+    row("warp",
+        fmt::format("{}, {} lanes working", first / warp_size, std::ranges::count_if(lanes, &ThreadRecord::working)));
     row("warp slot", fmt::to_string(lanes[0].warp_slot()));
 }
 
@@ -118,10 +118,10 @@ void show_block(const Selection& selection) {
     heading("Block");
     if (!selection.thread)
         row("blockIdx", labelled(capture.launch.grid.position(selection.block->value), rank_of(capture.launch)));
-    row("working", fmt::format("{} of {}", with_commas(record.working_threads),
-                               counted(capture.launch.threads_per_block(), "thread")));
     row("SM", fmt::format("{}, {}", record.sm.value, placement_of(capture.engine)));
     row("resident", fmt::format("{} to {}", duration_text(record.start_ns), duration_text(record.end_ns)));
+    row("working", fmt::format("{} of {}", with_commas(record.working_threads),
+                               counted(capture.launch.threads_per_block(), "thread")));
 }
 
 void show_sm(const Capture& capture, SmId sm) {

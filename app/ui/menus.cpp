@@ -45,7 +45,7 @@ void key_row(std::string_view keys, std::string_view meaning) {
 }
 
 void draw_keys() {
-    if (!begin_dialog("keys", "Keys", {900, 500})) return;
+    if (!begin_dialog("keys", "Keys", {900, 450})) return;
     ImGui::BeginChild("list");
     ImGui::PushStyleVarY(ImGuiStyleVar_ItemSpacing, px(3));
     if (ImGui::BeginTable("columns", 3)) {

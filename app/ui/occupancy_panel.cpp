@@ -113,7 +113,7 @@ std::optional<double> draw_curve(const Curve& curve, Rect rect) {
             std::clamp(std::round(ImPlot::GetPlotMousePos().x / curve.step) * curve.step, curve.first, curve.last);
         mark(x, theme().text);
         tooltip(fmt::format("{}: {:g}\noccupancy: {:.0f}%", curve.label, x, 100 * curve.share(x)));
-        if (ImGui::IsMouseClicked(ImGuiMouseButton_Left)) clicked = x;
+        if (ImGui::IsMouseReleased(ImGuiMouseButton_Left)) clicked = x;
     }
     landmark(curve.label, {ImPlot::GetPlotPos(), ImPlot::GetPlotPos() + ImPlot::GetPlotSize()});
     ImPlot::EndPlot();

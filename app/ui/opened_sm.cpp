@@ -48,8 +48,8 @@ public:
         const Rect name = pen_.text({title.min.x, title.centre().y}, fmt::format("SM {}", sm.value), theme().text,
                                     bold_font, left_middle);
         pen_.text({name.max.x + px(8), title.centre().y},
-                  fmt::format("at {}, {}, holds {} of its {}", duration_text(ns), placement_of(capture_.engine),
-                              residents_.size(), counted(capture_.counts.blocks_on_sm[sm.value], "block")),
+                  fmt::format("{} resident at {}, {}", counted(residents_.size(), "block"), duration_text(ns),
+                              placement_of(capture_.engine)),
                   theme().muted, small_font, left_middle);
 
         draw_blocks(labelled(rect.cut_top(row), "Blocks", "resident"));

@@ -82,7 +82,7 @@ private:
             if (points[i].block == current || hovered)
                 Pen(column).fill(column, with_alpha(theme().text, hovered ? 0.06F : 0.13F));
             if (hovered) tooltip(point_text(points[i]), "block " + to_string(points[i].block));
-            if (hovered && ImGui::IsMouseClicked(ImGuiMouseButton_Left)) clicked = &points[i];
+            if (hovered && ImGui::IsMouseReleased(ImGuiMouseButton_Left)) clicked = &points[i];
         }
         const auto bars = [&](const char* name, const std::vector<double>& values, Colour colour, double shift) {
             ImPlot::SetNextFillStyle(plot_colour(colour));

@@ -104,7 +104,7 @@ class TimelinePanel : public Panel {
 public:
     void draw(Context& context, Rect rect) override {
         const Run& run = *context.workspace.current();
-        const Colouring colouring = colouring_for(context, run);
+        const Colouring colouring = colouring_for(context, run, rect.height());
         legend_below(rect, legend_of(context, run, colouring));
         rect.cut_top(px(6));
         if (!context.workspace.pinned() && rect.width() > px(760)) {
@@ -117,10 +117,14 @@ public:
     }
 
 private:
-    /// Colours by block turn to noise among thin bars, where start times show the waves.
-    static Colouring colouring_for(const Context& context, const Run& run) {
+    /// Colours by block or SM turn to noise among thin bars, where start times show the waves.
+    static Colouring colouring_for(const Context& context, const Run& run, float height) {
         const Colouring colouring = bar_colouring(context.view.colouring, Colouring::time);
-        return colouring == Colouring::block && run.capture().launch.blocks() > 250 ? Colouring::time : colouring;
+        const Capture& capture = run.capture();
+        const bool thin = colouring == Colouring::block
+                              ? capture.launch.blocks() > 250
+                              : height < px(4) * capture.counts.sms_used() * context.view.timeline.rows.length();
+        return thin ? Colouring::time : colouring;
     }
 
     static Legend legend_of(Context& context, const Run& run, Colouring colouring) {

@@ -1,5 +1,7 @@
 #include "ui/widgets.hpp"
 
+#include <imgui_internal.h>
+
 #include <algorithm>
 #include <cmath>
 
@@ -233,7 +235,7 @@ bool begin_choices(const char* name, std::string_view shown, float width) {
 bool choice(std::string_view label, bool chosen, std::string_view detail) {
     const float width = text_size(label, body_font).x + (detail.empty() ? 0 : text_size(detail, small_font).x + px(24));
     ImGui::PushID(label.begin(), label.end());
-    const bool pressed = ImGui::Selectable("##choice", chosen, ImGuiSelectableFlags_SpanAllColumns, {width, 0});
+    const bool pressed = ImGui::Selectable("##choice", chosen, ImGuiSelectableFlags_SpanAvailWidth, {width, 0});
     ImGui::PopID();
     const Rect rect = item_rect();
     landmark(label, rect);

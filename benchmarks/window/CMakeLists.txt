@@ -1,0 +1,3 @@
+add_executable(window_benchmark main.cpp)
+target_link_libraries(window_benchmark PRIVATE gridlens_ui)
+add_dependencies(window_benchmark gridlens_files)

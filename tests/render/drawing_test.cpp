@@ -1,0 +1,102 @@
+#include <gtest/gtest.h>
+
+#include <algorithm>
+#include <cstring>
+
+#include "core/files.hpp"
+#include "data/image.hpp"
+#include "render/data_picture.hpp"
+#include "render/export.hpp"
+#include "render/headless.hpp"
+#include "workspace/runner.hpp"
+
+namespace gridlens::render {
+namespace {
+
+std::shared_ptr<const Capture> capture_of(const std::string& example) {
+    Progress progress;
+    return Runner().run({.source = example, .engine = EngineChoice::emulator}, progress).capture;
+}
+
+/// The colours that the first pass gives a scene's cells, row by row.
+std::vector<Colour> cell_colours(const Scene& scene, std::size_t part_bytes = Records::default_part_bytes) {
+    const HeadlessContext context;
+    Gui gui;
+    Shaders shaders;
+    Records records(part_bytes);
+    CellCanvas canvas;
+    const DataMap map(scene.capture.launch, *scene.buffer, 0);
+    const Rect rect{{}, {500, 400}};
+    ImGui::GetIO().DisplaySize = rect.size();
+    gui.begin_frame();
+    draw_data({shaders, records}, canvas, scene, map, {rect, fit_data(map.size, rect)});
+    ImGui::EndFrame();
+    std::vector<Colour> colours;
+    for (std::int64_t i = 0; i < map.size.x * map.size.y; ++i)
+        colours.push_back(canvas.colour_of({i % map.size.x, i / map.size.x}));
+    return colours;
+}
+
+std::size_t pixels_of(const Buffer& image, Colour colour) {
+    std::size_t count = 0;
+    for (std::uint64_t i = 0; i < image.layout.elements(); ++i)
+        count += std::memcmp(image.bytes.data() + image.layout.offset_of(i), &colour, 3) == 0;
+    return count;
+}
+
+TEST(Drawing, AnArraySplitOverSeveralBuffersGivesTheSamePicture) {
+    const auto capture = capture_of("scale");
+    const Scene scene{*capture, nullptr, capture->main_buffer(), Colouring::lane};
+    EXPECT_EQ(cell_colours(scene, 16000), cell_colours(scene));
+}
+
+TEST(Drawing, EveryScalarTypeAndChannelOrderIsRead) {
+    const auto capture = capture_of("scale");
+    for (int type = 0; type <= static_cast<int>(Scalar::f64); ++type) {
+        const auto scalar = static_cast<Scalar>(type);
+        const double low = is_real(scalar) || type % 2 == 1 ? -100 : 0;
+        const bool in_colour = type % 3 > 0, planar = type % 3 == 2;
+        Buffer data({scalar, {3, 2}, in_colour ? 3U : 1U, planar});
+        store_scalar(scalar, data.bytes.data() + data.layout.offset_of(4), low + 51);
+        const ValueRange range{low, low + 255};
+        const Array<std::byte> values(std::move(data.bytes));
+        const CapturedBuffer buffer{"values", 0, data.layout, values, values, range, range};
+
+        const Colour colour = cell_colours({*capture, nullptr, &buffer, Colouring::value}).at(4);
+        EXPECT_EQ(colour & 255, 51U) << name_of(scalar);
+        EXPECT_EQ(colour >> 8 & 255, in_colour ? -low : 51) << name_of(scalar);
+    }
+}
+
+TEST(Export, DrawsThePictureOrTheThreadsWithNoDisplay) {
+    const TemporaryDirectory folder;
+    const std::filesystem::path file = folder.path() / "figure.png";
+    Capture capture = *capture_of("scale");
+    export_png(file, capture, {}, {.colouring = Colouring::writes, .size = {900, 600}});
+    const Buffer modelled = read_image(file);
+    EXPECT_EQ(modelled.layout.extent, (Dim3{900, 600}));
+    EXPECT_GT(pixels_of(modelled, one_writer_colour), 100U) << "the legend's swatch";
+
+    capture.engine = EngineKind::gpu;
+    export_png(file, capture, {}, {.colouring = Colouring::writes, .size = {900, 600}});
+    const Buffer measured = read_image(file);
+    const std::size_t caption = modelled.layout.offset_of(900 * 60);
+    EXPECT_FALSE(std::ranges::equal(measured.bytes.span().first(caption), modelled.bytes.span().first(caption)));
+    EXPECT_TRUE(std::ranges::equal(measured.bytes.span().subspan(caption), modelled.bytes.span().subspan(caption)));
+
+    capture.buffers.clear();
+    export_png(file, capture, {}, {});
+    EXPECT_GT(pixels_of(read_image(file), block_colour({1, 0})), 5000U);
+}
+
+TEST(Export, RefusesAnUnknownBufferOrAnImpossibleSize) {
+    const TemporaryDirectory folder;
+    const std::filesystem::path file = folder.path() / "figure.png";
+    const auto capture = capture_of("scale");
+    EXPECT_THROW(export_png(file, *capture, {}, {.buffer = "nothing"}), Error);
+    EXPECT_THROW(export_png(file, *capture, {}, {.size = {100000, 100000}}), Error);
+    EXPECT_FALSE(exists(file));
+}
+
+}  // namespace
+}  // namespace gridlens::render
