@@ -90,7 +90,7 @@ TEST(Playback, ExactlyTheFinishedBlocksAreFilledIn) {
         }
         return finished;
     };
-    window.click("playhead");
+    window.click(window.place("playhead").centre() + ImVec2(15, 0));
     const int halfway = check();
     EXPECT_GT(halfway, 0);
     EXPECT_LT(halfway, 20);
