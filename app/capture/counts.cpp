@@ -14,9 +14,12 @@ bool row_follows_axes(const Launch& launch, std::span<const Writer> row, std::ui
     for (std::uint32_t x = 0, column = 0; x < row.size(); ++column, first += launch.threads_per_block()) {
         const bool reached = covered && column < launch.grid.x;
         const auto end = std::min<std::uint32_t>(x + block.x, row.size());
-        for (std::uint32_t expected = first; x < end; ++x, ++expected) {
-            mismatches += row[x].written() && !(reached && row[x].bits == expected);
+        const std::span<const Writer> part = row.subspan(x, end - x);
+        for (std::uint32_t i = 0; i < part.size(); ++i) {
+            const std::uint32_t bits = part[i].bits;
+            mismatches |= bits != 0 ? bits ^ (reached ? first + i : 0) : 0;
         }
+        x = end;
     }
     return mismatches == 0;
 }

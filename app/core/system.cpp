@@ -126,13 +126,20 @@ void flush_to_disk(const std::filesystem::path& file) {
     close(descriptor);
 }
 
+/// Linux aligns a mapping for huge pages only where its length is a multiple of them.
+static std::size_t mapped_size(std::size_t size) {
+    constexpr std::size_t huge_page = std::size_t{2} << 20;
+    return size < huge_page / 2 ? size : (size + huge_page - 1) / huge_page * huge_page;
+}
+
 std::byte* map_pages(std::size_t size) {
+    size = mapped_size(size);
     void* pages = mmap(nullptr, size, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
     if (pages == MAP_FAILED) throw std::bad_alloc();
     madvise(pages, size, MADV_HUGEPAGE);  // Faulting in 4 KiB at a time costs more than filling the records.
     return static_cast<std::byte*>(pages);
 }
 
-void unmap_pages(std::byte* pages, std::size_t size) { munmap(pages, size); }
+void unmap_pages(std::byte* pages, std::size_t size) { munmap(pages, mapped_size(size)); }
 
 }  // namespace gridlens

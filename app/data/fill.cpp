@@ -22,7 +22,10 @@ void fill_scalars(std::span<T> scalars, Fill fill, std::uint64_t seed) {
     const auto count = static_cast<std::int64_t>(scalars.size());
     if (fill == Fill::ones) std::ranges::fill(scalars, static_cast<T>(1.0));
     if (fill == Fill::iota) {
-        for (std::int64_t i = 0; i < count; ++i) scalars[i] = static_cast<T>(i);
+        // Only conversions from 32 bits vectorise.
+        const auto small = static_cast<std::int32_t>(std::min<std::int64_t>(count, INT32_MAX));
+        for (std::int32_t i = 0; i < small; ++i) scalars[i] = static_cast<T>(i);
+        for (std::int64_t i = small; i < count; ++i) scalars[i] = static_cast<T>(i);
     }
     if (fill != Fill::random) return;
     const std::uint64_t stream = scrambled(seed + 1);

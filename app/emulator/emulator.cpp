@@ -1,5 +1,7 @@
 #include "emulator/emulator.hpp"
 
+#include <future>
+
 #include "emulator/decode/decode.hpp"
 #include "emulator/machine/grid.hpp"
 #include "emulator/recorder.hpp"
@@ -38,10 +40,14 @@ void capture_buffers(GlobalMemory& memory, Capture& capture) {
         if (buffer.allocation.internal) continue;
         CapturedBuffer& result = *captured++;
         if (!buffer.written()) continue;
+        result.after = Array<std::byte>(buffer.take_contents());
+        constexpr u32 worth_a_thread = 1 << 20;
+        std::future<ValueRange> range =
+            std::async(buffer.size < worth_a_thread ? std::launch::deferred : std::launch::async, value_range,
+                       BufferView{result.layout, result.after.all()});
         result.writers = Array<Writer>(buffer.writers()->finish());
         result.writes = count_writes(capture.launch, result.layout, result.writers.all());
-        result.after = Array<std::byte>(buffer.take_contents());
-        result.range_after = value_range({result.layout, result.after.all()});
+        result.range_after = range.get();
     }
 }
 

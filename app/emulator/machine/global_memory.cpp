@@ -2,7 +2,24 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
+#include <cstring>
+
 namespace gridlens::emulator {
+namespace {
+
+/// An output usually starts as zeros. Those are left for the workers to touch, in parallel, or never.
+Bytes sparse_copy(std::span<const std::byte> source) {
+    static constexpr std::array<std::byte, 4096> zeros{};
+    Bytes copy(source.size());
+    for (std::size_t at = 0; at < source.size(); at += zeros.size()) {
+        const std::size_t size = std::min(zeros.size(), source.size() - at);
+        if (std::memcmp(&source[at], zeros.data(), size) != 0) std::memcpy(copy.data() + at, &source[at], size);
+    }
+    return copy;
+}
+
+}  // namespace
 
 GlobalBuffer::GlobalBuffer(const Allocation& source, u32 position, std::optional<u32> smallest_store)
     : allocation(source),
@@ -13,7 +30,7 @@ GlobalBuffer::GlobalBuffer(const Allocation& source, u32 position, std::optional
 
 void GlobalBuffer::copy() {
     std::call_once(copied_, [this] {
-        copy_ = Bytes(allocation.contents.all());
+        copy_ = sparse_copy(allocation.contents.all());
         if (smallest_store_) writers_.emplace(allocation.layout, *smallest_store_);
         data_.store(copy_.data(), std::memory_order_release);
         written_.store(true, std::memory_order_release);
