@@ -15,5 +15,5 @@ __global__ void ball(float* out, int width, int height, int depth) {
 //! summary: A 3D grid of 3D blocks, one thread for each voxel
 //! group: Pictures
 //! order: 80
-//! size: 22x14x10
+//! size: 22x16x10
 //! block: 8,4,4

@@ -100,10 +100,10 @@ void compare_buffer(const Capture& capture, const CapturedBuffer& buffer, const 
     finding.element = element;
     if (job && writer.written()) finding.line = line_of_write(capture, *job, finding, progress);
     finding.message =
-        fmt::format("{} is {}, but {} has {}; {} of {} differ. {}", element_words(buffer.name, layout, element),
-                    scalar_text(layout.scalar, got + *first), reference.filename().string(),
-                    scalar_text(layout.scalar, wanted.bytes.data() + *first), with_commas(differing),
-                    counted(layout.elements(), "element"),
+        fmt::format("The value at {} is {}, but {} has {}; {} of {} differ. {}",
+                    element_words(buffer.name, layout, element), scalar_text(layout.scalar, got + *first),
+                    reference.filename().string(), scalar_text(layout.scalar, wanted.bytes.data() + *first),
+                    with_commas(differing), counted(layout.elements(), "element"),
                     writer.written() ? fmt::format("{} wrote it: check which inputs it reads, and its arithmetic.",
                                                    thread_words(capture.launch, writer.thread(), true))
                                      : "No thread wrote it: check the grid, the guard and the index.");

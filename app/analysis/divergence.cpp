@@ -2,15 +2,10 @@
 
 #include <fmt/format.h>
 
+#include "core/text.hpp"
 #include "engine/wording.hpp"
 
 namespace gridlens::analysis {
-
-void Divergence::WarpCount::add(std::uint32_t first_thread, std::uint32_t warp) {
-    if (std::exchange(block, first_thread) != first_thread) seen = 0;
-    warps += (seen >> warp & 1) == 0;
-    seen |= 1U << warp;
-}
 
 void Divergence::executed(const WarpStep& step, std::uint32_t instructions) {
     LineCounts& counts = lines_[step.line];
@@ -20,9 +15,9 @@ void Divergence::executed(const WarpStep& step, std::uint32_t instructions) {
 
 void Divergence::branch(const WarpStep& step, LaneMask taken) {
     Branch& branch = branches_[step.site];
-    branch.reached.add(first_thread(), step.warp);
+    ++branch.visits;
     if (taken == 0 || taken == step.active) return;
-    branch.split.add(first_thread(), step.warp);
+
     if (branch.splits++ > 0) return;
     const LaneMask with_first = (taken >> std::countr_zero(step.active) & 1) != 0 ? taken : step.active & ~taken;
     branch.line = step.line;
@@ -40,17 +35,15 @@ void Divergence::report(Analysis& analysis) {
     FindingLog log;
     for (const auto& [site, branch] : std::map(branches_.begin(), branches_.end())) {
         // A guard splits the few warps on the edge of the data, and that is as it should be.
-        if (3 * branch.split.warps <= branch.reached.warps) continue;
+        if (3 * branch.splits <= branch.visits) continue;
         const auto describe = [&] {
             Finding finding = finding_at(FindingKind::divergence, branch.line, job().launch, branch.one);
             finding.message = fmt::format(
                 "{} and {} are in one warp but go different ways here, {} lanes against {}, so the warp takes each way "
-                "in "
-                "turn while the other lanes wait. This happens in {} of the {} warps that come here. Where you can, "
-                "let "
-                "the threads of a warp decide alike.",
+                "in turn while the other lanes wait. That happens {} of the {} times that a warp comes here. Where you "
+                "can, let the threads of a warp decide alike.",
                 thread_words(job().launch, branch.one, true), thread_words(job().launch, branch.other),
-                branch.lanes_one, branch.lanes_other, branch.split.warps, branch.reached.warps);
+                branch.lanes_one, branch.lanes_other, with_commas(branch.splits), with_commas(branch.visits));
             return finding;
         };
         log.add(FindingKind::divergence, branch.line, describe, branch.splits);

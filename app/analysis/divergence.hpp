@@ -16,17 +16,9 @@ public:
     void report(Analysis& analysis) override;
 
 private:
-    /// The distinct warps that something happened in.
-    struct WarpCount {
-        std::uint64_t warps = 0;
-        std::uint32_t block = 0, seen = 0;  ///< The latest block's first thread, and a bit for each of its warps.
-
-        void add(std::uint32_t first_thread, std::uint32_t warp);
-    };
     struct Branch {
         int line = 0;
-        WarpCount reached, split;
-        std::uint64_t splits = 0;
+        std::uint64_t visits = 0, splits = 0;
         ThreadNumber one, other;  ///< Two threads that parted at the first split.
         int lanes_one = 0, lanes_other = 0;
     };

@@ -31,22 +31,22 @@ void MemoryTraffic::access(const MemoryAccess& access) {
     tally.wasteful += cost.cost > cost.fewest;
     if (cost.cost - cost.fewest <= tally.worst.cost - tally.worst.fewest) return;
     tally.worst = cost;
+    tally.size = access.size;
     tally.thread = first_of(step.warp, step.active);
     tally.place = places_.of(access, std::countr_zero(step.active));
 }
 
 Finding MemoryTraffic::describe(FindingKind kind, const Stream& stream, const Tally& tally) const {
-    const std::string start = fmt::format("{} {}, and its warp", stream.store ? "writes" : "reads", tally.place.words);
-    const std::string what =
-        stream.shared
-            ? fmt::format(
-                  "{} needs {} passes where {} would do, because lanes use different words of one bank. "
-                  "Pad each row of the array by one element, or let neighbouring lanes use neighbouring words.",
-                  start, tally.worst.cost, tally.worst.fewest)
-            : fmt::format(
-                  "{} touches {} sectors of 32 bytes where {} would do. Let threadIdx.x run along a row, so "
-                  "that neighbouring lanes use neighbouring elements, or pass the data through shared memory.",
-                  start, tally.worst.cost, tally.worst.fewest);
+    const bool one_field = !stream.shared && tally.size < job().allocations[stream.allocation].layout.offset_of(1);
+    const std::string_view advice =
+        stream.shared ? "Pad each row of the array by one element, or let neighbouring lanes use neighbouring words."
+        : one_field   ? "Each lane takes one part of a wider element: use an aligned type such as uchar4 or float4, or "
+                        "keep each part in an array of its own."
+                    : "Let threadIdx.x run along a row, so that neighbouring lanes use neighbouring elements, or pass "
+                      "the data through shared memory.";
+    const std::string what = fmt::format(
+        "{} {}, and its warp needs {} {} where {} would do. {}", stream.store ? "writes" : "reads", tally.place.words,
+        tally.worst.cost, stream.shared ? "passes over the banks" : "sectors of 32 bytes", tally.worst.fewest, advice);
     return places_.finding(kind, stream.line, tally.thread, tally.place, what);
 }
 

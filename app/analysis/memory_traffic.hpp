@@ -30,6 +30,7 @@ private:
         AccessCounts counts;
         std::uint64_t wasteful = 0;  ///< Accesses that cost more than the fewest.
         AccessCost worst;
+        std::uint32_t size = 0;
         ThreadNumber thread;  ///< The first lane of the worst access.
         Place place;
     };

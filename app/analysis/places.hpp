@@ -15,7 +15,7 @@ using SharedTypes = std::map<std::string, Layout>;
 struct Place {
     std::string buffer;
     std::int64_t element = 0;
-    std::string words;  ///< "out at column 3, row 2", "shared tile[2][3]".
+    std::string words;  ///< "column 3, row 2 of out", "shared tile[2][3]".
 };
 
 /// Names the elements behind the offsets in an emulator's events.

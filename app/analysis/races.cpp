@@ -19,14 +19,10 @@ std::string_view race_advice(const Launch& launch, ThreadNumber one, ThreadNumbe
                "the "
                "second step in another launch.";
     }
-    if (launch.warp_of(one) == launch.warp_of(other)) {
-        return one_line
-                   ? "Even the lanes of a warp need not move in step: use an atomic, or read into a variable, call "
-                     "__syncwarp() or __syncthreads(), and then write."
-                   : "Even the lanes of a warp need not move in step: put __syncthreads() between the two.";
-    }
-    return one_line ? "Use an atomic, or read into a variable, call __syncthreads(), and then write."
-                    : "Put __syncthreads() between the two; a loop needs one before its next round as well.";
+    if (one_line)
+        return "To add into one place, use an atomic such as atomicAdd. Otherwise read into a variable, call "
+               "__syncthreads(), and then write: even the lanes of a warp need not move in step.";
+    return "Put __syncthreads() between the two; a loop needs one before its next round as well.";
 }
 
 }  // namespace

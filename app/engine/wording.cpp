@@ -25,8 +25,8 @@ std::string thread_words(const Launch& launch, ThreadNumber thread, bool capital
 std::string element_words(const std::string& name, const Layout& layout, std::uint64_t element) {
     if (layout.extent.rank() == 1) return fmt::format("{}[{}]", name, element);
     const Index3 at = layout.extent.position(element);
-    return fmt::format("{} at column {}, row {}{}", name, at.x, at.y,
-                       layout.extent.rank() == 3 ? fmt::format(", slice {}", at.z) : "");
+    return fmt::format("column {}, row {}{} of {}", at.x, at.y,
+                       layout.extent.rank() == 3 ? fmt::format(", slice {}", at.z) : "", name);
 }
 
 }  // namespace gridlens

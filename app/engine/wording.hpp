@@ -16,7 +16,7 @@ namespace gridlens {
 /// "thread (9, 5) of block (2, 1)", with as many coordinates as the launch has.
 [[nodiscard]] std::string thread_words(const Launch& launch, ThreadNumber thread, bool capital = false);
 
-/// "out[37]", or for a picture or volume "out at column 41, row 21".
+/// "out[37]", or for a picture or volume "column 41, row 21 of out".
 [[nodiscard]] std::string element_words(const std::string& name, const Layout& layout, std::uint64_t element);
 
 }  // namespace gridlens

@@ -145,6 +145,17 @@ private:
         return best == slots_.end() || rank(*best).first == 0 ? nullptr : &*best;
     }
 
+    /// A sum or a histogram says nothing of the size of the data that goes into it.
+    [[nodiscard]] bool is_summary(const Slot& slot, int rank) const {
+        const auto use = usage_.pointers.find(slot.parameter.offset);
+        const Dim3 extent = slot.buffer->layout.extent;
+        const bool small =
+            extent.count() == 1 || extent.rank() < rank || (use != usage_.pointers.end() && use->second.updated);
+        return small && !is_input(slot.parameter, usage_) && std::ranges::any_of(buffers(), [&](const Slot* other) {
+                   return !other->sized && is_input(other->parameter, usage_);
+               });
+    }
+
     /// The size of the problem, which the guesses follow.
     [[nodiscard]] Dim3 data_extent() const {
         const auto has = [&](Role role) { return std::ranges::count(slots_, role, &Slot::role) > 0; };
@@ -163,10 +174,12 @@ private:
             const Dim3 covered{threads(grid.x, block.x), threads(grid.y, block.y), threads(grid.z, block.z)};
             if (unbounded || covered.rank() == rank) extent = covered;
         }
-        if (const Slot* buffer = largest(true)) extent = buffer->buffer->layout.extent;
+        const Slot* model = largest(true);
+        if (model && is_summary(*model, rank)) model = nullptr;
+        if (model) extent = model->buffer->layout.extent;
         if (has(Role::inner)) extent = product_extent(extent);
         if (const auto side = given(Role::side)) return {*side, *side, rank == 3 ? *side : 1};
-        if (const auto count = given(Role::count); count && !largest(true) && rank == 1) return {*count};
+        if (const auto count = given(Role::count); count && !model && rank == 1) return {*count};
         const auto width = given(Role::width), height = given(Role::height);
         if (extent.rank() == 1 && rank > 1 && width && !height) return {*width, std::max(extent.x / *width, 1U)};
         return {width.value_or(extent.x), height.value_or(extent.y), given(Role::depth).value_or(extent.z)};

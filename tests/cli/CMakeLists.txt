@@ -1,0 +1,2 @@
+gridlens_tests(gridlens_capture)
+add_dependencies(cli_tests gridlens)

@@ -1,0 +1,101 @@
+#include <algorithm>
+#include <set>
+
+#include "cli/command.hpp"
+#include "core/text.hpp"
+#include "data/npy.hpp"
+
+// Each file in tests/cases is a kernel, a launch and the answer that a real GPU gave.
+namespace gridlens::test {
+namespace {
+
+namespace fs = std::filesystem;
+
+Words case_names() {
+    Words names;
+    for (const fs::path& path : fs::directory_iterator(test_file("cases"))) {
+        if (path.extension() == ".json" && Json::parse(read_file(path))["command"] == "run")
+            names.push_back(path.stem());
+    }
+    std::ranges::sort(names);
+    return names;
+}
+
+std::string sha256_of_data(const fs::path& npy) {
+    const std::string file = read_file(npy);
+    write_file(npy, file.substr(parse_npy_header(file, npy).size));
+    return run_process({"sha256sum", npy}).output.substr(0, 64);
+}
+
+void expect_findings(const Json& wanted, const Json& report) {
+    std::set<std::string> kinds, errors;
+    for (const Json& finding : report["findings"]) {
+        kinds.insert(finding["kind"]);
+        if (finding["severity"] != "error") continue;
+        errors.insert(finding["kind"]);
+        const Json lines = wanted.value("error_lines", Json::array({finding["line"]}));
+        EXPECT_EQ(std::count(lines.begin(), lines.end(), finding["line"]), 1) << finding;
+    }
+    EXPECT_EQ(Json(errors), wanted["errors"]);
+    for (const Json& kind : wanted.value("has", Json::array())) EXPECT_TRUE(kinds.contains(kind)) << kind;
+    for (const Json& kind : wanted.value("lacks", Json::array())) EXPECT_FALSE(kinds.contains(kind)) << kind;
+}
+
+void expect_report(const Json& wanted, const Json& report) {
+    expect_findings(wanted, report);
+    for (const auto& [path, value] : wanted.value("report", Json::object()).get<std::map<std::string, Json>>()) {
+        const Json* found = &report;
+        for (const std::string_view key : split(path, ".")) found = &found->at(key);
+        EXPECT_EQ(*found, value) << path;
+    }
+    std::string printed;
+    for (const Json& line : wanted.value("printf", Json::array())) printed += line.get<std::string>() + '\n';
+    EXPECT_EQ(report["printf"], Json(printed));
+}
+
+void expect_file(const std::string& part, const Json& wanted, const fs::path& file) {
+    if (part != "close") {
+        EXPECT_EQ(wanted, Json(sha256_of_data(file))) << file;
+        return;
+    }
+    const Tensor got = read_npy(file);
+    ASSERT_EQ(got.shape, std::vector<std::uint64_t>{wanted.size()});
+    for (std::size_t i = 0; i < wanted.size(); ++i) {
+        const double value = wanted[i];
+        EXPECT_NEAR(load_scalar(got.scalar, got.bytes.data() + i * size_of(got.scalar)), value,
+                    1e-6 + 1e-5 * std::abs(value));
+    }
+}
+
+class Case : public testing::TestWithParam<std::tuple<std::string, std::string>> {};
+
+TEST_P(Case, GivesItsKnownAnswer) {
+    const auto& [name, engine] = GetParam();
+    if (engine == "gpu" && !has_gpu()) GTEST_SKIP() << "no GPU";
+    const Json wanted = Json::parse(read_file(test_file("cases/" + name + ".json")));
+    const TemporaryDirectory folder;
+    Words words = wanted["options"];
+    words.insert(words.begin(), {"run", test_file("cases/" + name + ".cu"), "--json", "--engine", engine});
+    if (wanted["topic"] == "safety") words.emplace_back("--no-check");
+    std::vector<std::tuple<std::string, Json, fs::path>> files;
+    for (const std::string part : {"sha256", "close", "writers"}) {
+        for (const auto& [buffer, answer] : wanted.value(part, Json::object()).get<std::map<std::string, Json>>()) {
+            const fs::path file = (folder.path() / (part + buffer)).concat(".npy");
+            words.insert(words.end(), {part == "writers" ? "--writers" : "--dump", buffer + "=" + file.string()});
+            files.emplace_back(part, answer, file);
+        }
+    }
+    const ProcessResult result = gridlens(words);
+    ASSERT_EQ(result.status, wanted["exit"]) << result.errors;
+    for (const Json& word : wanted.value("stderr", Json::array()))
+        EXPECT_TRUE(mentions(result.errors, {word.get<std::string>()}));
+    if (wanted.contains("errors")) expect_report(wanted, Json::parse(result.output));
+    for (const auto& [part, answer, file] : files) expect_file(part, answer, file);
+}
+
+INSTANTIATE_TEST_SUITE_P(Cases, Case,
+                         testing::Combine(testing::ValuesIn(case_names()), testing::Values("emulator", "gpu")),
+                         [](const auto& each) { return std::get<0>(each.param) + "_" + std::get<1>(each.param); });
+
+}  // namespace
+}  // namespace gridlens::test
