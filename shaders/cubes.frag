@@ -1,6 +1,6 @@
 #include "cell.glsl"
 
-uniform float scale;
+uniform float scale, edges;
 
 in vec3 on_cube;
 flat in vec4 cube_colour;
@@ -15,7 +15,7 @@ void main() {
 
     float stripe = step(0.72, fract((gl_FragCoord.x + sign(cube_colour.a) * gl_FragCoord.y) / (7.0 * scale)));
     colour = mix(colour, ink, 0.25 * stripe * abs(cube_colour.a));
-    colour = mix(colour, background, 0.45 * clamp(scale - from_edge, 0.0, 1.0));
+    colour = mix(colour, background, 0.45 * edges * clamp(scale - from_edge, 0.0, 1.0));
     if ((cube_flags & picked_warp) != 0u) colour = mix(colour, ink, 0.8 * clamp(1.3 * scale - from_edge, 0.0, 1.0));
     if ((cube_flags & picked_thread) != 0u) colour = mix(colour, ink, clamp(3.5 * scale - from_edge, 0.0, 1.0));
     out_colour = vec4(colour, 1.0);

@@ -63,6 +63,8 @@ CubeMap::CubeMap(const Scene& scene, CubeSubject of, const Orbit& orbit, Rect wi
     const ImVec2 room{std::max(rect.width() - px(190), px(40)), std::max(rect.height() - px(64), px(40))};
     zoom = orbit.zoom * std::min({room.x / shown.x, room.y / shown.y, px(120)});
     middle = rect.centre() + orbit.shift;
+    // Gaps thinner than a pixel give moiré, so small cubes grow until they touch.
+    if (zoom * fold.x < px(7)) side = group.count() == 1 && fold.count() == 1 ? 1 + spread[0] : 1;
 }
 
 ImVec2 CubeMap::to_screen(Vector3 point) const {

@@ -12,7 +12,7 @@ namespace {
 
 /// A pattern that is sampled once in a cube would come out as another pattern, so it gives way as it does far out.
 Legibility cube_legibility(const Scene& scene, const CubeMap& map) {
-    if (map.fold.count() == 1) return {};
+    if (map.fold.count() == 1) return {1, map.subject == CubeSubject::blocks && map.zoom < px(5)};
     const bool whole_blocks =
         map.subject != CubeSubject::blocks && map.group.x % map.fold.x == 0 && map.group.y % map.fold.y == 0;
     const Colouring by = scene.drawn_colouring();
@@ -64,6 +64,7 @@ void CubeCanvas::draw(Graphics graphics, const Scene& scene, const CubeMap& map)
     pass.set("first_layer", map.first_layer);
     pass.set("shown_block", scene.highlight.block.value_or(BlockNumber{}).value);
     pass.set("side", map.side);
+    pass.set("edges", map.side < 1);
     pass.set("scale", ui_scale() * pixel_density());
 
     const auto set = [&](const char* name, Vector3 vector, float factor) {

@@ -9,7 +9,7 @@ ThreadMap::ThreadMap(const Launch& of) : launch(of) {
     tile.x = launch.block.rank() == 1 ? warp_size : launch.block.x;
     tile.y = ceil_div<std::int64_t>(launch.warps_per_block() * warp_size, tile.x);
     const std::int64_t blocks = launch.blocks();
-    const std::int64_t wide = std::llround(std::sqrt(1.7 * blocks * (tile.y + 1) / (tile.x + 1)));
+    const std::int64_t wide = std::llround(0.3 + std::sqrt(1.8 * blocks * (tile.y + 1) / (tile.x + 1)));
     tiles.x = launch.grid.rank() == 1 ? std::clamp<std::int64_t>(wide, 1, blocks) : launch.grid.x;
     tiles.y = ceil_div(blocks, tiles.x);
     size = {tiles.x * (tile.x + 1) + 1, tiles.y * (tile.y + 1) + 1};

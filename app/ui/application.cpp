@@ -109,6 +109,8 @@ float Application::monitor_scale() const { return ImGui_ImplGlfw_GetContentScale
 void Application::frame(const std::function<void(render::PixelSize)>& drawn) {
     glfwPollEvents();
     workspace_->poll();
+    const std::string title = std::filesystem::path(workspace_->setup().source).filename().string() + " – gridlens";
+    if (title != glfwGetWindowTitle(window())) glfwSetWindowTitle(window(), title.c_str());
     ImGui_ImplGlfw_NewFrame();
     const ImGuiIO& io = ImGui::GetIO();
     const ImVec2 fits = io.DisplaySize / smallest_layout;

@@ -94,15 +94,20 @@ private:
         if (segments(std::span(names).first(context.shown_buffer(scene.capture) ? 4 : 3), index))
             chosen_ = static_cast<CubeSubject>(index);
         ImGui::SameLine();
-        const float width = std::min((ImGui::GetContentRegionAvail().x - px(150)) / 2, px(130));
-        caption("Pull apart");
-        ImGui::SameLine();
+        if (ImGui::GetContentRegionAvail().x > px(map.extent.z > 1 ? 250 : 130)) {
+            caption("Pull apart");
+            ImGui::SameLine();
+        }
+        const float room = ImGui::GetContentRegionAvail().x,
+                    width = std::min(map.extent.z > 1 ? (room - px(60)) / 2 : room, px(130));
         slider("apart", context.view.orbit.apart, 0, 1, width);
+        hint("Pull apart");
         if (map.extent.z == 1) return;
         ImGui::SameLine();
         const std::uint32_t shown = std::min(context.view.slice, map.extent.z - 1);
         auto slice = static_cast<float>(shown);
         if (slider("slice", slice, 0, map.extent.z - 1.F, width)) context.view.slice = std::lround(slice);
+        hint("Cut away the layers in front");
         ImGui::SameLine();
         caption(fmt::format("z ≥ {}", shown));
     }

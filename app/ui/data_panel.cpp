@@ -29,10 +29,18 @@ std::optional<Cell> cell_of(const Selection& selection, const CapturedBuffer& bu
 /// The shown buffer as a picture or a matrix, under the colours of the threads that wrote it.
 class DataPanel : public Panel {
 public:
-    /// Steps aside for Threads when a kernel with no buffer is opened, and comes back for the next that has one.
+    /// Starts afresh on another source. Steps aside for Threads when a kernel with no buffer is opened, and comes back
+    /// for the next that has one.
     void update(Context& context) override {
         const Run* run = context.workspace.current();
-        if (!run || run->capture().buffers.empty() == bufferless_) return;
+        if (!run) return;
+        if (std::exchange(source_, run->setup.source) != run->setup.source && !context.workspace.pinned()) {
+            context.view.buffer.clear();
+            context.view.before = false;
+            context.view.slice = 0;
+            context.view.fit_all();
+        }
+        if (run->capture().buffers.empty() == bufferless_) return;
         bufferless_ = !bufferless_;
         if (bufferless_) stepped_aside_ = context.settings.view == "Data";
         if (stepped_aside_ && context.settings.view == (bufferless_ ? "Data" : "Threads"))
@@ -141,6 +149,7 @@ private:
     }
 
     std::array<CellCanvas, 2> canvases_;
+    std::string source_;
     Dim3 extent_;
     bool bufferless_ = false, stepped_aside_ = false;
 };

@@ -3,6 +3,7 @@
 #include <imgui_internal.h>
 
 #include <algorithm>
+#include <cmath>
 
 #include "ui/bars.hpp"
 #include "ui/commands.hpp"
@@ -12,12 +13,17 @@ namespace gridlens::ui {
 namespace {
 
 constexpr float strip_height = 36, splitter_width = 4;
+/// The size, in points, at which the panels have just their set sizes. They give way in a smaller window.
+constexpr ImVec2 usual_window{1280, 720};
 
 /// Cuts a panel and its splitter off one side of `rect`. Dragging changes `points`, the panel's width or height.
 Rect split_off(const char* name, Rect& rect, Rect (Rect::*cut)(float), float& points, float least, float most_share) {
     const bool upright = cut != &Rect::cut_bottom;
     const float most = (upright ? rect.width() : rect.height()) * most_share / ui_scale();
-    const Rect panel = (rect.*cut)(px(std::min(std::max(points, least), most))), bar = (rect.*cut)(px(splitter_width));
+    const ImVec2 growth = ImGui::GetIO().DisplaySize / (usual_window * ui_scale());
+    const float stretch = upright ? std::min(growth.x, 1.F) : std::min(growth.y, std::sqrt(growth.y));
+    const Rect panel = (rect.*cut)(px(std::min(std::max(points * stretch, least), most))),
+               bar = (rect.*cut)(px(splitter_width));
     ImGui::SetCursorScreenPos(bar.min);
     ImGui::InvisibleButton(name, ImMax(bar.size(), {1, 1}));
     landmark(name);
@@ -28,7 +34,7 @@ Rect split_off(const char* name, Rect& rect, Rect (Rect::*cut)(float), float& po
         const float reach = !upright                 ? panel.max.y - mouse.y
                             : cut == &Rect::cut_left ? mouse.x - panel.min.x
                                                      : panel.max.x - mouse.x;
-        points = std::min(std::max(reach / ui_scale() - splitter_width / 2, least), most);
+        points = std::min(std::max(reach / ui_scale() - splitter_width / 2, least), most) / stretch;
     }
     Pen(bar).fill(bar, lit ? theme().accent : theme().window);
     return panel;
@@ -76,11 +82,11 @@ void Desk::draw_panels(Context& context, Rect rect) {
     Settings& settings = context.settings;
     ViewState& view = context.view;
     draw_panel(context, first_in(Place::left),
-               split_off("left splitter", rect, &Rect::cut_left, settings.left, 250, 0.36F));
+               split_off("left splitter", rect, &Rect::cut_left, settings.left, 264, 0.36F));
 
     // The Inspector keeps the whole height where the dock is wide enough without it.
     const auto cut_inspector = [&] {
-        return split_off("right splitter", rect, &Rect::cut_right, settings.right, 200, 0.36F);
+        return split_off("right splitter", rect, &Rect::cut_right, settings.right, 224, 0.36F);
     };
     const bool tall_inspector = rect.width() >= px(settings.right + 1000);
     Rect inspector = tall_inspector ? cut_inspector() : Rect{}, dock;
@@ -168,7 +174,7 @@ void Desk::draw_panel(Context& context, std::size_t index, Rect rect) {
     ImGui::ErrorRecoveryStoreState(&state);
     try {
         panels_[index]->draw(context, rect);
-    } catch (const Error& error) {
+    } catch (const std::exception& error) {
         const bool asserts = std::exchange(ImGui::GetIO().ConfigErrorRecoveryEnableAssert, false);
         ImGui::ErrorRecoveryTryToRecoverState(&state);
         ImGui::GetIO().ConfigErrorRecoveryEnableAssert = asserts;

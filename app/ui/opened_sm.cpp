@@ -53,7 +53,7 @@ public:
                   theme().muted, small_font, left_middle);
 
         draw_blocks(labelled(rect.cut_top(row), "Blocks", "resident"));
-        draw_slots(rect.cut_top(row * capture_.device.schedulers));
+        draw_slots(rect.cut_top(row * capture_.device.schedulers), ns);
         const Occupancy& occupancy = capture_.occupancy;
         draw_share(labelled(rect.cut_top(row), "Registers", "registers"), occupancy.registers_per_block,
                    capture_.device.registers_per_sm, 1, "");
@@ -99,7 +99,7 @@ private:
     }
 
     /// Each warp sits in the slot that it recorded, and is labelled with its number in its block.
-    void draw_slots(Rect area) {
+    void draw_slots(Rect area, float ns) {
         const Launch& launch = capture_.launch;
         const std::uint32_t schedulers = std::max(capture_.device.schedulers, 1U),
                             each = ceil_div(capture_.device.warps_per_sm, schedulers);
@@ -110,10 +110,15 @@ private:
             for (std::uint32_t slot = 0; slot < each; ++slot)
                 pen_.fill(part(rows.back(), slot, each), theme().field, 2);
         }
+        std::vector<ThreadRecord> threads(launch.threads_per_block());
+        std::vector<WarpRecord> warps(launch.warps_per_block());
         for (const auto [block, colour] : residents_) {
-            for (std::uint32_t warp = 0; warp < launch.warps_per_block(); ++warp) {
-                const std::uint32_t slot =
-                    capture_.threads.at(block.value * launch.threads_per_block() + warp * warp_size).warp_slot();
+            capture_.threads.read(block.value * threads.size(), threads);
+            capture_.warps.read(block.value * warps.size(), warps);
+            for (std::uint32_t warp = 0; warp < warps.size(); ++warp) {
+                // A warp that has ended gives up its slot, though its block goes on.
+                if (static_cast<float>(warps[warp].end_ns - capture_.counts.first_ns) <= ns) continue;
+                const std::uint32_t slot = threads[warp * warp_size].warp_slot();
                 const WarpNumber number{block.value * launch.warps_per_block() + warp};
                 const Rect box = part(rows[slot % schedulers], slot / schedulers, each);
                 draw_box(box, colour, fmt::to_string(warp), selection_.warp == number);

@@ -74,12 +74,15 @@ void TimelineBars::draw(const Run& run, const TimelineMap& map, Colouring colour
 }
 
 void TimelineBars::paint(const Capture& capture, const TimelineMap& map, Colouring colouring, PixelSize size) {
-    constexpr std::size_t most_sampled = 8;  // Of the tracks folded into one band.
+    // Of the tracks folded into one band, only some are drawn: fewer where each has more bars than the eye can count.
+    const double bars_in_view = map.window.time.length() * capture.launch.blocks() / wave_size(capture);
+    const std::size_t most_sampled = bars_in_view > 48 ? 2 : bars_in_view > 16 ? 4 : 8;
     const Schedule& schedule = map.schedule;
     const Colour ground = theme().canvas;
     const std::size_t width = size.width, bands = map.folded() ? 1 : schedule.most_tracks;
-    const std::size_t stride = map.folded() ? ceil_div(schedule.most_tracks, most_sampled) : schedule.most_tracks;
-    const auto full = static_cast<float>(ceil_div(schedule.most_tracks, stride));
+    const std::size_t places = std::clamp<std::size_t>(capture.run_blocks_per_sm, 1, schedule.most_tracks);
+    const std::size_t stride = map.folded() ? ceil_div(places, most_sampled) : schedule.most_tracks;
+    const auto full = static_cast<float>(ceil_div(places, stride));
     const float band_height = map.row_height() * pixel_density() / bands;
     pixels_.assign(width * size.height, ground);
 
@@ -102,7 +105,9 @@ void TimelineBars::paint(const Capture& capture, const TimelineMap& map, Colouri
             // Rows thinner than a pixel share one, and an idle stretch must not wipe out a neighbour's bar.
             Colour* const pixels = &pixels_[std::max(first, 0) * width];
             for (std::size_t x = 0; x < width; ++x) {
-                if (line.busy[x] > 0) pixels[x] = mix(ground, line.colours[x], 0.55F + 0.45F * line.busy[x] / full);
+                if (line.busy[x] == 0) continue;
+                pixels[x] = line.busy[x] >= full ? line.colours[x]
+                                                 : mix(ground, line.colours[x], 0.55F + 0.45F * line.busy[x] / full);
             }
             for (int y = std::max(first, 0) + 1; y < std::min(end, size.height); ++y)
                 std::copy_n(pixels, width, &pixels_[y * width]);

@@ -150,13 +150,16 @@ private:
         Workspace& workspace = context.workspace;
         const CapturePtr& capture = pane.run.outcome.capture;
         Rect plot = pane.rect;
+        const Schedule& schedule = *pane.run.schedule;
+        plot =
+            plot.cut_top(px(20) + px(36) * schedule.used.size() * schedule.most_tracks);  // Few bars need not be fat.
         plot.cut_right(px(10));
         Rect axis = plot.cut_bottom(px(20));
         const Rect labels = plot.cut_left(px(58));
         axis.cut_left(px(58));
         if (plot.width() < 4 || plot.height() < 4) return;
 
-        TimelineMap map{*pane.run.schedule, plot, context.view.timeline, workspace.duration_ns()};
+        TimelineMap map{schedule, plot, context.view.timeline, workspace.duration_ns()};
         const Pointer on_bars = pointer_on("timeline", {pane.run, plot, pane.index});
         const Pointer on_labels = pointer_on("timeline rows", {pane.run, labels, pane.index});
         hint("The wheel zooms the rows here, and time over the bars");

@@ -4,6 +4,7 @@
 //   window_benchmark frames DATA WINDOW     such as: frames 7680x4320 1920x1080
 //   window_benchmark change DATA WINDOW
 
+#include <GLFW/glfw3.h>
 #include <fmt/format.h>
 #include <glad/glad.h>
 
@@ -20,6 +21,11 @@ namespace {
 
 using Clock = std::chrono::steady_clock;
 constexpr int warm_ups = 4, samples = 31;
+
+struct Times {
+    double median, worst;  ///< Until OpenGL has finished the frame.
+    double displayed;      ///< The median until the display has it too; a virtual one takes a copy through the host.
+};
 
 class Bench {
 public:
@@ -39,21 +45,24 @@ public:
     [[nodiscard]] ui::Context& context() { return application_.context(); }
     [[nodiscard]] Workspace& workspace() { return context().workspace; }
 
-    /// The median and the worst time from `prepare` until OpenGL has finished the frame. Handing that frame to the
-    /// display is left out: on a virtual one it is a copy through the host.
-    std::pair<double, double> time_ms(const std::function<void(int)>& prepare) {
-        std::vector<double> times;
+    Times time_ms(const std::function<void(int)>& prepare) {
+        std::vector<double> drawn, shown;
         for (int i = -warm_ups; i < samples; ++i) {
             const Clock::time_point start = Clock::now();
-            prepare(i + warm_ups);
-            application_.frame([&](render::PixelSize) {
+            const auto finish = [&](std::vector<double>& times) {
                 glFinish();
                 if (i >= 0) times.push_back(std::chrono::duration<double, std::milli>(Clock::now() - start).count());
-            });
+            };
+            prepare(i + warm_ups);
+            application_.frame([&](render::PixelSize) { finish(drawn); });
+            glFinish();
+            glfwGetWindowSize(application_.window(), nullptr, nullptr);  // Waits for the display's server.
+            finish(shown);
             if (workspace().notice) throw Error(workspace().notice->text);
         }
-        std::ranges::sort(times);
-        return {times[times.size() / 2], times.back()};
+        std::ranges::sort(drawn);
+        std::ranges::sort(shown);
+        return {drawn[samples / 2], drawn.back(), shown[samples / 2]};
     }
 
     void describe() {
@@ -86,11 +95,11 @@ constexpr auto shots = std::to_array<Shot>({{"Data", "Data", "Code"},
                                             {"Compare", "Data", "Timeline", 0, false, true}});
 
 /// Every camera moves and the opacity changes in every frame, so that nothing is drawn from a cache.
-std::vector<std::pair<double, double>> time_frames(Dim3 data, Dim3 window) {
+std::vector<Times> time_frames(Dim3 data, Dim3 window) {
     Bench bench(data, window, false);
     bench.describe();
     ui::ViewState& view = bench.context().view;
-    std::vector<std::pair<double, double>> times;
+    std::vector<Times> times;
     for (const Shot& shot : shots) {
         bench.context().show(shot.view);
         bench.context().show(shot.dock);
@@ -116,11 +125,11 @@ std::vector<std::pair<double, double>> time_frames(Dim3 data, Dim3 window) {
 
 void compare_frames(Dim3 data, Dim3 window) {
     const auto small = time_frames({76, 62}, window), large = time_frames(data, window);
-    fmt::print("{:<20} {:>12} {:>12} {:>12} {:>8}\n", "ms a frame", "76x62", to_string(data, "x"), "its worst",
-               "ratio");
+    fmt::print("{:<20} {:>10} {:>10} {:>10} {:>10} {:>10}\n", "ms a frame", "76x62", to_string(data, "x"), "ratio",
+               "worst", "displayed");
     for (std::size_t i = 0; i < shots.size(); ++i) {
-        fmt::print("{:<20} {:>12.2f} {:>12.2f} {:>12.2f} {:>8.2f}\n", shots[i].name, small[i].first, large[i].first,
-                   large[i].second, large[i].first / small[i].first);
+        fmt::print("{:<20} {:>10.2f} {:>10.2f} {:>10.2f} {:>10.2f} {:>10.2f}\n", shots[i].name, small[i].median,
+                   large[i].median, large[i].median / small[i].median, large[i].worst, large[i].displayed);
     }
 }
 
@@ -130,7 +139,7 @@ double time_change(Dim3 data, Dim3 window, bool host_copy) {
     Bench bench(data, window, true);
     bench.describe();
     Workspace& workspace = bench.workspace();
-    const auto [median, worst] = bench.time_ms([&](int frame) {
+    const auto [median, worst, displayed] = bench.time_ms([&](int frame) {
         constexpr std::array<Dim3, 3> blocks{{{32, 8}, {8, 32}, {16, 16}}};
         Setup setup = workspace.setup();
         setup.block = blocks.at(frame % blocks.size());
@@ -141,8 +150,8 @@ double time_change(Dim3 data, Dim3 window, bool host_copy) {
         }
     });
     constexpr std::array paths{"on the host", "interop", "host copy"};
-    fmt::print("block size changed to finished frame, {}: median {:.2f} ms, worst {:.2f} ms\n",
-               paths.at(static_cast<std::size_t>(bench.context().records[0].transfer())), median, worst);
+    fmt::print("block size changed to finished frame, {}: median {:.2f} ms, worst {:.2f} ms, displayed {:.2f} ms\n",
+               paths.at(static_cast<std::size_t>(bench.context().records[0].transfer())), median, worst, displayed);
     return median;
 }
 

@@ -29,4 +29,6 @@ __global__ void endless(volatile int* out) {
 __global__ void greet() { printf("100%% of thread %d\n", threadIdx.x); }
 
 // Every block takes the same time, which is long beside the time that it takes to start one.
-__global__ void wait() { __nanosleep(200000); }
+__global__ void wait() {
+    for (int i = 0; i < 20; ++i) __nanosleep(10000);
+}
