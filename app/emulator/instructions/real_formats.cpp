@@ -22,8 +22,9 @@ Type format_of(u32 code) { return {Type::Kind::real, 16, static_cast<u8>(code >>
 Reg flush(Lowering& l, Reg bits, Type type) {
     if (!l.take("ftz")) return bits;
     if (type == types::f32) return l.b.map([](f32 x) { return flushed(x); }, bits);
-    if (code_of(type) != code_of(types::f16) || l.instruction.opcode == "cvt") return bits;
-    return l.b.map([](u32 x) { return (x & 0x7c00) == 0 ? x & 0x8000 : x; }, bits);
+    if (!type.is_small_real() || l.instruction.opcode == "cvt") return bits;
+    const u32 exponent = code_of(type) == code_of(types::f16) ? 0x7c00 : 0x7f80;
+    return l.b.map([](u32 x, u32 mask) { return (x & mask) == 0 ? x & 0x8000 : x; }, bits, l.b.word(exponent));
 }
 
 }  // namespace

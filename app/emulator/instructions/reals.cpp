@@ -16,18 +16,36 @@ void lower_real(Lowering& l, Function function) {
     const auto element = [&] {
         std::array<Reg, Count> in;
         for (std::size_t i = 0; i < Count; ++i) in[i] = real_in(l, 1 + i, type);
-        const Reg value = l.b.rounded(rounding, [&] {
+        Reg value = l.b.rounded(rounding, [&] {
             return by_precision(
                 type, [&](auto zero) { return std::apply([&](auto... x) { return function(zero, x...); }, in); });
         });
+        if (l.instruction.has("ftz") && (l.instruction.has("f16") || l.instruction.has("f16x2"))) {
+            // As unless_tiny: below this, rounding at full precision does not reach the least normal half.
+            value = l.b.each([](f64 x) { return std::abs(x) < 0x1p-14 - 0x1p-26 ? std::copysign(0.0, x) : x; }, value);
+        }
         return real_result(l, value, type, rounding);
     };
     l.out(l.by_element(type, element), type);
 }
 
+[[nodiscard]] bool flushes_singles(const Lowering& l) { return l.type() == types::f32 && l.instruction.has("ftz"); }
+
+/// .ftz also flushes a result that reaches the least normal number only by being rounded as a subnormal. The same
+/// operation at twice the scale, which keeps its full precision, tells.
+f32 unless_tiny(f32 result, f32 doubled) {
+    constexpr f32 normal = std::numeric_limits<f32>::min();
+    return std::abs(result) == normal && std::abs(doubled) < 2 * normal ? std::copysign(0.0F, result)
+                                                                        : canonical(result);
+}
+
 template <typename Operation>
 void lower_binary(Lowering& l) {
     lower_real<2>(l, [&]<typename T>(T, Reg x, Reg y) {
+        if constexpr (std::is_same_v<Operation, std::multiplies<>> || std::is_same_v<Operation, std::divides<>>) {
+            const auto flushing = [](f32 p, f32 q) { return unless_tiny(Operation{}(p, q), Operation{}(2 * p, q)); };
+            if (flushes_singles(l)) return l.b.each(flushing, x, y);
+        }
         return l.b.map([](T p, T q) { return canonical(Operation{}(p, q)); }, x, y);
     });
 }
@@ -45,6 +63,12 @@ void lower_fma(Lowering& l) {
     lower_real<3>(l, [&]<typename T>(T, Reg x, Reg y, Reg z) {
         if (l.type().is_small_real())
             return l.b.each([](f64 p, f64 q, f64 r) { return fused_for_narrowing(p, q, r); }, x, y, z);
+        if (flushes_singles(l)) {
+            const auto fused = [](f32 p, f32 q, f32 r) {
+                return unless_tiny(std::fma(p, q, r), std::fma(2 * p, q, 2 * r));
+            };
+            return l.b.each(fused, x, y, z);
+        }
         return l.b.map([](T p, T q, T r) { return canonical(std::fma(p, q, r)); }, x, y, z);
     });
 }
