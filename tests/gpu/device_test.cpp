@@ -77,6 +77,18 @@ TEST_F(OnGpu, CancelsAKernelThatFillsTheDevice) {
     EXPECT_TRUE(engine_->run(job_of("writers", "all_on_one", {{1}, {1}}, {ints("out", 1)}), progress_).faults.empty());
 }
 
+TEST_F(OnGpu, StopsLoopsInWhichEveryThreadContends) {
+    const Launch launch{{2000}, {256}};
+    for (Job job : {job_of("faults", "endless_atomics", launch, {ints("total", 1), scalar(0)}),
+                    job_of("faults", "endless_atomics", launch, {ints("total", 1), scalar(1)}),
+                    job_of("printing", "endless_chatter", launch, {})}) {
+        job.time_limit_s = 0.1;
+        const Capture capture = engine_->run(job, progress_);
+        ASSERT_FALSE(capture.faults.empty());
+        EXPECT_EQ(capture.faults.back().kind, FindingKind::timeout);
+    }
+}
+
 TEST_F(OnGpu, TimesPlainKernelsOnlyWhereThatIsSafe) {
     EXPECT_GT(engine_->plain_time_ns(job_of("writers", "variables", {{1}, {64}}, {ints("out", 64)}), progress_), 0);
     EXPECT_GT(engine_->plain_time_ns(job_of("writers", "pointer_call", {{1}, {64}}, {ints("out", 64)}), progress_), 0);
@@ -105,7 +117,7 @@ TEST_F(OnGpu, SaysWhenItsMemoryRunsOut) {
 }
 
 /// Exits with 1 for a context lost to a fault and 2 for one that is stuck, if a second run is refused alike.
-void lose_context(const Job& job) {
+[[noreturn]] void lose_context(const Job& job) {
     Progress progress;
     const auto engine = gpu::GpuEngine::open(gpu::Risk::accept);
     int losses = 0;

@@ -90,6 +90,15 @@ TEST_P(Probes, StopAtTheDeadlineWithThreadsAtBarriersAndShuffles) {
     EXPECT_EQ(summary(run(kernel("slope", {{1}, {1}}, {counting("in", 2), ints("out", 1)}))), "out-of-bounds 1");
 }
 
+TEST_P(Probes, ReportBothAFaultAndTheTimeoutThatFollowsIt) {
+    Job job = kernel("endless_atomics", {{1}, {40}}, {ints("total", 1), scalar(1)});
+    job.time_limit_s = 0.05;
+    const Capture capture = run(job);
+    ASSERT_EQ(capture.faults.size(), 2);
+    EXPECT_EQ(capture.faults[0].kind, FindingKind::out_of_bounds);
+    EXPECT_EQ(capture.faults[1].kind, FindingKind::timeout);
+}
+
 TEST_P(Probes, RecordBlocksThatStartPastTheDeadline) {
     Job job = kernel("slope", {{3}, {40}}, {counting("in", 9), ints("out", 9)});
     job.time_limit_s = 0;

@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <numeric>
 #include <vector>
 
 #include "gpu/cuda/context.hpp"
@@ -96,7 +97,7 @@ double time_plain_kernel(Processor& processor, const Job& job, const Survey& sur
     const Plan plan = plan_probes(survey, job, Guards::quick);
     std::vector<SharedMemory> held;
     std::vector<double> times;
-    for (double spent = 0; times.size() < most_launches && spent < enough_ns; spent += times.back()) {
+    while (times.size() < most_launches && std::reduce(times.begin(), times.end()) < enough_ns) {
         const std::vector<std::byte> parameters = prepare(processor, job, plan, library, held);
         hold_stream();
         times.push_back(

@@ -13,7 +13,7 @@ namespace gridlens::gpu {
 /// Writes the probed body of one function.
 ///
 /// Probes keep these registers: %gl_thread and %gl_warp (their numbers), %gl_flags (for the thread's record),
-/// %gl_fuel (backward branches until the next look at the deadline), %gl_order (faults so far), %gl_ok (whether the
+/// %gl_fuel (work until the next look at the deadline), %gl_order (faults so far), %gl_ok (whether the
 /// last guard passed; with quick guards, all so far), %gl_caller (an index into Survey::call_lines), %gl_frames (a list
 /// of the live local variables), %gl_state (where those are kept across a call), and %gl_shared and %gl_shared_size.
 /// %gl_site and %gl_detail describe a fault. %gl_rN, %gl_dN and %gl_pN are scratch.

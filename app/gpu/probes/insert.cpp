@@ -1,5 +1,6 @@
 #include "gpu/probes/insert.hpp"
 
+#include <map>
 #include <set>
 
 #include "gpu/probes/guard.hpp"
@@ -35,7 +36,7 @@ public:
                 put_instruction(*instruction);
                 continue;
             }
-            if (const auto* label = std::get_if<ptx::Label>(&statement)) passed_.insert(label->name);
+            if (const auto* label = std::get_if<ptx::Label>(&statement)) work_at_[label->name] = work_;
             marks_.settle();
             out_.keep(statement);
         }
@@ -48,6 +49,10 @@ private:
         const std::string& opcode = instruction.opcode;
         const bool in_helper = is_helper(out_.function);
         const auto access = access_of(instruction, origins_);
+        work_ += opcode == "call"                      ? call_work
+                 : !access                             ? 1
+                 : access->kind == Fault::Access::load ? load_work
+                                                       : write_work;
         if (access && (!in_helper || instruction.space() == ptx::Space::generic)) {
             replace(instruction, [&](const Instruction& bare) { put_guarded(out_, marks_, bare, *access); });
         } else if (is_unknown_access(instruction)) {
@@ -63,8 +68,9 @@ private:
             leave(instruction, [&](const Instruction&) { put_trap(out_, instruction.line); });
         } else if (opcode == "bra" || opcode == "brx") {
             marks_.settle();
-            const bool may_loop = opcode == "brx" || passed_.contains(instruction.operands.at(0).name);
-            if (may_loop && !in_helper) put_poll(out_, instruction.line);
+            const auto top = work_at_.find(instruction.operands.at(0).name);
+            if (opcode == "brx") put_poll(out_, instruction.line, work_);
+            if (top != work_at_.end() && !in_helper) put_poll(out_, instruction.line, work_ - top->second);
             out_.keep(instruction);
         } else {
             put_plain(instruction);
@@ -108,8 +114,10 @@ private:
     Emitter& out_;
     Marks marks_;
     const ptx::Origins& origins_;
-    std::set<std::string> exits_;   ///< Labels at which the thread only ends.
-    std::set<std::string> passed_;  ///< Labels above the instruction at hand. Every loop branches to one.
+    std::set<std::string> exits_;  ///< Labels at which the thread only ends.
+    std::int64_t work_ = 0;        ///< Of the instructions so far.
+    /// The same at each label so far. Every loop branches back to one.
+    std::map<std::string, std::int64_t> work_at_;
 };
 
 }  // namespace

@@ -11,8 +11,8 @@
 namespace gridlens::gpu {
 namespace {
 
-/// Every look at the deadline goes to one word of L2, so they must be rare.
-constexpr int branches_per_poll = 1024;
+/// The work between two looks at the deadline. They all go to one word of L2, so they must be rare.
+constexpr int full_fuel = 8192;
 
 void put_numbers(Emitter& out) {
     out.put(R"(mov.u32 %gl_r0, %tid.z; mov.u32 %gl_r1, %ntid.y; mov.u32 %gl_r2, %tid.y;
@@ -141,14 +141,14 @@ void put_prologue(Emitter& out) {
                 state_parameter);
         put_restore(out);
         if (out.survey.walks_frames) put_frames(out);
-        if (!is_helper(out.function)) put_poll(out, out.function.line);
+        if (!is_helper(out.function)) put_poll(out, out.function.line, call_work);
         return;
     }
 
     out.put(R"(mov.u32 %gl_flags, 0; mov.u32 %gl_fuel, {}; mov.u32 %gl_order, 0; mov.u32 %gl_caller, 0;
         setp.eq.u32 %gl_ok, %gl_order, 0;
         mov.u64 %gl_frames, -1;)",
-            branches_per_poll);
+            full_fuel);
     if (out.survey.module.functions.size() > 1) {
         out.put(".local .align 16 .b8 {0}[32];\nmov.u64 %gl_state, {0};", state_parameter);
     }
@@ -190,14 +190,14 @@ void put_exit(Emitter& out) {
     put_records(out);
 }
 
-void put_poll(Emitter& out, int line) {
+void put_poll(Emitter& out, int line, std::int64_t work) {
     const std::string go_on = out.new_label();
-    out.put(R"(sub.u32 %gl_fuel, %gl_fuel, 1;
-        setp.ne.u32 %gl_p0, %gl_fuel, 0;
+    out.put(R"(sub.s32 %gl_fuel, %gl_fuel, {};
+        setp.gt.s32 %gl_p0, %gl_fuel, 0;
         @%gl_p0 bra {};
         mov.u32 %gl_fuel, {};
         mov.u64 %gl_d0, %globaltimer;)",
-            go_on, branches_per_poll);
+            std::min<std::int64_t>(work, full_fuel), go_on, full_fuel);
     put_in_time(out, "ld.volatile.global");
     if (out.quick()) out.put("and.pred %gl_p0, %gl_p0, %gl_ok;");
     out.put("@%gl_p0 bra {};\nmov.u64 %gl_detail, 0;", go_on);

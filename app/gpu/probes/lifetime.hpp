@@ -15,8 +15,12 @@ void put_return(Emitter& out);
 /// would rejoin a warp's lanes there, rather than after the branches and loops where the plain kernel does.
 void put_exit(Emitter& out);
 
-/// Looks at the deadline every so many times that it is passed.
-void put_poll(Emitter& out, int line);
+/// Work is counted in plain instructions. These count for more, since with the whole GPU contending for one address or
+/// for the printf log they can each take a millisecond.
+inline constexpr int load_work = 4, write_work = 32, call_work = 256;
+
+/// Looks at the deadline once enough work has been done since the last look.
+void put_poll(Emitter& out, int line, std::int64_t work);
 
 /// Records a failed assertion whose text is at %gl_detail, or a trap if that is 0, and exits.
 void put_trap(Emitter& out, int line);

@@ -76,3 +76,8 @@ KERNEL left_waiting(volatile int* flag) {
 
 __device__ __noinline__ int fibonacci(int n) { return n < 2 ? n : fibonacci(n - 1) + fibonacci(n - 2); }
 KERNEL recursive(int* out) { out[threadIdx.x] = fibonacci(threadIdx.x); }
+
+KERNEL endless_atomics(float* total, int at) {
+#pragma unroll 16
+    for (unsigned i = threadIdx.x; i != ~0u; ++i) atomicAdd(total + at, 1.0f);
+}

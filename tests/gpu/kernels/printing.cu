@@ -20,3 +20,7 @@ KERNEL strings(char* text) {
 KERNEL chosen_format() { printf(blockIdx.x ? "%d is %s\n" : "%x %s\n", 10 + blockIdx.x, "more"); }
 
 KERNEL flood() { printf("%1000d\n", blockIdx.x); }
+
+KERNEL endless_chatter() {
+    while (true) printf("%d of %s\n", threadIdx.x, "many");
+}
