@@ -85,7 +85,7 @@ void WriterMap::note(const Row<u32>& offsets, LaneMask lanes, u32 size, ThreadNu
             const u32 first = offsets[lane] >> shift;
             if (first >> tile_shift != (first + run_lanes - 1) >> tile_shift) continue;
             u32* cells = lock.hold(first);
-            __builtin_prefetch(cells + prefetch_bytes / sizeof(u32));
+            __builtin_prefetch(reinterpret_cast<const std::byte*>(cells) + prefetch_bytes);
             u32 before = 0;
             for (u32 i = 0; i < run_lanes; ++i) before |= cells[i];
             if (before != 0) continue;
