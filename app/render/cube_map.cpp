@@ -4,6 +4,7 @@
 #include <cmath>
 #include <limits>
 
+#include "core/global_index.hpp"
 #include "render/theme.hpp"
 
 namespace gridlens::render {
@@ -32,7 +33,7 @@ CubeMap::CubeMap(const Scene& scene, CubeSubject of, const Orbit& orbit, Rect wi
         case CubeSubject::blocks: extent = grid; break;
         case CubeSubject::one_block: extent = block; break;
         case CubeSubject::threads:
-            extent = {grid.x * block.x, grid.y * block.y, grid.z * block.z};
+            extent = reach_of(scene.capture.launch);
             group = block;
             break;
         case CubeSubject::elements:

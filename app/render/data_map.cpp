@@ -4,16 +4,9 @@
 #include <bit>
 #include <cmath>
 
+#include "core/global_index.hpp"
+
 namespace gridlens::render {
-namespace {
-
-Dim3 reach_of(const Launch& launch) {
-    return {launch.grid.x * launch.block.x, launch.grid.y * launch.block.y, launch.grid.z * launch.block.z};
-}
-
-bool inside(Index3 at, Dim3 extent) { return at.x < extent.x && at.y < extent.y && at.z < extent.z; }
-
-}  // namespace
 
 DataMap::DataMap(const Launch& of, const CapturedBuffer& buffer, std::uint32_t wanted_slice)
     : launch(of), extent(buffer.layout.extent), rule(buffer.writes.rule), wrapped(extent.rank() == 1) {
@@ -53,9 +46,7 @@ std::optional<ThreadNumber> DataMap::overhang_at(Cell cell) const {
     if (!at || inside(*at, extent)) return std::nullopt;
     if (rule == IndexRule::linear && extent.linear(*at) < launch.threads()) return ThreadNumber{extent.linear(*at)};
     if (rule != IndexRule::per_axis || !inside(*at, reach_of(launch))) return std::nullopt;
-    const Dim3 block = launch.block;
-    return launch.thread_at({at->x / block.x, at->y / block.y, at->z / block.z},
-                            {at->x % block.x, at->y % block.y, at->z % block.z});
+    return thread_over(launch, *at);
 }
 
 Cell DataMap::cell_of(std::int64_t element) const {
@@ -75,11 +66,9 @@ std::optional<Cell> DataMap::cell_of(ThreadNumber thread) const {
         const std::int64_t row = number / size.x - slice * data.y;
         return row < 0 ? std::nullopt : std::optional(Cell{number % size.x, row});
     }
-    const Index3 block = launch.block_idx(thread), in_block = launch.thread_idx(thread);
-    const std::int64_t x = block.x * launch.block.x + in_block.x, y = block.y * launch.block.y + in_block.y;
-    if (rule == IndexRule::none || block.z * launch.block.z + in_block.z != slice || (wrapped && y > 0))
-        return std::nullopt;
-    return wrapped ? Cell{x % size.x, x / size.x} : Cell{x, y};
+    const Index3 at = global_idx(launch, thread);
+    if (rule == IndexRule::none || at.z != slice || (wrapped && at.y > 0)) return std::nullopt;
+    return wrapped ? Cell{at.x % size.x, at.x / size.x} : Cell{at.x, at.y};
 }
 
 Cell DataMap::block_cells() const {

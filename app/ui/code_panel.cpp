@@ -1,6 +1,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <cmath>
 
 #include "core/text.hpp"
 #include "ui/panel.hpp"
@@ -20,8 +21,14 @@ public:
         if (fresh) read(capture.kernel);
 
         const float height = px(19);
-        if (fresh) ImGui::SetNextWindowScroll({0, kernel_line_ * height});
-        const Region region("code", rect, {0, 8}, ImGuiWindowFlags_HorizontalScrollbar);
+        rect.cut_top(px(8));
+        if (fresh) {
+            // By whole lines, and no further than shows the last.
+            const float hidden = std::max(lines_.size() - std::floor(rect.height() / height), 0.F);
+            ImGui::SetNextWindowScroll({0, std::min<float>(kernel_line_, hidden) * height});
+            ImGui::SetNextWindowContentSize({0, hidden * height + rect.height()});
+        }
+        const Region region("code", rect, {}, ImGuiWindowFlags_HorizontalScrollbar);
         ImGui::PushStyleVarY(ImGuiStyleVar_ItemSpacing, 0);
         const Pen pen(rect);
         ImGuiListClipper clipper;
@@ -39,8 +46,7 @@ public:
                 if (faulty) hint(fault->message);
             }
         }
-        // Room to bring the kernel's first line to the top.
-        ImGui::Dummy({0, std::max(rect.height() - px(16) - (lines_.size() - kernel_line_) * height, 0.F)});
+        ImGui::Dummy({0, std::fmod(rect.height(), height)});
         ImGui::PopStyleVar();
     }
 

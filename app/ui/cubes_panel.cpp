@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cmath>
 
+#include "core/global_index.hpp"
 #include "render/cube_picture.hpp"
 #include "ui/panel.hpp"
 #include "ui/pointer.hpp"
@@ -14,18 +15,40 @@ namespace {
 Selection selection_at(const Context& context, const Run& run, const Scene& scene, CubeSubject subject, Index3 at) {
     const CapturePtr& capture = run.outcome.capture;
     const Launch& launch = capture->launch;
-    const Dim3 block = launch.block;
     switch (subject) {
         case CubeSubject::blocks: return selection_of(capture, BlockNumber{launch.grid.linear(at)});
-        case CubeSubject::threads:
-            return selection_of(capture, launch.thread_at({at.x / block.x, at.y / block.y, at.z / block.z},
-                                                          {at.x % block.x, at.y % block.y, at.z % block.z}));
+        case CubeSubject::threads: return selection_of(capture, thread_over(launch, at));
         case CubeSubject::one_block: {
             const BlockNumber shown = context.selection_in(run).block.value_or(BlockNumber{});
             return selection_of(capture, launch.thread_at(launch.grid.position(shown.value), at));
         }
         default: return selection_of(capture, *scene.buffer, ElementNumber{scene.buffer->layout.extent.linear(at)});
     }
+}
+
+/// Where the selection is among the cubes, if it is one of them.
+std::optional<Index3> position_of(const Selection& selection, const Scene& scene, CubeSubject subject) {
+    const Launch& launch = scene.capture.launch;
+    if (subject == CubeSubject::elements) {
+        if (!selection.element || selection.buffer != scene.buffer->name) return std::nullopt;
+        return scene.buffer->layout.extent.position(selection.element->value);
+    }
+    if (subject == CubeSubject::blocks && selection.block) return launch.grid.position(selection.block->value);
+    if (!selection.thread) return std::nullopt;
+    return subject == CubeSubject::threads ? global_idx(launch, *selection.thread)
+                                           : launch.thread_idx(*selection.thread);
+}
+
+void follow_keys(Context& context, const Run& run, const Scene& scene, const CubeMap& map) {
+    const Cell by = context.view.nudge;
+    if (by == Cell{}) return;
+    const std::optional<Index3> from = position_of(context.selection_in(run), scene, map.subject);
+    const auto moved = [](std::uint32_t at, std::int64_t step, std::uint32_t size) {
+        return static_cast<std::uint32_t>(std::clamp<std::int64_t>(at + step, 0, size - 1));
+    };
+    const Index3 to = from ? Index3{moved(from->x, by.x, map.extent.x), moved(from->y, by.y, map.extent.y), from->z}
+                           : Index3{0, 0, map.first_layer * map.fold.z};
+    context.workspace.selection = selection_at(context, run, scene, map.subject, to);
 }
 
 void turn(Orbit& orbit, const Pointer& pointer, Rect rect) {
@@ -54,6 +77,7 @@ public:
         const CubeMap whole(scene, subject, context.view.orbit, rect);
         draw_toolbar(context, rect, scene, whole);
         legend_below(rect, cube_legend(scene, whole));
+        follow_keys(context, run, scene, whole);
 
         for (const Pane& pane : context.panes(rect)) {
             const Pointer pointer = pointer_on("cubes", pane);

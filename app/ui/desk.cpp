@@ -150,6 +150,7 @@ std::size_t Desk::draw_tabs(Context& context, Place place, Rect& strip) {
         ImGui::SetCursorScreenPos(tab.min);
         if (ImGui::InvisibleButton(name.c_str(), tab.size())) context.show(name);
         landmark("tab " + name);
+        if (place == Place::dock) explain(name);
         const bool lit = i == chosen && showing;
         pen.text({tab.min.x + padding + name_width / 2, tab.centre().y}, name,
                  lit || ImGui::IsItemHovered() ? theme().text : theme().muted, lit ? bold_font : body_font, centred);

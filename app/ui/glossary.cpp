@@ -22,8 +22,10 @@ const std::vector<Term>& glossary() {
 
 void explain(std::string_view term) {
     if (!ImGui::IsItemHovered(ImGuiHoveredFlags_ForTooltip)) return;
+    const std::string word = lower_case(term);
     for (const Term& entry : glossary()) {
-        if (lower_case(entry.name) == lower_case(term)) tooltip(entry.meaning, entry.name);
+        const std::string name = lower_case(entry.name);
+        if (word == name || word == name + "s") tooltip(entry.meaning, entry.name);
     }
 }
 

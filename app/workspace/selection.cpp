@@ -1,5 +1,7 @@
 #include "workspace/selection.hpp"
 
+#include "core/global_index.hpp"
+
 namespace gridlens {
 
 Selection selection_of(const CapturePtr& capture, SmId sm) { return {.capture = capture, .sm = sm}; }
@@ -58,11 +60,8 @@ std::optional<std::vector<ElementNumber>> written_by(const Capture& capture, con
     if (buffer.writes.written == 0) return elements;
 
     if (buffer.writes.rule == IndexRule::per_axis) {
-        const Index3 block = launch.block_idx(thread), in_block = launch.thread_idx(thread);
-        const Index3 at{block.x * launch.block.x + in_block.x, block.y * launch.block.y + in_block.y,
-                        block.z * launch.block.z + in_block.z};
-        if (at.x < extent.x && at.y < extent.y && at.z < extent.z)
-            consider(extent.linear(at), buffer.writers.at(extent.linear(at)));
+        const Index3 at = global_idx(launch, thread);
+        if (inside(at, extent)) consider(extent.linear(at), buffer.writers.at(extent.linear(at)));
     } else if (buffer.writes.rule == IndexRule::linear) {
         if (thread.value < extent.count()) consider(thread.value, buffer.writers.at(thread.value));
     } else {

@@ -35,6 +35,7 @@ Workspace::Workspace(std::function<void()> wake)
     : wake_(std::move(wake)), launcher_(wake_), checker_(wake_), saver_(wake_) {}
 
 void Workspace::change(Setup setup) {
+    if (setup.source != setup_.source) source_ = {};
     setup_ = std::move(setup);
     start(nullptr);
 }
