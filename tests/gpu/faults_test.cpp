@@ -1,3 +1,5 @@
+#include <array>
+
 #include "core/limits.hpp"
 #include "probes_fixture.hpp"
 
@@ -121,6 +123,14 @@ TEST_P(Probes, RefuseTheHeapAndUnknownAccesses) {
     EXPECT_THROW((void)run(job_of("unguardable", "heap", {{1}, {1}}, {ints("out", 1)})), gpu::Unguardable);
     EXPECT_THROW((void)run(job_of("unguardable", "async_copy", {{1}, {1}}, {ints("in", 1), ints("out", 1)})),
                  gpu::Unguardable);
+}
+
+TEST_P(Probes, BlameNothingOnMemoryThatTheyDoNotKnow) {
+    const Job job = job_of("unguardable", "foreign", {{1}, {4}}, {ints("out", 4), scalar(std::array{5, 6, 7, 8})});
+    Progress progress;
+    const Capture capture = open(gpu::Risk::accept)->run(job, progress);
+    EXPECT_EQ(summary(capture), "");
+    EXPECT_EQ(values_of<int>(capture, "out"), (std::vector{5, 7, 9, 11}));
 }
 
 TEST_P(Probes, PrintInBlockOrder) {

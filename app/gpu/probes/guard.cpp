@@ -127,15 +127,16 @@ private:
         } else {
             out_.put("ld.const.u32 %gl_r3, [%gl_d0+{}];", offsetof(Slot, read_flags));
         }
-        if (out_.survey.has_heap) {
-            // What malloc gives is in no slot, and passes unchecked unless it is near null.
+        if (out_.survey.has_foreign_memory) {
+            // An address in no slot passes unchecked unless it is near null.
             out_.put(R"(setp.gt.and.u64 %gl_p2, %gl_address, 0xffffffff, %gl_p2;
                 or.pred %gl_p1, %gl_p1, %gl_p2;
                 selp.u64 %gl_d2, %gl_address, %gl_d2, %gl_p2;)");
         }
         decide({.space = instruction_.space() == Space::constant ? Space::constant : Space::global},
                writes() ? std::to_string(write_flags) : "%gl_r3");
-        put_access(Space::global);
+        put_access(out_.survey.has_foreign_memory && instruction_.space() == Space::generic ? Space::generic
+                                                                                            : Space::global);
         if (writes()) put_cell_loop();
     }
 
@@ -178,6 +179,8 @@ private:
         } else if (space == Space::shared) {
             out_.put("mov.u32 %gl_r1, %gl_shared;\nmov.u32 %gl_r2, %gl_shared_size;");
             put_within();
+        } else if (out_.survey.has_foreign_memory) {
+            out_.put("mov.u32 %gl_r1, 0;\nsetp.eq.u32 %gl_p1, %gl_r1, 0;");
         } else {
             put_within_frames();
         }

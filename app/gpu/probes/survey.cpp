@@ -78,11 +78,11 @@ void Survey::note(const ptx::Instruction& instruction, const ptx::Origins& trace
         }
         const ptx::Function* callee = module.find(callee_of(instruction).name);
         if (callee && !callee->has_body) {
-            has_heap = true;
+            has_foreign_memory = true;
             give_up(fmt::format("calls {}", callee->name), instruction.line);
         }
     } else if (is_unknown_access(instruction)) {
-        has_unknown_access = true;
+        (std::ranges::any_of(instruction.operands, is_address) ? has_unknown_access : has_foreign_memory) = true;
         give_up(fmt::format("uses '{}'", instruction.mnemonic()), instruction.line);
     } else if (const auto access = access_of(instruction, traced)) {
         const bool anywhere = access->space == Space::generic;

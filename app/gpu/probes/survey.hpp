@@ -47,7 +47,7 @@ struct Survey {
 
     bool prints = false;
     bool recursive = false;
-    bool has_heap = false;            ///< It calls an external function, such as malloc.
+    bool has_foreign_memory = false;  ///< From malloc, alloca or a parameter's address: no guard knows its bounds.
     bool has_unknown_access = false;  ///< So any buffer may change with no writer recorded.
     bool walks_frames = false;        ///< Some access may be to any local variable.
     std::string unguardable;          ///< Why, as "uses recursion (line 7)"; empty if all of it can be guarded.

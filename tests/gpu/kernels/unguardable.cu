@@ -25,3 +25,11 @@ extern "C" __global__ void sleeper() {
 #pragma unroll
     for (int i = 0; i < 5000; ++i) __nanosleep(1000000);
 }
+
+struct Four { int values[4]; };
+__device__ __noinline__ int get(const int* from) { return *from; }
+extern "C" __global__ void foreign(int* out, const __grid_constant__ Four four) {
+    int* own = (int*)alloca((threadIdx.x + 1) * sizeof(int));
+    own[threadIdx.x] = threadIdx.x;
+    out[threadIdx.x] = get(own + threadIdx.x) + get(four.values + threadIdx.x);
+}
