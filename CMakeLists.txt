@@ -20,7 +20,7 @@ include(cmake/dependencies.cmake)
 include(cmake/layers.cmake)
 include(cmake/data.cmake)
 
-foreach(layer core data ptx capture engine emulator gpu analysis runtime workspace render ui cli)
+foreach(layer core data ptx capture engine emulator gpu analysis stand_in runtime workspace render ui cli)
     if(EXISTS ${PROJECT_SOURCE_DIR}/app/${layer}/CMakeLists.txt)
         add_subdirectory(app/${layer})
     endif()

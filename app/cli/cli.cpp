@@ -64,18 +64,8 @@ void choice(CLI::App& app, const std::string& name, const std::string& help, Tar
     })->check(CLI::IsMember(names));
 }
 
-void add_launch_options(CLI::App& app, RunOptions& options) {
-    Setup& setup = options.setup;
-    app.option_defaults()->group("The launch");
-    option(app, "--kernel", "NAME", "Which kernel, where there are several; reduce<float> picks an instance",
-           into(setup.kernel));
-    option(app, "--grid", "X[,Y[,Z]]", "Blocks in the grid; without it, enough to cover the largest buffer",
-           extent(setup.grid, "grid"));
-    app.add_flag("--fit", setup.fit, "Cover the largest buffer, even where an example has a grid of its own");
-    option(app, "--block", "X[,Y[,Z]]", "Threads in a block", extent(setup.block, "block"));
-    option(app, "--shared", "BYTES", "Dynamic shared memory", number<std::uint32_t>(setup.shared_bytes, "--shared"));
-    option(app, "--arg", "NAME=VALUE", "A parameter or variable: 76, 76x62:iota, photo.jpg:rgb, a.npy, m.csv",
-           pairs(setup.arguments, "--arg"));
+void add_engine_options(CLI::App& app, Setup& setup) {
+    app.option_defaults()->group("Compiling");
     option(app, "-I", "DIR", "A folder of headers",
            [&](const std::string& text) { setup.include_directories.push_back(text); });
     option(app, "-D", "NAME[=VALUE]", "A macro", [&](const std::string& text) { setup.defines.push_back(text); });
@@ -91,11 +81,26 @@ void add_launch_options(CLI::App& app, RunOptions& options) {
            number<double>(setup.time_limit_s, "--time-limit", 0.001));
 
     app.option_defaults()->group("Checks");
+    app.add_flag_callback(
+        "--no-check", [&] { setup.check = false; }, "Skip the search for races and unset reads, and the memory counts");
+}
+
+void add_launch_options(CLI::App& app, RunOptions& options) {
+    Setup& setup = options.setup;
+    app.option_defaults()->group("The launch");
+    option(app, "--kernel", "NAME", "Which kernel, where there are several; reduce<float> picks an instance",
+           into(setup.kernel));
+    option(app, "--grid", "X[,Y[,Z]]", "Blocks in the grid; without it, enough to cover the largest buffer",
+           extent(setup.grid, "grid"));
+    app.add_flag("--fit", setup.fit, "Cover the largest buffer, even where an example has a grid of its own");
+    option(app, "--block", "X[,Y[,Z]]", "Threads in a block", extent(setup.block, "block"));
+    option(app, "--shared", "BYTES", "Dynamic shared memory", number<std::uint32_t>(setup.shared_bytes, "--shared"));
+    option(app, "--arg", "NAME=VALUE", "A parameter or variable: 76, 76x62:iota, photo.jpg:rgb, a.npy, m.csv",
+           pairs(setup.arguments, "--arg"));
+    add_engine_options(app, setup);
     option(app, "--expect", "NAME=FILE", "Compare a buffer with its right contents", pairs(setup.expected, "--expect"));
     option(app, "--tolerance", "T", "The largest difference that --expect accepts",
            number<double>(setup.tolerance, "--tolerance"));
-    app.add_flag_callback(
-        "--no-check", [&] { setup.check = false; }, "Skip the search for races and unset reads, and the memory counts");
 
     app.option_defaults()->group("What is drawn");
     option(app, "--show", "NAME", "The buffer", into(setup.shown));
@@ -104,14 +109,18 @@ void add_launch_options(CLI::App& app, RunOptions& options) {
     option(app, "--size", "WxH", "The picture or window, in pixels", extent(options.size, "--size"));
 }
 
-void add_output_options(CLI::App& app, RunOptions& options) {
+void add_report_options(CLI::App& app, RunOptions& options) {
     app.option_defaults()->group("Output");
     app.add_flag("--json", options.json, "Print the report as JSON");
     option(app, "--fail-on", "", "The lightest finding that makes the exit status 1 (error)",
            [&](const std::string& text) { options.fail_on = text == "error" ? Severity::error : Severity::warning; })
         ->check(CLI::IsMember({"error", "warning"}));
-    option(app, "--png", "FILE", "The picture, with its legend", into(options.png));
     option(app, "--save", "FILE", "The capture, as a .gridlens file", into(options.save));
+}
+
+void add_output_options(CLI::App& app, RunOptions& options) {
+    add_report_options(app, options);
+    option(app, "--png", "FILE", "The picture, with its legend", into(options.png));
     option(app, "--dump", "NAME=FILE", "A buffer after the run, as .npy, .csv or .png", pairs(options.dumps, "--dump"));
     option(app, "--writers", "NAME=FILE", "Each element's writer as int64 .npy: its global thread number, or -1",
            pairs(options.writers, "--writers"));
@@ -141,6 +150,22 @@ int dispatch(int argc, char** argv) {
     run->add_option("SOURCE", options.setup.source, source_help)->required();
     add_launch_options(*run, options);
     add_output_options(*run, options);
+
+    ProgramSetup whole;
+    CLI::App* program =
+        app.add_subcommand("program", "Run a whole program and capture its launches; its own arguments follow --");
+    program->add_option("FILE", whole.more_files, "Its .cu and .cpp files")->required();
+    option(*program, "--keep", "N", "Launches of each kernel that are kept and checked (3)",
+           number<std::uint32_t>(whole.keep, "--keep"));
+    add_engine_options(*program, options.setup);
+    add_report_options(*program, options);
+    if (argc > 1 && argv[1] == program->get_name()) {
+        char** const end = argv + argc;
+        char** const dashes = std::find(argv, end, std::string_view("--"));
+        whole.arguments.assign(std::min(dashes + 1, end), end);
+        argc = static_cast<int>(dashes - argv);
+    }
+
     add_occupancy_options(*app.add_subcommand("occupancy", "How many blocks an SM holds, and what limits them"),
                           occupancy);
     app.add_subcommand("examples", "List the examples");
@@ -156,6 +181,11 @@ int dispatch(int argc, char** argv) {
         return app.exit(error) == 0 ? 0 : 2;
     }
     if (run->parsed()) return run_command(options);
+    if (program->parsed()) {
+        options.setup.source = whole.more_files.front();
+        whole.more_files.erase(whole.more_files.begin());
+        return program_command(options, whole);
+    }
     if (app.got_subcommand("occupancy")) return occupancy_command(occupancy);
     if (app.got_subcommand("examples")) return examples_command();
     if (app.got_subcommand("devices")) return devices_command(devices_as_json);

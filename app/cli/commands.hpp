@@ -7,7 +7,7 @@
 
 #include "capture/finding.hpp"
 #include "render/colouring.hpp"
-#include "workspace/setup.hpp"
+#include "workspace/program.hpp"
 
 // The commands without a window. Each prints to standard output, returns the exit status and throws Error.
 namespace gridlens::cli {
@@ -30,6 +30,7 @@ struct OccupancyOptions {
 };
 
 int run_command(const RunOptions& options);
+int program_command(const RunOptions& options, ProgramSetup program);
 int occupancy_command(const OccupancyOptions& options);
 int examples_command();
 int devices_command(bool json);

@@ -63,6 +63,17 @@ std::string data_rows(const Capture& capture, const Analysis& analysis) {
 
 }  // namespace
 
+std::string engine_words(EngineKind engine, const Device& device) {
+    return fmt::format("{}{}, {}", engine == EngineKind::gpu ? "" : "the emulator as ", device.name,
+                       placement_of(engine));
+}
+
+std::string finding_line(const std::string& file, int line, Severity severity, std::string_view kind,
+                         std::uint64_t count, const std::string& message) {
+    return fmt::format("{}:{}: {}: {}{}: {}\n", file, line, name_of(severity), kind,
+                       count > 1 ? fmt::format(" ({} times)", with_commas(count)) : "", message);
+}
+
 std::string occupancy_words(const Occupancy& occupancy, std::uint32_t warps_per_block, const Device& device) {
     std::vector<std::string_view> limiters;
     for (const Limiter limiter : occupancy.limited_by())
@@ -72,9 +83,7 @@ std::string occupancy_words(const Occupancy& occupancy, std::uint32_t warps_per_
 }
 
 std::string text_report(const Capture& capture, const Analysis& analysis) {
-    std::string text = fmt::format("{} on {}{}, {}\n", capture.kernel.name,
-                                   capture.engine == EngineKind::gpu ? "" : "the emulator as ", capture.device.name,
-                                   placement_of(capture.engine));
+    std::string text = fmt::format("{} on {}\n", capture.kernel.name, engine_words(capture.engine, capture.device));
     text += launch_rows(capture) + data_rows(capture, analysis);
     if (!capture.printf_text.empty()) {
         text += fmt::format("\nOutput\n{}{}", capture.printf_text, capture.printf_text.ends_with('\n') ? "" : "\n");
@@ -85,10 +94,8 @@ std::string text_report(const Capture& capture, const Analysis& analysis) {
     }
     text += '\n';
     for (const Finding& finding : all_findings(capture, analysis)) {
-        text += fmt::format("{}:{}: {}: {}{}: {}\n", capture.kernel.source_name, finding.line,
-                            name_of(severity_of(finding.kind)), name_of(finding.kind),
-                            finding.count > 1 ? fmt::format(" ({} times)", with_commas(finding.count)) : "",
-                            finding.message);
+        text += finding_line(capture.kernel.source_name, finding.line, severity_of(finding.kind), name_of(finding.kind),
+                             finding.count, finding.message);
     }
     for (const auto* remarks : {&capture.remarks, &analysis.remarks}) {
         for (const std::string& remark : *remarks) text += remark + '\n';

@@ -43,9 +43,9 @@ std::string locate_on_chip(const Fault& fault, Finding& finding) {
     const bool shared = fault.space == ptx::Space::shared;
     const auto offset = static_cast<std::int64_t>(fault.address);
     std::string name = shared ? "the block's shared memory" : "the thread's local arrays";
+    finding.element = floor_div(offset, std::max(fault.size, 1U));
     if (shared && !fault.variable.empty()) {
         finding.buffer = ptx::source_name(fault.variable);
-        finding.element = floor_div(offset, std::max(fault.size, 1U));
         name = fmt::format("the shared array {}", finding.buffer);
     }
     return fmt::format("{} bytes at byte {} of {} ({})", fault.size, offset, name,

@@ -62,6 +62,8 @@ void add_launch_commands(std::vector<Command>& table) {
     table.insert(table.end(),
                  {
                      {"Launch", "Run again", ImGuiKey_R, [](Context& c) { c.workspace.run_again(); }, can_repeat},
+                     {"Launch", "Run program", ImGuiKey_F5, [](Context& c) { c.workspace.run_program(); },
+                      [](const Context& c) { return c.workspace.source().has_main || c.workspace.program(); }},
                      {"Launch", "Pin to compare", ImGuiKey_P, [](Context& c) { c.workspace.toggle_pin(); }, has_run,
                       [](const Context& c) { return c.workspace.pinned() != nullptr; }},
                      {"Launch", "Stop", ctrl | ImGuiKey_Period, [](Context& c) { c.workspace.cancel(); },

@@ -1,6 +1,7 @@
 #include <fmt/format.h>
 
 #include "core/text.hpp"
+#include "ui/code_lines.hpp"
 #include "ui/panel.hpp"
 #include "ui/widgets.hpp"
 
@@ -27,7 +28,6 @@ public:
     }
 
     void draw(Context& /*context*/, Rect rect) override {
-        constexpr std::size_t longest_line = 2000;
         if (lines_.empty() && capture_->remarks.empty())
             return placeholder(rect, "The kernel printed nothing. What it passes to printf appears here.");
         const Region region("lines", rect, {12, 8}, ImGuiWindowFlags_HorizontalScrollbar);
@@ -38,14 +38,7 @@ public:
                                 counted(capture_->printf_calls_dropped, "printf call")),
                     theme().warning);
         }
-        ImGui::PushStyleVarY(ImGuiStyleVar_ItemSpacing, px(2));
-        ImGuiListClipper clipper;
-        clipper.Begin(static_cast<int>(lines_.size()));
-        while (clipper.Step()) {
-            for (int i = clipper.DisplayStart; i < clipper.DisplayEnd; ++i)
-                text(lines_[i].substr(0, longest_line), theme().text, code_font);
-        }
-        ImGui::PopStyleVar();
+        code_lines(lines_);
         if (ImGui::BeginPopupContextWindow()) {
             if (choice("Copy all", false)) ImGui::SetClipboardText(capture_->printf_text.c_str());
             ImGui::EndPopup();

@@ -15,6 +15,7 @@ std::unique_ptr<Panel> timeline_panel();
 std::unique_ptr<Panel> occupancy_panel();
 std::unique_ptr<Panel> sweep_panel();
 std::unique_ptr<Panel> output_panel();
+std::unique_ptr<Panel> program_panel();
 std::unique_ptr<Panel> inspector_panel();
 
 std::span<const PanelKind> panel_kinds() {

@@ -6,7 +6,8 @@
 #include <cmath>
 
 #include "core/text.hpp"
-#include "ptx/names.hpp"
+#include "engine/kernel_call.hpp"
+#include "ptx/launch_bounds.hpp"
 #include "workspace/given_values.hpp"
 #include "workspace/guesses.hpp"
 #include "workspace/variables.hpp"
@@ -41,16 +42,12 @@ public:
     Binding bind(const Device& device) {
         Job& job = binding_.job;
         job.module = source_.module;
-        job.kernel = {.name = ptx::source_name(kernel_.entry->name),
-                      .entry = kernel_.entry->name,
-                      .source_name = source_.name,
-                      .source = source_.text,
-                      .ptx = source_.ptx,
-                      .resources = source_.resources.at(kernel_.entry->name),
-                      .shown = setup_.shown.empty() && example_ ? example_->defaults.shown : setup_.shown};
+        job.kernel = call_of(source_, *kernel_.entry);
+        job.kernel.shown = setup_.shown.empty() && example_ ? example_->defaults.shown : setup_.shown;
         collect_values();
         choose_block();
         check_launch({{}, job.launch.block}, device);
+        ptx::check_launch_bounds(*kernel_.entry, job.launch.block);
         each_slot(&Binder::read_buffer_spec);
         data_ = data_extent();
         each_slot(&Binder::guess_scalar);

@@ -8,14 +8,10 @@
 #include "core/error.hpp"
 #include "core/text.hpp"
 #include "data/data_file.hpp"
+#include "data/shape_text.hpp"
 
 namespace gridlens {
 namespace {
-
-std::string_view channels_word(const Layout& layout) {
-    if (layout.planar) return "planar";
-    return layout.channels == 1 ? "grey" : layout.channels == 3 ? "rgb" : "rgba";
-}
 
 bool apply_option(BufferSpec& spec, std::string_view word) {
     const std::map<std::string_view, std::uint32_t> channels{{"grey", 1}, {"gray", 1}, {"rgb", 3}, {"rgba", 4}};
@@ -106,15 +102,12 @@ BufferSpec BufferSpec::parse(std::string_view text, const Layout& element) {
 }
 
 std::string BufferSpec::text(const Layout& element) const {
-    std::vector<std::string> parts;
-    if (!file.empty()) parts.push_back(file);
-    if (file.empty() || has_extent) parts.push_back(to_string(layout.extent, "x"));
-    if (layout.scalar != element.scalar) parts.emplace_back(name_of(layout.scalar));
-    if (layout.planar && layout.channels == 4) parts.emplace_back("rgba");
-    if (layout.planar || layout.channels != element.channels) parts.emplace_back(channels_word(layout));
-    if (!values.empty()) parts.push_back(fmt::format("{{{}}}", fmt::join(values, ",")));
-    if (fill && fill != Fill::zeros) parts.emplace_back(name_of(*fill));
-    return fmt::format("{}", fmt::join(parts, ":"));
+    std::string text = file.empty() ? shape_text(layout, element)
+                       : has_extent ? file + ":" + shape_text(layout, element)
+                                    : file + element_options(layout, element);
+    if (!values.empty()) text += fmt::format(":{{{}}}", fmt::join(values, ","));
+    if (fill && fill != Fill::zeros) text.append(":").append(name_of(*fill));
+    return text;
 }
 
 Allocation BufferStore::get(const BufferSpec& spec, std::uint64_t stream) {

@@ -47,7 +47,7 @@ Capture run_in_child(Setup setup, const Job& job, Progress& progress) {
         throw Error(result.timed_out ? "it did not end" : std::string(trim(result.errors)));
     Capture capture = *load_capture(saved).capture;
     capture.kernel = job.kernel;
-    capture.remarks.clear();
+
     return capture;
 }
 
@@ -88,7 +88,7 @@ Engine& Engines::choose(const Setup& setup) {
     return emulator(device, setup.seed);
 }
 
-Capture Engines::run(const Setup& setup, const Job& job, Progress& progress) {
+Capture Engines::run(const Setup& setup, const Job& job, Progress& progress, Repeatable repeatable) {
     std::string reason;
     try {
         return choose(setup).run(job, progress);
@@ -100,7 +100,7 @@ Capture Engines::run(const Setup& setup, const Job& job, Progress& progress) {
         gpu_stuck_ = error.stuck();
         if (gpu_stuck_) why_no_gpu_ = reason + "; restart gridlens to use the GPU again";
     }
-    if (!gpu_stuck_) {
+    if (!gpu_stuck_ && repeatable == Repeatable::yes) {
         try {
             Capture capture = run_in_child(setup, job, progress);
             capture.remarks.push_back(fmt::format("This launch ran in a process of its own: {}.", reason));

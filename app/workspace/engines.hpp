@@ -12,6 +12,9 @@ namespace gridlens {
 /// Chooses where a set-up runs, and carries on elsewhere when the GPU cannot take it.
 class Engines {
 public:
+    /// Whether another process could make the same job from the set-up. If not, the emulator takes the child's place.
+    enum class Repeatable { no, yes };
+
     /// Null where there is none. The first call starts CUDA.
     [[nodiscard]] gpu::GpuEngine* gpu(gpu::Risk risk = gpu::Risk::refuse);
     [[nodiscard]] const std::string& why_no_gpu() const { return why_no_gpu_; }
@@ -21,7 +24,8 @@ public:
 
     /// A kernel that cannot be guarded runs in a child process, as does every kernel once the context is lost. One
     /// that hangs the GPU runs on the emulator. The capture's remarks say so.
-    [[nodiscard]] Capture run(const Setup& setup, const Job& job, Progress& progress);
+    [[nodiscard]] Capture run(const Setup& setup, const Job& job, Progress& progress,
+                              Repeatable repeatable = Repeatable::yes);
 
 private:
     [[nodiscard]] Engine& emulator(const Device& device, std::uint32_t seed);

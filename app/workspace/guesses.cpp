@@ -5,6 +5,7 @@
 #include <initializer_list>
 
 #include "core/text.hpp"
+#include "ptx/launch_bounds.hpp"
 
 namespace gridlens {
 namespace {
@@ -120,15 +121,8 @@ Dim3 likely_extent(int rank, bool square) {
 Dim3 likely_block(const ptx::Function& entry, int rank, bool has_buffers) {
     Dim3 block = rank == 1 ? Dim3{256} : rank == 2 ? Dim3{16, 16} : Dim3{8, 8, 4};
     if (!has_buffers) block = rank == 1 ? Dim3{8} : rank == 2 ? Dim3{4, 2} : Dim3{2, 2, 2};
-    for (const std::string_view attribute : entry.attributes) {
-        const std::string_view sizes = attribute.substr(attribute.find(' ') + 1);
-        if (attribute.starts_with(".reqntid")) return parse_dim3(sizes, "block");
-        while (attribute.starts_with(".maxntid") &&
-               block.count() > std::max<std::uint64_t>(parse_dim3(sizes, "block").count(), 1)) {
-            (block.z > 1 ? block.z : block.y > 1 ? block.y : block.x) /= 2;
-        }
-    }
-    return block;
+    while (block.count() > ptx::thread_limit(entry)) (block.z > 1 ? block.z : block.y > 1 ? block.y : block.x) /= 2;
+    return ptx::required_block(entry).value_or(block);
 }
 
 Dim3 fitted_grid(Dim3 extent, Dim3 block, int rank) {

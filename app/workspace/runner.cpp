@@ -1,9 +1,12 @@
 #include "workspace/runner.hpp"
 
+#include <utility>
+
 #include "capture/capture_file.hpp"
 #include "capture/verdict.hpp"
 #include "workspace/arguments.hpp"
 #include "workspace/engines.hpp"
+#include "workspace/program_runs.hpp"
 #include "workspace/variables.hpp"
 
 namespace gridlens {
@@ -30,12 +33,21 @@ std::map<std::string, Layout> shared_types(const ChosenKernel& kernel) {
     return types;
 }
 
+Outcome outcome_of(std::shared_ptr<const Capture> capture, std::shared_ptr<const Job> job, const ChosenKernel& kernel) {
+    auto as_written = with_module(*job, kernel.source->module_as_written);
+    return {.capture = std::move(capture),
+            .job = std::move(job),
+            .job_as_written = std::move(as_written),
+            .shared_types = shared_types(kernel)};
+}
+
 }  // namespace
 
 struct Runner::State {
     Sources sources;
     BufferStore buffers;
     Engines engines;
+    std::weak_ptr<const RecordedLaunch> last_recorded;
 };
 
 Runner::Runner() : state_(std::make_unique<State>()) {}
@@ -48,7 +60,7 @@ SourceInfo Runner::inspect(const Setup& setup, Progress& progress) {
     }
     const int architecture = ptx::architecture_for(state_->engines.choose(setup).device());
     const auto source = state_->sources.open(setup, architecture, progress);
-    return {source->text, source->kernel_names(), source->scan.has_main};
+    return {source->text, kernel_names(*source), source->scan.has_main};
 }
 
 Outcome Runner::run(const Setup& setup, Progress& progress) {
@@ -58,7 +70,18 @@ Outcome Runner::run(const Setup& setup, Progress& progress) {
         return {.capture = std::move(saved.capture), .saved_analysis = std::move(saved.analysis)};
     }
     const Device device = state_->engines.choose(setup).device();
+    const auto& recorded = setup.recorded;
+    // A program's launch first opens as the program saw it; asking for it once more runs it again.
+    if (std::exchange(state_->last_recorded, recorded).lock() != recorded && recorded && is_unchanged(setup, device)) {
+        return outcome_of(recorded->capture, recorded->job, {recorded->source, &recorded->job->entry()});
+    }
     const ChosenKernel kernel = state_->sources.choose(with_kernel(setup), ptx::architecture_for(device), progress);
+    if (const auto job = recorded ? changed_job(setup, kernel, device) : nullptr) {
+        progress.begin("Running");
+        return outcome_of(
+            std::make_shared<const Capture>(state_->engines.run(setup, *job, progress, Engines::Repeatable::no)), job,
+            kernel);
+    }
 
     progress.begin("Preparing the data");
     Binding binding = bind_arguments(kernel, setup, find_example(setup.source), device, state_->buffers);
@@ -69,16 +92,22 @@ Outcome Runner::run(const Setup& setup, Progress& progress) {
 
     progress.begin("Running");
     Capture capture = state_->engines.run(setup, *job, progress);
-    if (!kernel.remark.empty()) capture.remarks.push_back(kernel.remark);
-    capture.remarks.insert(capture.remarks.end(), binding.remarks.begin(), binding.remarks.end());
+    if (!kernel.remark.empty()) binding.remarks.push_back(kernel.remark);
     if (kernel.source->scan.has_main) {
-        capture.remarks.emplace_back("The file's main() did not run, so this is not the program's own launch or data.");
+        binding.remarks.emplace_back(
+            "The file's main() did not run, so this is not the program's own launch or data; `gridlens program` and "
+            "\"Run program\" run it.");
     }
-    for (Finding& fault : capture.faults) mention_guesses(fault, capture.kernel);
-    return {.capture = std::make_shared<const Capture>(std::move(capture)),
-            .job = job,
-            .job_as_written = with_module(*job, kernel.source->module_as_written),
-            .shared_types = shared_types(kernel)};
+    // A child process leaves these to its parent.
+    if (!setup.unguarded) capture.remarks.insert(capture.remarks.end(), binding.remarks.begin(), binding.remarks.end());
+    for (Finding& fault : capture.faults) {
+        if (!setup.unguarded) mention_guesses(fault, capture.kernel);
+    }
+    return outcome_of(std::make_shared<const Capture>(std::move(capture)), job, kernel);
+}
+
+ProgramRecord Runner::run_program(const ProgramSetup& program, Progress& progress) {
+    return gridlens::run_program(program, state_->sources, state_->engines, progress);
 }
 
 Runner::GpuStatus Runner::gpu_status() {

@@ -12,6 +12,9 @@
 
 namespace gridlens {
 
+struct ProgramRecord;
+struct ProgramSetup;
+
 /// What a source offers, known before any launch.
 struct SourceInfo {
     std::string text;
@@ -39,6 +42,9 @@ public:
     [[nodiscard]] SourceInfo inspect(const Setup& setup, Progress& progress);
 
     [[nodiscard]] Outcome run(const Setup& setup, Progress& progress);
+
+    /// Builds and runs a whole program. This is the only way in which a user's host code ever runs.
+    [[nodiscard]] ProgramRecord run_program(const ProgramSetup& program, Progress& progress);
 
     /// The real GPU, or else why there is none. The first call starts CUDA.
     struct GpuStatus {

@@ -2,6 +2,7 @@
 
 #include <cstdint>
 #include <map>
+#include <memory>
 #include <optional>
 #include <string>
 #include <vector>
@@ -9,6 +10,8 @@
 #include "core/dim3.hpp"
 
 namespace gridlens {
+
+struct RecordedLaunch;
 
 enum class EngineChoice { automatic, gpu, emulator };
 
@@ -24,6 +27,8 @@ struct Setup {
     std::map<std::string, std::string> arguments;  ///< By name or position.
     std::vector<std::string> include_directories, defines;
     std::string shown;  ///< The buffer to draw.
+    /// A program's launch of this kernel, whose data and arguments are used in place of guesses.
+    std::shared_ptr<const RecordedLaunch> recorded;
 
     EngineChoice engine = EngineChoice::automatic;
     std::string device;  ///< A preset; implies the emulator, as does `sms`.

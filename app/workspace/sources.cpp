@@ -24,7 +24,7 @@ fs::path path_of(const Setup& setup) {
     if (const Example* example = find_example(setup.source)) return example->path;
     const fs::path path = setup.source;
     const std::string kind = lower_case(path.extension().string());
-    if (kind == ".cu" || kind == ".cuh" || kind == ".ptx") return path;
+    if (kind == ".cu" || kind == ".cuh" || kind == ".ptx" || kind == ".cpp") return path;
     throw Error(
         fmt::format("'{}' is neither an example nor a .cu, .cuh, .ptx or .gridlens file; `gridlens examples` lists "
                     "the examples",
@@ -34,13 +34,10 @@ fs::path path_of(const Setup& setup) {
 
 /// Fills in the text and both PTX texts.
 void produce_ptx(CompiledSource& source, const Setup& setup, const std::string& instance, Progress& progress) {
-    const fs::path path = path_of(setup);
+    ptx::CompileRequest request = compile_request(setup, source.architecture);
+    const fs::path path = source.path = request.path;
     source.name = find_example(setup.source) ? setup.source : path.filename().string();
-    source.text = setup.edited_source ? *setup.edited_source : read_file(path, limits::source_bytes);
-    if (source.text.starts_with("\xEF\xBB\xBF")) source.text.erase(0, 3);
-    if (source.text.find('\0') != std::string::npos) {
-        throw Error(fmt::format("{} is not UTF-8 text; save it as UTF-8", path.string()), "source");
-    }
+    source.text = request.source;
     if (lower_case(path.extension().string()) == ".ptx") {
         source.ptx = source.text;
         return;
@@ -55,11 +52,7 @@ void produce_ptx(CompiledSource& source, const Setup& setup, const std::string& 
     }
 
     progress.begin("Compiling");
-    ptx::CompileRequest request{.path = path,
-                                .source = source.text,
-                                .architecture = source.architecture,
-                                .include_directories = setup.include_directories,
-                                .defines = setup.defines};
+
     if (!instance.empty()) {
         request.source +=
             fmt::format("\n\n#line 1 \"--kernel\"\nvoid* gridlens_instance() {{ return (void*){}; }}\n", instance);
@@ -127,11 +120,25 @@ std::vector<const ptx::Function*> kernels_named(const ptx::Module& module, const
 
 }  // namespace
 
-std::vector<std::string> CompiledSource::kernel_names() const {
+ptx::CompileRequest compile_request(const Setup& setup, int architecture) {
+    const fs::path path = path_of(setup);
+    std::string text = setup.edited_source ? *setup.edited_source : read_file(path, limits::source_bytes);
+    if (text.starts_with("\xEF\xBB\xBF")) text.erase(0, 3);
+    if (text.find('\0') != std::string::npos)
+        throw Error(fmt::format("{} is not UTF-8 text; save it as UTF-8", path.string()), "source");
+    return {.path = path,
+            .source = std::move(text),
+            .architecture = architecture,
+            .include_directories = setup.include_directories,
+            .defines = setup.defines};
+}
+
+std::vector<std::string> kernel_names(const CompiledSource& source) {
+    const ptx::Module& module = *source.module;
     std::vector<std::string> names;
-    for (const ptx::Function* entry : kernels_named(*module, "")) names.push_back(listed_name(*module, *entry));
-    for (const KernelTemplate& each : scan.templates) {
-        if (kernels_named(*module, each.name).empty()) names.push_back(each.name);
+    for (const ptx::Function* entry : kernels_named(module, "")) names.push_back(listed_name(module, *entry));
+    for (const KernelTemplate& each : source.scan.templates) {
+        if (kernels_named(module, each.name).empty()) names.push_back(each.name);
     }
     return names;
 }
@@ -141,7 +148,7 @@ std::shared_ptr<const CompiledSource> Sources::open(const Setup& setup, int arch
     CompiledSource source{.architecture = architecture};
     produce_ptx(source, setup, instance, progress);
     const auto same = std::ranges::find_if(recent_, [&](const auto& old) {
-        return old->architecture == architecture && old->name == source.name && old->text == source.text &&
+        return old->architecture == architecture && old->path == source.path && old->text == source.text &&
                old->ptx == source.ptx && old->ptx_as_written == source.ptx_as_written;
     });
     if (same != recent_.end()) return *same;
@@ -152,7 +159,7 @@ std::shared_ptr<const CompiledSource> Sources::open(const Setup& setup, int arch
 
 ChosenKernel Sources::choose(const Setup& setup, int architecture, Progress& progress) {
     const auto source = open(setup, architecture, progress);
-    const auto names = source->kernel_names();
+    const auto names = kernel_names(*source);
     if (names.empty())
         throw Error(fmt::format("{} has no __global__ function, so there is nothing to launch", source->name),
                     "source");

@@ -7,25 +7,17 @@
 
 #include "core/progress.hpp"
 #include "ptx/assemble.hpp"
-#include "ptx/signature.hpp"
+#include "ptx/compile.hpp"
+#include "ptx/compiled_source.hpp"
 #include "workspace/setup.hpp"
-#include "workspace/source_scan.hpp"
 
 namespace gridlens {
 
-/// A source, compiled both ways for one architecture.
-struct CompiledSource {
-    std::string name, text;
-    int architecture = 0;
-    std::string ptx, ptx_as_written;  ///< The second is empty for bare PTX.
-    std::shared_ptr<const ptx::Module> module, module_as_written;
-    std::map<std::string, KernelResources> resources;  ///< By entry.
-    ptx::Signatures signatures;
-    SourceScan scan;
+/// Its kernels' names, then those of the templates that have no instance.
+[[nodiscard]] std::vector<std::string> kernel_names(const CompiledSource& source);
 
-    /// Its kernels' names, then those of the templates that have no instance.
-    [[nodiscard]] std::vector<std::string> kernel_names() const;
-};
+/// Reads the set-up's source, unless it has been edited.
+[[nodiscard]] ptx::CompileRequest compile_request(const Setup& setup, int architecture);
 
 struct ChosenKernel {
     std::shared_ptr<const CompiledSource> source;

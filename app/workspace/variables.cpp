@@ -79,23 +79,16 @@ void set_variables(Job& job, const std::vector<UserVariable>& variables,
 
 std::shared_ptr<const Job> with_module(const Job& job, std::shared_ptr<const ptx::Module> module) {
     if (!module) return nullptr;
-    // A static or anonymous name has the temporary file's name in it, and so differs between two compiles.
-    const auto twin = [](const auto& items, const std::string& symbol) {
-        const auto same = std::ranges::find_if(items, [&](const auto& item) { return item.name == symbol; });
-        if (same != items.end()) return same;
-        return std::ranges::find_if(
-            items, [&](const auto& item) { return ptx::source_name(item.name) == ptx::source_name(symbol); });
-    };
-    const auto entry = twin(module->functions, job.kernel.entry);
-    if (entry == module->functions.end()) return nullptr;
+    const ptx::Function* entry = ptx::find_twin(module->functions, job.kernel.entry);
+    if (!entry) return nullptr;
     Job other = job;
     other.kernel.entry = entry->name;
     other.allocations.clear();
     for (Allocation allocation : job.allocations) {
         if (!allocation.symbol.empty()) {
             // Addresses of functions and strings differ between the modules, so what holds any is bound afresh.
-            const auto variable = twin(module->variables, allocation.symbol);
-            if (allocation.internal || variable == module->variables.end() || !variable->relocations.empty()) continue;
+            const ptx::Variable* variable = ptx::find_twin(module->variables, allocation.symbol);
+            if (allocation.internal || !variable || !variable->relocations.empty()) continue;
             allocation.symbol = variable->name;
         }
         other.allocations.push_back(std::move(allocation));

@@ -4,7 +4,9 @@
 #include <utility>
 
 #include "capture/capture_file.hpp"
+#include "core/text.hpp"
 #include "workspace/examples.hpp"
+#include "workspace/program.hpp"
 #include "workspace/setup_changes.hpp"
 
 namespace gridlens {
@@ -36,6 +38,11 @@ Workspace::Workspace(std::function<void()> wake)
 
 void Workspace::change(Setup setup) {
     if (setup.source != setup_.source) source_ = {};
+    if (setup.source != setup_.source && !setup.recorded) {
+        program_.reset();
+        program_files.clear();
+        program_arguments.clear();
+    }
     setup_ = std::move(setup);
     start(nullptr);
 }
@@ -58,6 +65,37 @@ void Workspace::run_again() {
     setup_ = current_->setup;
     if (current_->capture().engine == EngineKind::emulator) ++setup_.seed;
     start(current_->outcome.capture);
+}
+
+void Workspace::run_program() {
+    notice.reset();
+    checker_.cancel();
+    if (!program_ || setup_.source == program_setup_.source) program_setup_ = setup_;
+    program_setup_.recorded.reset();
+    ProgramSetup program{.setup = program_setup_, .more_files = program_files, .collect_output = true};
+    for (const std::string_view word : split(program_arguments, " ")) {
+        if (!word.empty()) program.arguments.emplace_back(word);
+    }
+    program.on_launch = [this](std::uint64_t count) { post([this, count] { program_launches_ = count; }); };
+    launcher_.submit([this, program, request = ++request_](Progress& progress) {
+        post([this] { program_launches_ = 0; });
+        std::shared_ptr<const ProgramRecord> record;
+        const auto error =
+            attempt([&] { record = std::make_shared<const ProgramRecord>(runner_.run_program(program, progress)); });
+        post([this, record, error, request] {
+            program_launches_.reset();
+            if (record && (program_ || setup_.source == program_setup_.source)) program_ = record;
+            if (request != request_) return;
+            answered_ = request;
+            problem_ = error;
+            start_checks();
+            if (record && !record->kept_launches().empty()) open_launch(record->kept_launches().front());
+        });
+    });
+}
+
+void Workspace::open_launch(std::shared_ptr<const RecordedLaunch> launch) {
+    change(setup_for(program_setup_, std::move(launch)));
 }
 
 void Workspace::start(CapturePtr compare_with) {

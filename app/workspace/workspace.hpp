@@ -52,6 +52,14 @@ public:
     void run_again();
     void save(const std::filesystem::path& path);
 
+    /// Runs the open file as a whole program, then opens its first launch. Any other launch stops it.
+    void run_program();
+    void open_launch(std::shared_ptr<const RecordedLaunch> launch);
+    /// Null until the open file has run as a program.
+    [[nodiscard]] const std::shared_ptr<const ProgramRecord>& program() const { return program_; }
+    /// How many launches it has begun, while it runs.
+    [[nodiscard]] std::optional<std::uint64_t> program_launches() const { return program_launches_; }
+
     /// Null before the first success.
     [[nodiscard]] const Run* current() const { return current_ ? &*current_ : nullptr; }
     /// Why setup() did not run.
@@ -83,6 +91,8 @@ public:
 
     Selection selection, hover;
     Playback playback;
+    std::vector<std::string> program_files;  ///< The open program's other sources.
+    std::string program_arguments;           ///< Its words, with spaces between them.
     std::optional<Notice> notice;
 
 private:
@@ -104,6 +114,9 @@ private:
     SourceInfo source_;
     std::optional<Runner::GpuStatus> gpu_;
     std::vector<SweepPoint> sweep_;
+    Setup program_setup_;
+    std::shared_ptr<const ProgramRecord> program_;
+    std::optional<std::uint64_t> program_launches_;
 
     std::function<void()> wake_;
     std::mutex mail_mutex_;

@@ -1,4 +1,4 @@
-#include "workspace/source_scan.hpp"
+#include "ptx/source_scan.hpp"
 
 #include <fmt/format.h>
 #include <fmt/ranges.h>

@@ -1,0 +1,26 @@
+#pragma once
+
+#include <filesystem>
+#include <map>
+#include <memory>
+#include <string>
+
+#include "core/device.hpp"
+#include "ptx/signature.hpp"
+#include "ptx/source_scan.hpp"
+
+namespace gridlens {
+
+/// A source, compiled both ways for one architecture.
+struct CompiledSource {
+    std::filesystem::path path;
+    std::string name, text;
+    int architecture = 0;
+    std::string ptx, ptx_as_written;  ///< The second is empty for bare PTX.
+    std::shared_ptr<const ptx::Module> module, module_as_written;
+    std::map<std::string, KernelResources> resources;  ///< By entry.
+    ptx::Signatures signatures;
+    SourceScan scan;
+};
+
+}  // namespace gridlens

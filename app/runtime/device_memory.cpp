@@ -1,0 +1,76 @@
+#include "runtime/device_memory.hpp"
+
+#include <fmt/format.h>
+
+#include "core/error.hpp"
+#include "core/limits.hpp"
+#include "core/text.hpp"
+
+namespace gridlens::runtime {
+
+std::span<std::byte> Region::writable() {
+    if (!changed_) changed_ = allocation.contents.empty() ? Bytes(bytes) : Bytes(allocation.contents.all());
+    allocation.contents = {};
+    return changed_->span();
+}
+
+std::span<const std::byte> Region::readable() {
+    return allocation.contents.empty() ? writable() : allocation.contents.all();
+}
+
+const Array<std::byte>& Region::snapshot() {
+    if (allocation.contents.empty()) replace(Array<std::byte>(changed_ ? std::move(*changed_) : Bytes(bytes)));
+    return allocation.contents;
+}
+
+void Region::replace(Array<std::byte> contents) {
+    allocation.contents = std::move(contents);
+    changed_.reset();
+}
+
+Region* DeviceMemory::allocate(Region::Kind kind, std::uint64_t size) {
+    if (size > capacity - used_) return nullptr;
+    if (size > limits::buffer_bytes) {
+        throw Error(
+            fmt::format("an allocation of {} is past gridlens's limit of 2 GiB a buffer", counted(size, "byte")));
+    }
+    // The last slots are left for the variables that only the code as written has.
+    constexpr std::uint32_t slots = address_space::slots - 128;
+    for (std::uint32_t tried = 0; tried < slots; ++tried) {
+        const std::uint32_t slot = next_slot_++ % slots;
+        if (const auto old = regions_.find(slot); old != regions_.end() && !old->second.freed_at) continue;
+        Region& region =
+            regions_.insert_or_assign(slot, Region(kind, {.address = address_space::base_of(slot)})).first->second;
+        region.bytes = size;
+        used_ += size;
+        return &region;
+    }
+    throw Error(
+        fmt::format("the program holds more than gridlens's limit of {} allocations at once", with_commas(slots)));
+}
+
+void DeviceMemory::add_variables(std::size_t module_index, const std::shared_ptr<const ptx::Module>& module) {
+    Job job{.module = module};
+    for (const auto& [slot, region] : regions_) job.allocations.push_back({.address = region.allocation.address});
+    const std::size_t taken = job.allocations.size();
+    bind_variables(job);
+    for (const Allocation& allocation : std::span(job.allocations).subspan(taken)) {
+        Region region(Region::Kind::variable, allocation);
+        region.bytes = allocation.layout.bytes();
+        region.module = module_index;
+        regions_.emplace(*address_space::slot_of(allocation.address), std::move(region));
+    }
+}
+
+void DeviceMemory::release(Region& region, const stand_in::Frames& where) {
+    used_ -= region.bytes;
+    region.freed_at = where;
+    region.replace({});
+}
+
+Region* DeviceMemory::near(std::uint64_t address) {
+    const auto found = regions_.find(address_space::slot_of(address).value_or(UINT32_MAX));
+    return found == regions_.end() ? nullptr : &found->second;
+}
+
+}  // namespace gridlens::runtime

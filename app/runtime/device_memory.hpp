@@ -1,0 +1,77 @@
+#pragma once
+
+#include <cstdint>
+#include <map>
+#include <optional>
+#include <string>
+
+#include "engine/job.hpp"
+#include "stand_in/protocol.hpp"
+
+namespace gridlens::runtime {
+
+/// One allocation or variable of a program's.
+class Region {
+public:
+    enum class Kind { device, managed, pinned, variable };
+
+    Region(Kind of_kind, Allocation described) : kind(of_kind), allocation(std::move(described)) {}
+
+    [[nodiscard]] bool holds(std::uint64_t address, std::uint64_t length) const {
+        return address - allocation.address <= bytes && length <= bytes - (address - allocation.address);
+    }
+
+    /// The contents are copied when first changed after a launch, since captures share them.
+    [[nodiscard]] std::span<std::byte> writable();
+    [[nodiscard]] std::span<const std::byte> readable();
+    /// The contents as a launch takes them, and as it leaves them.
+    [[nodiscard]] const Array<std::byte>& snapshot();
+    void replace(Array<std::byte> contents);
+
+    Kind kind;
+    Allocation allocation;
+    std::uint64_t bytes = 0;
+    bool on_host = false;     ///< It is mapped in the program at the same address, and is up to date only there.
+    std::uint64_t pitch = 0;  ///< From cudaMallocPitch.
+    std::size_t module = 0;   ///< Of a variable.
+    stand_in::Frames made_at{};
+    std::optional<stand_in::Frames> freed_at;
+
+    /// For finding copies that forgot a sizeof: the element size, once a kernel has shown it, and each direction's
+    /// traffic so far.
+    struct Traffic {
+        std::uint64_t bytes = 0, copies = 0;
+        stand_in::Frames first_at{};
+    };
+    std::uint64_t element_size = 0;
+    Traffic in, out;
+
+private:
+    std::optional<Bytes> changed_;
+};
+
+/// A program's allocations, each in a slot of the address space. Slots are used in turn, and a freed one is
+/// remembered until its turn comes again, so that a stale pointer is recognised.
+class DeviceMemory {
+public:
+    /// What a program may allocate, whatever the device: gridlens keeps it all in host memory too.
+    static constexpr std::uint64_t capacity = 8ULL << 30;
+
+    /// Null where there is no room. Throws an Error past gridlens's own limits.
+    [[nodiscard]] Region* allocate(Region::Kind kind, std::uint64_t size);
+    /// Gives a module's variables their slots and initial values.
+    void add_variables(std::size_t module_index, const std::shared_ptr<const ptx::Module>& module);
+    void release(Region& region, const stand_in::Frames& where);
+
+    /// The region whose slot holds the address, even a freed one; null for a host address.
+    [[nodiscard]] Region* near(std::uint64_t address);
+    [[nodiscard]] std::map<std::uint32_t, Region>& regions() { return regions_; }
+    [[nodiscard]] std::uint64_t used() const { return used_; }
+
+private:
+    std::map<std::uint32_t, Region> regions_;  ///< By slot.
+    std::uint32_t next_slot_ = 0;
+    std::uint64_t used_ = 0;
+};
+
+}  // namespace gridlens::runtime

@@ -1,0 +1,40 @@
+#pragma once
+
+#include <filesystem>
+#include <map>
+#include <set>
+#include <span>
+#include <vector>
+
+#include "core/files.hpp"
+#include "ptx/compile.hpp"
+#include "runtime/record.hpp"
+#include "stand_in/protocol.hpp"
+
+namespace gridlens::runtime {
+
+/// A user's program, linked to the stand-in runtime, in a temporary folder.
+class Executable {
+public:
+    /// The files register their kernels in this order. Throws a CompileError, or an Error that names the calls and
+    /// libraries which the stand-in does not have.
+    Executable(std::vector<ptx::CompileRequest> files, const std::stop_token& stop);
+
+    [[nodiscard]] std::filesystem::path path() const { return folder_.path() / "program"; }
+
+    /// Tells lines_of that the function of this name is a kernel.
+    void add_kernel(const std::string& name) { kernels_.insert(name); }
+
+    /// For each call stack, its innermost line in the user's files.
+    [[nodiscard]] std::vector<HostLine> lines_of(std::span<const stand_in::Frames> stacks);
+
+private:
+    void look_up(const std::vector<std::uint64_t>& addresses);
+
+    TemporaryDirectory folder_;
+    std::vector<ptx::CompileRequest> files_;
+    std::set<std::string> kernels_;
+    std::map<std::uint64_t, HostLine> known_;
+};
+
+}  // namespace gridlens::runtime

@@ -1,0 +1,183 @@
+#include <fmt/format.h>
+
+#include <algorithm>
+
+#include "core/limits.hpp"
+#include "ptx/launch_bounds.hpp"
+#include "ptx/names.hpp"
+#include "runtime/launch_job.hpp"
+#include "runtime/shapes.hpp"
+
+// Registering and launching kernels.
+namespace gridlens::runtime {
+namespace {
+
+Word register_module(Session& session) {
+    if (session.modules == session.plan.sources.size())
+        throw Error("the program registers device code that is in none of its files");
+    session.memory.add_variables(session.modules, session.plan.sources[session.modules]->module);
+    return session.modules++;
+}
+
+bool loads_pointers(const ptx::Module& module, const ptx::Function& entry) {
+    return std::ranges::any_of(module.reachable_from(entry), [](const ptx::Function* function) {
+        return std::ranges::any_of(function->body, [](const ptx::Statement& statement) {
+            const auto* load = std::get_if<ptx::Instruction>(&statement);
+            return load && (load->opcode == "ld" || load->opcode == "atom") && load->space() != ptx::Space::param &&
+                   (load->has("u64") || load->has("b64"));
+        });
+    });
+}
+
+void register_kernel(Session& session, Word module, Word stub, Word name) {
+    const CompiledSource& source = *session.plan.sources.at(module);
+    const ptx::Function* entry = ptx::find_twin(source.module->functions, session.get_text(name));
+    if (!entry) return;
+    const KernelResources resources = source.resources.at(entry->name);
+    const std::uint32_t limit = std::min(default_shared_limit, session.plan.device.shared_bytes_per_block);
+    session.kernels[stub] = {module,
+                             entry,
+                             resources,
+                             {},
+                             limit - std::min(limit, resources.shared_bytes),
+                             loads_pointers(*source.module, *entry)};
+    session.kernels[stub].parameters = source.signatures.parameters(*source.module, *entry);
+    session.executable.add_kernel(ptx::source_name(entry->name));
+}
+
+void register_variable(Session& session, Word module, Word shadow, Word name) {
+    const ptx::Variable* variable =
+        ptx::find_twin(session.plan.sources.at(module)->module->variables, session.get_text(name));
+    for (auto& [slot, region] : session.memory.regions()) {
+        if (!variable || region.module != module || region.allocation.symbol != variable->name) continue;
+        const Word address = region.allocation.address;
+        session.symbols[shadow] = address;
+        if (session.call != "__cudaRegisterManagedVar") return;
+        session.map_on_host(region);
+        session.put(shadow, address);
+        session.symbols[address] = address;
+    }
+}
+
+std::string shape_words(const Launch& launch) {
+    return fmt::format("<<<{}, {}{}>>>", to_string(launch.grid), to_string(launch.block),
+                       launch.shared_bytes > 0 ? fmt::format(", {}", launch.shared_bytes) : "");
+}
+
+/// Fails a launch that the device would refuse.
+void check_possible(Session& session, const RegisteredKernel& kernel, const Launch& launch) {
+    const Device& device = session.plan.device;
+    cudaError_t code = cudaErrorInvalidValue;
+    try {
+        // Only the device's rules count here; gridlens's own limit on threads is no mistake of the program's.
+        const auto if_wrong = [](std::uint32_t size, std::uint32_t most) {
+            return size == 0 || size > most ? size : 1;
+        };
+        const Dim3 grid = launch.grid, most = device.max_grid;
+        check_launch({{if_wrong(grid.x, most.x), if_wrong(grid.y, most.y), if_wrong(grid.z, most.z)}, launch.block},
+                     device);
+        if (launch.shared_bytes > kernel.shared_limit) {
+            throw Error(fmt::format(
+                "it asks for {} bytes of dynamic shared memory, and gets at most {} unless cudaFuncSetAttribute "
+                "raises that",
+                launch.shared_bytes, kernel.shared_limit));
+        }
+        ptx::check_launch_bounds(*kernel.entry, launch.block);
+        code = cudaErrorLaunchOutOfResources;
+        check_resources(launch, kernel.resources, device);
+    } catch (const Error& error) {
+        const std::string name = ptx::source_name(kernel.entry->name);
+        session.journal.add_event(
+            {.kind = ProgramEvent::Kind::launch, .name = name, .detail = shape_words(launch), .failed = true},
+            session.where);
+        session.unchecked.insert(session.journal.add_finding(
+            "impossible-launch", Severity::error, session.where,
+            fmt::format("{} does not start, with {}: {}.", name, cudaGetErrorName(code), error.what())));
+        throw CallFailed(code);
+    }
+    check_launch(launch, device);
+}
+
+/// An access that was near no buffer or array at all.
+bool is_wild(const Finding& fault) { return fault.kind == FindingKind::out_of_bounds && !fault.element; }
+
+/// What a real GPU would make of a fault. It does not notice a small overrun, since it maps memory in large pages.
+cudaError_t error_for(const Finding& fault, const Capture& capture, const ptx::Module& module) {
+    if (fault.kind == FindingKind::misaligned) return cudaErrorMisalignedAddress;
+    if (fault.kind == FindingKind::timeout) return cudaErrorLaunchTimeout;
+    if (fault.kind == FindingKind::assertion)
+        return module.find("__assertfail") ? cudaErrorAssert : cudaErrorLaunchFailure;
+    const CapturedBuffer* buffer = capture.find_buffer(fault.buffer);
+    if (!buffer) return is_wild(fault) ? cudaErrorIllegalAddress : cudaSuccess;
+    constexpr std::int64_t page = 2 << 20;
+    const std::int64_t offset = *fault.element * static_cast<std::int64_t>(buffer->layout.offset_of(1));
+    return offset < -page || offset > static_cast<std::int64_t>(buffer->layout.bytes()) + page ? cudaErrorIllegalAddress
+                                                                                               : cudaSuccess;
+}
+
+/// Blames the arguments that are no device pointers, where the kernel went outside every buffer.
+void blame_arguments(Session& session, const RegisteredKernel& kernel, const Job& job) {
+    for (const ptx::Parameter& parameter : kernel.parameters) {
+        const Word value = parameter.is_pointer ? load_as<Word>(&job.parameters[parameter.offset]) : 0;
+        const Region* region = session.memory.near(value);
+        if (value != 0 && !region) {
+            session.journal.add_finding(
+                "host-pointer", Severity::error, session.where,
+                fmt::format("{} is given a host pointer as {}. A kernel cannot reach the host's memory: "
+                            "allocate with cudaMalloc, copy the data there, and pass that pointer.",
+                            job.kernel.name, parameter.name));
+        } else if (region && region->freed_at) {
+            session.journal.add_finding("use-after-free", Severity::error, session.where,
+                                        fmt::format("{} is given as {} memory that {} has freed.", job.kernel.name,
+                                                    parameter.name, session.journal.line_words(*region->freed_at)));
+        }
+    }
+}
+
+void launch_kernel(Session& session, Word stub, Word grid, Word block, Word arguments, Word shared) {
+    const RegisteredKernel& kernel = session.kernel_at(stub);
+    const Launch launch{session.get<Dim3>(grid), session.get<Dim3>(block),
+                        static_cast<std::uint32_t>(std::min<Word>(shared, UINT32_MAX))};
+    check_possible(session, kernel, launch);
+    if (session.pending_fault != cudaSuccess) return;  // The device has stopped, though the host does not know yet.
+
+    Job job = make_job(session, kernel, launch, arguments);
+    if (session.journal.may_keep(job.kernel.name))
+        guess_shapes(job, kernel.parameters, session.plan.device, session.progress);
+    describe_buffers(job, kernel.parameters);
+    auto capture = std::make_shared<const Capture>(session.plan.launch(job));
+    keep_results(session, *capture);
+    session.clock_ns += capture->counts.duration_ns;
+    if (session.pending_output.empty()) session.printed_at = session.where;
+    if (session.pending_output.size() < limits::printf_bytes) session.pending_output += capture->printf_text;
+    if (capture->printf_calls_dropped > 0 || session.pending_output.size() >= limits::printf_bytes) {
+        session.journal.remark("What kernels print between two synchronisations is cut at 16 MiB.");
+    }
+    for (const Finding& fault : capture->faults) {
+        if (session.pending_fault == cudaSuccess) session.pending_fault = error_for(fault, *capture, *job.module);
+    }
+    if (std::ranges::any_of(capture->faults, is_wild)) blame_arguments(session, kernel, job);
+
+    ProgramEvent event{.kind = ProgramEvent::Kind::launch,
+                       .name = job.kernel.name,
+                       .detail = shape_words(launch),
+                       .failed = !capture->faults.empty()};
+    ++session.record.launches;
+    if (session.journal.keeps(*capture)) {
+        event.launch = std::make_shared<const RecordedLaunch>(
+            session.record.launches, session.plan.sources[kernel.module], kernel.parameters,
+            std::make_shared<const Job>(std::move(job)), std::move(capture));
+    }
+    session.journal.add_event(std::move(event), session.where);
+}
+
+}  // namespace
+
+void add_launch_calls(Calls& calls) {
+    calls.add({"__cudaRegisterFatBinary"}, register_module);
+    calls.add({"__cudaRegisterFunction"}, register_kernel);
+    calls.add({"__cudaRegisterVar", "__cudaRegisterManagedVar"}, register_variable);
+    calls.add({"cudaLaunchKernel"}, launch_kernel);
+}
+
+}  // namespace gridlens::runtime

@@ -1,0 +1,122 @@
+#include "runtime/launch_job.hpp"
+
+#include "engine/kernel_call.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+
+namespace gridlens::runtime {
+namespace {
+
+class JobMaker {
+public:
+    JobMaker(Session& session, const RegisteredKernel& kernel)
+        : session_(session), kernel_(kernel), source_(*session.plan.sources[kernel.module]) {}
+
+    Job make(const Launch& launch, Word arguments) {
+        job_ = {.module = source_.module,
+                .kernel = call_of(source_, *kernel_.entry),
+                .launch = launch,
+                .time_limit_s = session_.plan.time_limit_s};
+        read_parameters(arguments);
+        for (const ptx::Parameter& parameter : kernel_.parameters) describe(parameter);
+        add_pointed_at(job_.parameters);
+        for (auto& [slot, region] : session_.memory.regions()) {
+            if (region.kind != Region::Kind::variable || region.module != kernel_.module) continue;
+            const auto& variable =
+                *std::ranges::find(source_.module->variables, region.allocation.symbol, &ptx::Variable::name);
+            const auto type = region.allocation.internal ? std::nullopt : source_.signatures.variable(variable);
+            add(region, region.allocation.name, type ? type->layout : region.allocation.layout);
+        }
+        // NOLINTNEXTLINE(modernize-loop-convert): the list grows as it is walked.
+        for (std::size_t i = 0; kernel_.loads_pointers && i < job_.allocations.size(); ++i)
+            add_pointed_at(job_.allocations[i].contents.all());
+        return std::move(job_);
+    }
+
+private:
+    void read_parameters(Word arguments) {
+        const auto offsets = ptx::parameter_offsets(*kernel_.entry);
+        job_.parameters.resize(offsets.back());
+        for (std::size_t i = 0; i + 1 < offsets.size(); ++i) {
+            const std::span place(&job_.parameters[offsets[i]], kernel_.entry->parameters[i].size());
+            if (!session_.child.read_memory(session_.get<Word>(arguments + 8 * i), place))
+                throw CallFailed(cudaErrorInvalidValue);
+        }
+    }
+
+    void describe(const ptx::Parameter& parameter) {
+        const std::byte* value = &job_.parameters[parameter.offset];
+        Argument argument{.name = parameter.name, .type = parameter.type, .is_buffer = parameter.is_pointer};
+        if (!parameter.is_pointer) {
+            for (std::uint64_t i = 0; i < parameter.layout.scalars(); ++i) {
+                argument.value += (i > 0 ? "," : "") +
+                                  scalar_text(parameter.layout.scalar, value + i * size_of(parameter.layout.scalar));
+            }
+        } else if (Region* region = session_.memory.near(load_as<Word>(value)); region && !region->freed_at) {
+            add(*region, parameter.name, parameter.layout);
+            if (parameter.is_typed) region->element_size = parameter.layout.offset_of(1);
+        } else {
+            argument.value = load_as<Word>(value) == 0 ? "null" : region ? "freed" : "host pointer";
+        }
+        job_.kernel.arguments.push_back(std::move(argument));
+    }
+
+    void add_pointed_at(std::span<const std::byte> bytes) {
+        for (std::size_t at = 0; at + sizeof(Word) <= bytes.size(); at += sizeof(Word)) {
+            Region* region = session_.memory.near(load_as<Word>(&bytes[at]));
+            if (region && !region->freed_at) add(*region, "buffer", {Scalar::u32});
+        }
+    }
+
+    /// `type` is that of an element, or of all of a variable.
+    void add(Region& region, const std::string& name, Layout type) {
+        if (!added_.insert(&region).second) return;
+        if (region.on_host && !session_.child.read_memory(region.allocation.address, region.writable()))
+            throw CallFailed(cudaErrorIllegalAddress);
+        Allocation allocation = region.allocation;
+        allocation.contents = region.snapshot();
+        if (region.module != kernel_.module) allocation.symbol.clear();
+        allocation.name = name;
+        for (int n = 2; !names_.insert(allocation.name).second; ++n) allocation.name = fmt::format("{}_{}", name, n);
+
+        if (region.bytes % type.offset_of(1) != 0) type = {Scalar::u8};
+        const Word element = type.offset_of(1);
+        if (type.bytes() != region.bytes) type.extent = {static_cast<std::uint32_t>(region.bytes / element)};
+        if (region.pitch > 0 && region.pitch % element == 0) {
+            type.extent = {static_cast<std::uint32_t>(region.pitch / element),
+                           static_cast<std::uint32_t>(region.bytes / region.pitch)};
+        }
+        check_layout(type, allocation.name);
+        allocation.layout = type;
+        job_.allocations.push_back(std::move(allocation));
+    }
+
+    Session& session_;
+    const RegisteredKernel& kernel_;
+    const CompiledSource& source_;
+    Job job_;
+    std::set<const Region*> added_;
+    std::set<std::string> names_;
+};
+
+}  // namespace
+
+Job make_job(Session& session, const RegisteredKernel& kernel, const Launch& launch, Word arguments) {
+    return JobMaker(session, kernel).make(launch, arguments);
+}
+
+void keep_results(Session& session, const Capture& capture) {
+    for (const CapturedBuffer& buffer : capture.buffers) {
+        if (buffer.writes.written == 0) continue;
+        Region& region = *session.memory.near(buffer.address);
+        if (!region.on_host) {
+            region.replace(buffer.after);
+        } else if (!session.child.write_memory(buffer.address, buffer.after.all())) {
+            throw CallFailed(cudaErrorIllegalAddress);
+        }
+    }
+}
+
+}  // namespace gridlens::runtime

@@ -1,0 +1,72 @@
+#pragma once
+
+#include <cstdint>
+#include <memory>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "engine/job.hpp"
+#include "ptx/compiled_source.hpp"
+
+namespace gridlens {
+
+/// A line of a program's host code. Line 0 is unknown.
+struct HostLine {
+    std::string file;
+    int line = 0;
+    std::string text;
+};
+
+/// One of a program's launches, with all that is needed to run it again.
+struct RecordedLaunch {
+    std::uint64_t number = 0;  ///< From 1.
+    std::shared_ptr<const CompiledSource> source;
+    std::vector<ptx::Parameter> parameters;
+    std::shared_ptr<const Job> job;
+    std::shared_ptr<const Capture> capture;
+};
+
+struct ProgramEvent {
+    enum class Kind { allocate, to_device, to_host, on_device, launch, synchronize, release };
+
+    Kind kind = Kind::allocate;
+    std::string name;    ///< The call's, or the kernel's.
+    std::string detail;  ///< "4,000 bytes", "5 × 4 blocks of 16 × 16".
+    HostLine place;
+    std::uint64_t repeats = 1;  ///< Calls in a row from the same place are one event.
+    bool failed = false;
+    std::shared_ptr<const RecordedLaunch> launch;  ///< Null for a launch that was not kept or could not start.
+};
+
+/// A mistake in host code. All of one kind at one place are one finding.
+struct HostFinding {
+    std::string kind;  ///< "impossible-launch", "host-pointer", "bad-copy", "use-after-free", …
+    Severity severity = Severity::error;
+    HostLine place;
+    std::uint64_t count = 1;
+    std::string message;
+};
+
+/// What a whole program did.
+struct ProgramRecord {
+    EngineKind engine = EngineKind::emulator;
+    Device device;
+    std::vector<ProgramEvent> events;
+    std::uint64_t launches = 0;
+    std::vector<HostFinding> findings;
+    std::vector<std::string> remarks;
+    std::string output;         ///< Where it was collected rather than passed through.
+    std::optional<int> status;  ///< 128 + the signal after a crash; empty if it was stopped.
+    std::string stopped_by;     ///< What gridlens could not do, if that stopped it.
+
+    [[nodiscard]] std::vector<std::shared_ptr<const RecordedLaunch>> kept_launches() const {
+        std::vector<std::shared_ptr<const RecordedLaunch>> kept;
+        for (const ProgramEvent& event : events) {
+            if (event.launch) kept.push_back(event.launch);
+        }
+        return kept;
+    }
+};
+
+}  // namespace gridlens

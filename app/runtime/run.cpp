@@ -1,0 +1,72 @@
+#include "runtime/run.hpp"
+
+#include <fmt/format.h>
+
+#include <cstring>
+
+#include "core/text.hpp"
+#include "runtime/session.hpp"
+
+namespace gridlens::runtime {
+namespace {
+
+void serve(Session& session) {
+    Calls calls;
+    for (const auto add : {add_memory_calls, add_copy_calls, add_launch_calls, add_stream_calls, add_query_calls})
+        add(calls);
+    const std::stop_token stop = session.progress.stop_token();
+    stand_in::Request request{};
+    while (session.child.receive(std::as_writable_bytes(std::span(&request, 1)), stop)) {
+        session.reply(stand_in::Reply::Kind::done, calls.carry_out(session, request));
+    }
+    session.record.status = session.child.wait(stop);
+}
+
+/// What can be told only once the program has ended.
+void conclude(Session& session) {
+    ProgramRecord& record = session.record;
+    for (const auto& [slot, region] : session.memory.regions()) {
+        if (!region.freed_at) check_short_copies(session, region);
+    }
+    for (const std::size_t index : session.unchecked) {
+        record.findings[index].message +=
+            " The program never checks this error: call cudaGetLastError() right after a launch.";
+    }
+    if (*record.status > 128) {
+        session.journal.remark(fmt::format("The program ended with status {}, which is what signal {} ({}) gives.",
+                                           *record.status, *record.status - 128, strsignal(*record.status - 128)));
+    } else if (!session.pending_output.empty()) {
+        session.journal.add_finding(
+            "lost-output", Severity::warning, session.printed_at,
+            fmt::format("This launch printed {}, but the program ends without waiting for the device, "
+                        "so they are lost. Call cudaDeviceSynchronize() before it ends.",
+                        counted(session.pending_output.size(), "character")));
+    }
+}
+
+}  // namespace
+
+ProgramRecord run(Executable& executable, const Plan& plan, Progress& progress) {
+    ProgramRecord record{.engine = plan.engine, .device = plan.device};
+    std::vector<std::string> command = plan.arguments;
+    command.insert(command.begin(), executable.path());
+    progress.begin("Running the program");
+    Session session{.plan = plan,
+                    .progress = progress,
+                    .record = record,
+                    .executable = executable,
+                    .journal = Journal(record, executable, plan.keep),
+                    .child = ChildProcess(command, plan.collect_output ? &record.output : nullptr)};
+    try {
+        serve(session);
+        conclude(session);
+    } catch (const Cancelled&) {
+        session.journal.remark("The program was stopped before its end.");
+    } catch (const Error& error) {
+        record.stopped_by = fmt::format("{}: {}", session.journal.line_words(session.where), error.what());
+    }
+    session.journal.finish();
+    return record;
+}
+
+}  // namespace gridlens::runtime

@@ -1,0 +1,60 @@
+#include "runtime/session.hpp"
+
+#include <fmt/format.h>
+
+namespace gridlens::runtime {
+
+void Session::reply(stand_in::Reply::Kind kind, Word value, Word size) {
+    const stand_in::Reply message{kind, value, size};
+    child.send(std::as_bytes(std::span(&message, 1)), progress.stop_token());
+}
+
+void Session::map_on_host(Region& region) {
+    reply(stand_in::Reply::Kind::map, region.allocation.address, region.bytes);
+    std::byte mapped{};
+    region.on_host = child.receive({&mapped, 1}, progress.stop_token()) && mapped == std::byte{1} &&
+                     child.write_memory(region.allocation.address, region.allocation.contents.all());
+    if (!region.on_host) throw CallFailed(cudaErrorMemoryAllocation);
+}
+
+std::string Session::get_text(Word address) const {
+    std::string text;
+    for (char letter = 0; (letter = get<char>(address++)) != 0;) text += letter;
+    return text;
+}
+
+RegisteredKernel& Session::kernel_at(Word stub) {
+    const auto found = kernels.find(stub);
+    if (found == kernels.end()) throw CallFailed(cudaErrorInvalidDeviceFunction);
+    return found->second;
+}
+
+void Session::synchronize() {
+    if (!pending_output.empty()) {
+        reply(stand_in::Reply::Kind::print, 0, pending_output.size());
+        child.send(std::as_bytes(std::span(pending_output)), progress.stop_token());
+        pending_output.clear();
+    }
+    sticky_error = pending_fault;
+    if (sticky_error != cudaSuccess) throw CallFailed(sticky_error);
+}
+
+void Session::fail(cudaError_t code, const std::string& kind, const std::string& message) {
+    journal.add_finding(kind, Severity::error, where,
+                        fmt::format("{} {} The call returns {}.", call, message, cudaGetErrorName(code)));
+    throw CallFailed(code);
+}
+
+Word Calls::carry_out(Session& session, const stand_in::Request& request) const {
+    session.call.assign(request.name.data(), strnlen(request.name.data(), request.name.size()));
+    session.where = request.frames;
+    const auto handler = handlers_.find(session.call);
+    if (handler == handlers_.end()) throw Error("the program has overwritten gridlens's connection to it");
+    try {
+        return handler->second(session, request);
+    } catch (const CallFailed& failure) {
+        return session.last_error = failure.code;
+    }
+}
+
+}  // namespace gridlens::runtime

@@ -1,0 +1,9 @@
+# Linked into users' programs in place of the CUDA runtime, so it uses no other layer.
+gridlens_layer()
+target_include_directories(gridlens_stand_in SYSTEM PRIVATE ${CUDAToolkit_INCLUDE_DIRS})
+set_target_properties(gridlens_stand_in PROPERTIES ARCHIVE_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/share/gridlens/lib)
+add_dependencies(gridlens_files gridlens_stand_in)
+
+# gridlens itself takes only the header: the library's symbols would clash with the real runtime's.
+add_library(gridlens_stand_in_protocol INTERFACE)
+target_include_directories(gridlens_stand_in_protocol INTERFACE $<TARGET_PROPERTY:gridlens_stand_in,INTERFACE_INCLUDE_DIRECTORIES>)

@@ -1,0 +1,37 @@
+#include "runtime/record.hpp"
+#include "support/kernels.hpp"
+#include "ui/driver.hpp"
+
+namespace gridlens::test {
+namespace {
+
+TEST(ProgramPanel, OffersTheProgramThenOpensAndRerunsItsLaunches) {
+    Driver driver({.source = test_file("programs/mistakes/host.cu"), .engine = EngineChoice::emulator});
+    ASSERT_TRUE(Driver::shows("Run program"));
+    EXPECT_FALSE(driver.workspace().program()) << "opening a file must not run its host code";
+
+    driver.click("Run program");
+    driver.settle();
+    const auto program = driver.workspace().program();
+    ASSERT_TRUE(program);
+    EXPECT_EQ(program->output, "call 5\n40, 6 calls\n");
+    EXPECT_EQ(&driver.capture(), program->kept_launches().at(0)->capture.get());
+
+    driver.enter("block x", "32");
+    EXPECT_EQ(driver.capture().launch.block, (Dim3{32, 16}));
+    EXPECT_EQ(values_of<float>(driver.capture(), "out").at(1), 40);
+
+    gridlens::Setup reshaped = driver.workspace().setup();
+    reshaped.arguments["out"] = "48x20";
+    driver.workspace().change(reshaped);
+    driver.settle();
+    EXPECT_EQ(driver.capture().buffer("out").layout.extent, (Dim3{48, 20}));
+    EXPECT_EQ(values_of<float>(driver.capture(), "out").at(1), 40);
+
+    driver.click("launch 2");
+    driver.settle();
+    EXPECT_EQ(driver.capture().printf_text, "call 5\n");
+}
+
+}  // namespace
+}  // namespace gridlens::test
