@@ -16,10 +16,10 @@ uniform sampler2D palette;
 uniform float contrast;  // Falls to 0 as a pattern gets finer than the pixels, which would give moiré.
 uniform float duration_ns, playhead_ns;
 uniform ivec4 picked;  // Thread, warp within its block, block and SM; -1 for none.
-uniform vec3 neutral, one_writer, several_writers, collision;
+uniform vec3 neutral, glow, one_writer, several_writers, collision;
 
 vec3 distinct(uint index) { return texelFetch(palette, ivec2(index & 255u, 0), 0).rgb; }
-vec3 ramp(float t) { return texelFetch(palette, ivec2(clamp(t, 0.0, 1.0) * 255.0 + 0.5, 1), 0).rgb; }
+vec3 ramp(float t) { return texelFetch(palette, ivec2(clamp(t * 256.0, 0.0, 255.0), 1), 0).rgb; }
 
 vec3 block_colour(uvec3 block_idx) {
     return texelFetch(palette, ivec2((block_idx.x * 4u + block_idx.y * 6u + block_idx.z * 3u) % 11u, 2), 0).rgb;
@@ -58,7 +58,7 @@ Cell cell_of(Thread thread, vec3 colour, vec3 waiting) {
         cell.colour = waiting;
     } else if (playhead_ns < life.y) {
         float done = (playhead_ns - life.x) / (life.y - life.x);
-        cell.colour = mix(waiting, mix(tint_of(thread), ink, 0.45), 0.3 + 0.35 * done);
+        cell.colour = mix(waiting, mix(tint_of(thread), glow, 0.85), 0.4 + 0.55 * done);
         cell.flags |= running;
     }
 #endif

@@ -147,7 +147,7 @@ Legend colouring_legend(const Scene& scene, Legibility legibility) {
         legend.push_back({Kind::falling_hatch, "unwritten", {theme().unwritten}});
     }
     if (scene.playhead_ns) {
-        legend.push_back({Kind::frame, "running", {theme().text}});
+        legend.push_back({Kind::swatches, "running", {running_colour}});
         legend.push_back({Kind::swatches, "not started", {theme().field}});
     }
     return legend;

@@ -8,7 +8,7 @@
 namespace gridlens::render {
 namespace {
 
-constexpr std::uint32_t row = 256, block_hues = 11;
+constexpr std::uint32_t row = 256;
 
 /// OKLCh, in which equal lightness looks equal whatever the hue. The hue is in turns.
 Colour perceptual(double lightness, double chroma, double hue) {
@@ -69,7 +69,7 @@ Colour block_colour(Index3 block_idx) {
 }
 
 Colour ramp_colour(float t) {
-    return palette_rows()[row + static_cast<std::uint32_t>(std::lround(std::clamp(t, 0.F, 1.F) * (row - 1)))];
+    return palette_rows()[row + std::min(static_cast<std::uint32_t>(std::clamp(t, 0.F, 1.F) * row), row - 1)];
 }
 
 }  // namespace gridlens::render

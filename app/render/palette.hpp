@@ -20,13 +20,14 @@ using Colour = ImU32;
 
 /// For SMs and warps: consecutive numbers differ widely in hue, and in lightness too.
 [[nodiscard]] Colour distinct_colour(std::uint32_t number);
+inline constexpr std::uint32_t block_hues = 11;
 /// No two blocks that touch, even at a corner, have the same.
 [[nodiscard]] Colour block_colour(Index3 block_idx);
 /// Viridis, for magnitudes from 0 to 1.
 [[nodiscard]] Colour ramp_colour(float t);
 
 inline constexpr Colour one_writer_colour = rgb(0x5fb8a5), several_writers_colour = rgb(0xf2b84b),
-                        collision_colour = rgb(0xf0566a);
+                        collision_colour = rgb(0xf0566a), running_colour = rgb(0xffb257);
 
 /// The three palettes as rows of 256, for the shaders.
 [[nodiscard]] const std::vector<Colour>& palette_rows();

@@ -82,7 +82,7 @@ Legibility legibility(const Scene& scene, Cell block, double zoom) {
         return static_cast<float>(std::clamp((size - from) / (to - from), 0.0, 1.0));
     };
     switch (scene.drawn_colouring()) {
-        case Colouring::block: return {1, block_px < 2 && launch.blocks() > 256};
+        case Colouring::block: return {1, block_px < 4 && launch.blocks() > 256};
         case Colouring::thread: return {rising(block_px, 0.9, block.y > 1 ? 4 : 1.5)};
         case Colouring::warp: return {rising(warp_px, 0.7, 1.5)};
         case Colouring::lane: return {rising(zoom, 0.7, 1.5)};
@@ -113,6 +113,7 @@ Pass colour_pass(const Scene& scene, Legibility legibility) {
     pass.set_colour("background", theme().canvas);
     pass.set_colour("ink", theme().text);
     pass.set_colour("neutral", theme().field);
+    pass.set_colour("glow", running_colour);
     pass.set_colour("one_writer", one_writer_colour);
     pass.set_colour("several_writers", several_writers_colour);
     pass.set_colour("collision", collision_colour);

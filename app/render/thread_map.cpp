@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <cmath>
 
+#include "render/palette.hpp"
+
 namespace gridlens::render {
 
 ThreadMap::ThreadMap(const Launch& of) : launch(of) {
@@ -11,6 +13,8 @@ ThreadMap::ThreadMap(const Launch& of) : launch(of) {
     const std::int64_t blocks = launch.blocks();
     const std::int64_t wide = std::llround(0.3 + std::sqrt(1.8 * blocks * (tile.y + 1) / (tile.x + 1)));
     tiles.x = launch.grid.rank() == 1 ? std::clamp<std::int64_t>(wide, 1, blocks) : launch.grid.x;
+    if (launch.grid.rank() == 1 && tiles.x % block_hues == 0 && tiles.x < blocks)
+        ++tiles.x;  // Else each column is of one colour.
     tiles.y = ceil_div(blocks, tiles.x);
     size = {tiles.x * (tile.x + 1) + 1, tiles.y * (tile.y + 1) + 1};
 }

@@ -81,7 +81,8 @@ void draw_tile(const Pen& pen, const Context& context, const Run& run, SmId sm, 
         if (large)
             pen.text(inner.cut_top(px(17)).min + ImVec2(px(2), 0), fmt::format("SM {}", sm.value), ink,
                      {Face::regular, 15});
-        draw_residents(pen, run, sm, inner, *playhead, bar_colouring(context.view.colouring, Colouring::sm));
+        draw_residents(pen, run, sm, inner, *playhead,
+                       context.view.colouring == Colouring::block ? Colouring::block : Colouring::sm);
     } else if (large) {
         pen.text(tile.centre() - ImVec2(0, px(8)), fmt::format("SM {}", sm.value), ink, small_bold_font, centred);
         const std::string load = blocks == 0 ? "idle" : counted(blocks, "block");

@@ -1,7 +1,9 @@
 #include "ui/timeline_bars.hpp"
 
 #include <algorithm>
+#include <bit>
 #include <cmath>
+#include <utility>
 
 #include "render/cell_canvas.hpp"
 #include "render/pen.hpp"
@@ -11,50 +13,56 @@ namespace {
 
 using namespace render;
 
-/// One line of pixels: how many tracks are busy at each, and the colour of the bar that started last.
-struct Line {
-    std::vector<Colour> colours;
-    std::vector<float> starts;
-    std::vector<std::uint8_t> busy;
+/// One line of pixels, onto which tracks are laid.
+class Line {
+public:
+    Line(const TimelineMap& map, int width)
+        : first_ns_(map.ns_at(map.rect.min.x)),
+          px_per_ns_(width / (map.ns_at(map.rect.max.x) - first_ns_)),
+          width_(width),
+          latest_(width),
+          arrivals_(width + 1) {}
 
-    void clear(std::size_t width) {
-        colours.resize(width);
-        starts.assign(width, -1);
-        busy.assign(width, 0);
+    template <typename ColourOf>
+    void add(const Track& track, ColourOf colour_of) {
+        const auto pixel = [&](double ns) {
+            return static_cast<int>(std::clamp<double>((ns - first_ns_) * px_per_ns_, 0, width_));
+        };
+        std::span<const Bar> rest = bars_after(track, std::nextafter(first_ns_, -1.0));
+        for (int x = 0; !rest.empty() && x < width_;) {
+            const Bar& bar = rest.front();
+            const int from = std::max(x, pixel(bar.start_ns));
+            x = std::min(std::max(pixel(bar.end_ns), from + 1), width_);
+            const int to = x - from > 4 ? x - 1 : x;  // A gap shows where one block ends and the next begins.
+            const std::uint64_t key = std::uint64_t{std::bit_cast<std::uint32_t>(bar.start_ns)} << 32 | colour_of(bar);
+            for (std::uint64_t& latest : std::span(latest_).subspan(from, to - from)) latest = std::max(latest, key);
+            ++arrivals_[from];
+            --arrivals_[to];
+            rest = rest.subspan(1);
+            if (!rest.empty() && pixel(rest.front().end_ns) < x) rest = bars_after(rest, first_ns_ + x / px_per_ns_);
+        }
     }
+
+    /// Paints the busy pixels, at full strength where `full` tracks are, and empties the line. Idle pixels are left
+    /// alone: rows thinner than a pixel share one.
+    void flush(Colour* pixels, Colour ground, int full) {
+        int busy = 0;
+        for (int x = 0; x < width_; ++x) {
+            busy += std::exchange(arrivals_[x], 0);
+            const auto colour = static_cast<Colour>(std::exchange(latest_[x], 0));
+            if (busy > 0) pixels[x] = busy >= full ? colour : mix(ground, colour, 0.55F + 0.45F * busy / full);
+        }
+    }
+
+private:
+    double first_ns_, px_per_ns_;
+    int width_;
+    /// The start and the colour of the bar that began last. Floats that are not negative sort as their bits do.
+    std::vector<std::uint64_t> latest_;
+    std::vector<int> arrivals_;  ///< Bars that begin at each pixel, less those that end there.
 };
 
-template <typename ColourOf>
-void add_track(Line& line, const Track& track, const TimelineMap& map, ColourOf colour_of) {
-    const auto width = static_cast<double>(line.busy.size());
-    const double first_ns = map.ns_at(map.rect.min.x), ns_per_px = (map.ns_at(map.rect.max.x) - first_ns) / width;
-    std::span<const Bar> rest = bars_after(track, std::nextafter(first_ns, -1.0));
-    for (int x = 0; !rest.empty() && x < width;) {
-        const Bar& bar = rest.front();
-        const auto pixel = [&](double ns) {
-            return static_cast<int>(std::clamp((ns - first_ns) / ns_per_px, 0.0, width));
-        };
-        const int from = std::max(x, pixel(bar.start_ns));
-        x = std::min(std::max(pixel(bar.end_ns), from + 1), static_cast<int>(width));
-        const int to = x - from > 4 ? x - 1 : x;  // A gap shows where one block ends and the next begins.
-        const Colour colour = colour_of(bar);
-        for (int i = from; i < to; ++i) {
-            ++line.busy[i];
-            if (bar.start_ns < line.starts[i]) continue;
-            line.starts[i] = bar.start_ns;
-            line.colours[i] = colour;
-        }
-        rest = rest.subspan(1);
-        if (!rest.empty() && rest.front().end_ns < first_ns + x * ns_per_px)
-            rest = bars_after(rest, first_ns + x * ns_per_px);
-    }
-}
-
 }  // namespace
-
-Colouring bar_colouring(Colouring chosen, Colouring otherwise) {
-    return chosen == Colouring::block || chosen == Colouring::sm || chosen == Colouring::time ? chosen : otherwise;
-}
 
 Colour bar_colour(const Capture& capture, Colouring colouring, SmId sm, const Bar& bar) {
     if (colouring == Colouring::sm) return distinct_colour(sm.value);
@@ -76,39 +84,32 @@ void TimelineBars::draw(const Run& run, const TimelineMap& map, Colouring colour
 void TimelineBars::paint(const Capture& capture, const TimelineMap& map, Colouring colouring, PixelSize size) {
     // Of the tracks folded into one band, only some are drawn: fewer where each has more bars than the eye can count.
     const double bars_in_view = map.window.time.length() * capture.launch.blocks() / wave_size(capture);
-    const std::size_t most_sampled = bars_in_view > 48 ? 2 : bars_in_view > 16 ? 4 : 8;
+    const std::size_t most_sampled = bars_in_view > 64 ? 1 : bars_in_view > 24 ? 2 : bars_in_view > 8 ? 4 : 8;
     const Schedule& schedule = map.schedule;
     const Colour ground = theme().canvas;
     const std::size_t width = size.width, bands = map.folded() ? 1 : schedule.most_tracks;
     const std::size_t places = std::clamp<std::size_t>(capture.run_blocks_per_sm, 1, schedule.most_tracks);
     const std::size_t stride = map.folded() ? ceil_div(places, most_sampled) : schedule.most_tracks;
-    const auto full = static_cast<float>(ceil_div(places, stride));
-    const float band_height = map.row_height() * pixel_density() / bands;
+    const auto full = static_cast<int>(ceil_div(places, stride));
+    const double band_height = static_cast<double>(map.row_height()) * pixel_density() / bands;
+    const double top = (map.top_of(0) - map.rect.min.y) * pixel_density();
+    const auto edge = [&](std::size_t band) { return static_cast<int>(std::floor(top + band * band_height)); };
     pixels_.assign(width * size.height, ground);
 
-    Line line;
+    Line line(map, size.width);
     for (std::size_t row = map.row_at(map.rect.min.y); row <= map.row_at(map.rect.max.y); ++row) {
         const SmId sm = schedule.used[row];
         const std::vector<Track>& tracks = schedule.sms[sm.value];
         for (std::size_t band = 0; band < std::min(bands, tracks.size()); ++band) {
-            const float top = (map.top_of(row) - map.rect.min.y) * pixel_density() + band * band_height;
             const bool gap = band_height >= 4 || (band + 1 == bands && band_height * bands >= 4);
-            const int first = static_cast<int>(std::floor(top)),
-                      end = std::max(static_cast<int>(std::floor(top + band_height)) - gap, first + 1);
+            const int first = edge(row * bands + band), end = std::max(edge(row * bands + band + 1) - gap, first + 1);
             if (end <= 0 || first >= size.height) continue;
 
-            line.clear(width);
             for (std::size_t track = band; track < tracks.size(); track += stride) {
-                add_track(line, tracks[track], map,
-                          [&](const Bar& bar) { return bar_colour(capture, colouring, sm, bar); });
+                line.add(tracks[track], [&](const Bar& bar) { return bar_colour(capture, colouring, sm, bar); });
             }
-            // Rows thinner than a pixel share one, and an idle stretch must not wipe out a neighbour's bar.
             Colour* const pixels = &pixels_[std::max(first, 0) * width];
-            for (std::size_t x = 0; x < width; ++x) {
-                if (line.busy[x] == 0) continue;
-                pixels[x] = line.busy[x] >= full ? line.colours[x]
-                                                 : mix(ground, line.colours[x], 0.55F + 0.45F * line.busy[x] / full);
-            }
+            line.flush(pixels, ground, full);
             for (int y = std::max(first, 0) + 1; y < std::min(end, size.height); ++y)
                 std::copy_n(pixels, width, &pixels_[y * width]);
         }

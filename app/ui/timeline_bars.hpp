@@ -10,8 +10,7 @@
 
 namespace gridlens::ui {
 
-/// The colouring that bars and SM tiles take: the scene's where that gives a block one colour, else `otherwise`.
-[[nodiscard]] Colouring bar_colouring(Colouring chosen, Colouring otherwise);
+/// By its block, by its SM or, for any other colouring, by its start.
 [[nodiscard]] render::Colour bar_colour(const Capture& capture, Colouring colouring, SmId sm, const Bar& bar);
 
 /// The Timeline's bars, as one picture. Bars that share a pixel are passed over, so the cost follows the pixels.

@@ -119,7 +119,8 @@ public:
 private:
     /// Colours by block or SM turn to noise among thin bars, where start times show the waves.
     static Colouring colouring_for(const Context& context, const Run& run, float height) {
-        const Colouring colouring = bar_colouring(context.view.colouring, Colouring::time);
+        const Colouring colouring = context.view.colouring;
+        if (colouring != Colouring::block && colouring != Colouring::sm) return Colouring::time;
         const Capture& capture = run.capture();
         const bool thin = colouring == Colouring::block
                               ? capture.launch.blocks() > 250
