@@ -11,8 +11,11 @@ namespace {
 
 using Access = Fault::Access;
 
-std::string_view race_advice(const Launch& launch, ThreadNumber one, ThreadNumber other, bool both_write,
-                             bool one_line) {
+std::string_view race_advice(const Launch& launch, ThreadNumber one, ThreadNumber other, bool both_write, bool one_line,
+                             bool has_atomic) {
+    if (has_atomic)
+        return "An atomic is safe only against other atomics: do the plain access before a __syncthreads() in the same "
+               "block, or in another launch or a cudaMemset.";
     if (both_write) return "Give each thread an element of its own, or use an atomic such as atomicAdd.";
     if (launch.block_of(one) != launch.block_of(other)) {
         return "No barrier joins different blocks: use an atomic such as atomicAdd, write to a second buffer, or do "
@@ -235,8 +238,8 @@ void Races::log_race(const Visit& visit, Touch earlier, bool earlier_wrote) {
                 writes ? "writes" : "reads", place.words, thread_words(launch, earlier.thread()),
                 earlier_wrote ? "writes" : "reads",
                 line == other_line ? "the same line" : fmt::format("line {}", other_line),
-                race_advice(launch, visit.touch.thread(), earlier.thread(), writes && earlier_wrote,
-                            line == other_line)));
+                race_advice(launch, visit.touch.thread(), earlier.thread(), writes && earlier_wrote, line == other_line,
+                            access.kind == Access::atomic || earlier.kind == Touch::atomic)));
     });
 }
 

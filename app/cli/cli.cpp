@@ -41,7 +41,8 @@ Reader number(Target& target, const std::string& what, T least = 0) {
                                     std::is_integral_v<T> ? "whole number" : "number", least,
                                     std::is_integral_v<T> ? " to 4294967295" : " up"));
         }
-        target = *value;
+        const T checked = *value;
+        target = checked;
     };
 }
 

@@ -78,7 +78,7 @@ void write_file(const fs::path& path, std::string_view contents) {
 }
 
 fs::path data_directory() {
-    const fs::path chosen = environment_variable("GRIDLENS_DATA");
+    fs::path chosen = environment_variable("GRIDLENS_DATA");
     if (!chosen.empty()) return chosen;
     const fs::path beside = executable_path().parent_path();
     for (const fs::path& root : {beside, beside.parent_path()}) {

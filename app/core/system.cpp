@@ -34,7 +34,7 @@ std::filesystem::path executable_path() { return std::filesystem::read_symlink("
 std::optional<std::filesystem::path> find_program(const std::string& name) {
     const std::string folders = environment_variable("PATH");
     for (const std::string_view folder : split(folders, ":")) {
-        const auto path = std::filesystem::path(folder) / name;
+        auto path = std::filesystem::path(folder) / name;
         if (!folder.empty() && access(path.c_str(), X_OK) == 0) return path;
     }
     return std::nullopt;

@@ -110,7 +110,8 @@ private:
             const auto filled = std::ranges::find_if_not(row.cells, &std::string_view::empty);
             const std::size_t indent = filled - row.cells.begin();
             const bool numbers = std::any_of(filled, row.cells.end(), is_number);
-            if (!numbers || (indent == 1 && !corner && next_is_labelled(rows, row.cells.size()))) {
+            if (!numbers ||
+                (indent == 1 && !corner && counts_columns(row) && next_is_labelled(rows, row.cells.size()))) {
                 corner = indent == 1 && next_is_labelled(rows, row.cells.size());
                 continue;
             }
@@ -119,10 +120,18 @@ private:
                 fail(row, indent, "is not a number, and the rest of its line is not a header");
             }
             first_line_ = row.line;
+            indent_ = indent;
             first_column_ = indent + (corner || labelled);
             return;
         }
         throw Error(fmt::format("{} holds no numbers", name_));
+    }
+
+    /// ",0,1,2", the header that pandas gives a table with no names.
+    [[nodiscard]] static bool counts_columns(const CsvRow& row) {
+        std::size_t column = 1;
+        while (column < row.cells.size() && row.cells[column] == std::to_string(column - 1)) ++column;
+        return column == row.cells.size();
     }
 
     [[nodiscard]] static bool next_is_labelled(CsvRows rows, std::size_t width, bool by_text = false) {
@@ -163,6 +172,10 @@ private:
     }
 
     void count_row(const CsvRow& row) {
+        for (std::size_t column = 0; column < std::min(indent_, row.cells.size()); ++column) {
+            if (!row.cells[column].empty())
+                fail(row, column, fmt::format("has nothing above it on line {}", first_line_));
+        }
         const auto width = static_cast<std::uint32_t>(row.cells.size() - std::min(first_column_, row.cells.size()));
         if (height_++ == 0) width_ = width;
         if (width != width_) {
@@ -175,7 +188,7 @@ private:
     std::string name_;
     char separator_ = ',', decimal_ = '.';
     int first_line_ = 0;
-    std::size_t first_column_ = 0;
+    std::size_t indent_ = 0, first_column_ = 0;
     std::uint32_t width_ = 0, height_ = 0;
 };
 

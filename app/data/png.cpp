@@ -37,7 +37,7 @@ struct Codec {
 void read_bytes(png_structp png, png_bytep to, std::size_t size) {
     auto& rest = *static_cast<std::string_view*>(png_get_io_ptr(png));
     if (rest.size() < size) png_error(png, "it is cut short");
-    std::copy_n(rest.data(), size, to);
+    std::copy_n(rest.begin(), size, to);
     rest.remove_prefix(size);
 }
 

@@ -8,7 +8,7 @@
 namespace gridlens::ptx {
 
 std::string source_name(std::string_view symbol) {
-    const std::string mangled(symbol.substr(0, symbol.find('$', 1)));
+    std::string mangled(symbol.substr(0, symbol.find('$', 1)));
     if (!mangled.starts_with("_Z")) return mangled;
     const std::unique_ptr<char, decltype(&std::free)> plain(
         abi::__cxa_demangle(mangled.c_str(), nullptr, nullptr, nullptr), std::free);

@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <ranges>
 
 #include "ptx/names.hpp"
 #include "ptx/usage.hpp"
@@ -87,10 +88,9 @@ Layout layout_of(const Node& wrapped) {
     if (type.tag() == tag::array) {
         Layout layout = layout_of(type.type());
         const auto axes = type.children();
-        for (auto axis = axes.rbegin(); axis != axes.rend(); ++axis) {
-            const auto length =
-                static_cast<std::uint32_t>(axis->has(attribute::count) ? axis->number(attribute::count)
-                                                                       : axis->number(attribute::upper_bound) + 1);
+        for (const Node& axis : std::views::reverse(axes)) {
+            const auto length = static_cast<std::uint32_t>(
+                axis.has(attribute::count) ? axis.number(attribute::count) : axis.number(attribute::upper_bound) + 1);
             (layout.extent.x == 1   ? layout.extent.x
              : layout.extent.y == 1 ? layout.extent.y
                                     : layout.extent.z) *= length;
@@ -178,7 +178,7 @@ std::optional<Parameter> Signatures::variable(const Variable& variable) const {
         if (candidate.linkage_name != variable.name && !(candidate.linkage_name.empty() && candidate.name == name))
             continue;
         const Node type = Node(entries_, offset).type();
-        const Parameter found{.name = name, .type = spelling(type), .layout = layout_of(type)};
+        Parameter found{.name = name, .type = spelling(type), .layout = layout_of(type)};
         if (found.layout.bytes() == variable.size() || variable.size() == 0) return found;
     }
     return std::nullopt;

@@ -119,6 +119,10 @@ private:
 
     [[nodiscard]] std::uint32_t guessed_channels(const ptx::Parameter& pointer) const {
         if (const auto named = channels_by_name(pointer)) return *named;
+        // colorToGrey(unsigned char* out, unsigned char* in, …) names its input's channels only in its own name.
+        const std::string kernel = lower_case(binding_.job.kernel.name);
+        const bool converts = kernel.find("gray") != std::string::npos || kernel.find("grey") != std::string::npos;
+        if (converts && pointer.layout.bytes() == 1) return is_input(pointer, usage_) ? 3 : 1;
         const bool has_parameter = std::ranges::count(slots_, Role::channels, &Slot::role) > 0;
         return has_parameter && pointer.layout.channels == 1 ? std::clamp(given(Role::channels).value_or(3), 1U, 64U)
                                                              : pointer.layout.channels;

@@ -116,6 +116,7 @@ TEST(Csv, WhatIsWrongOrAmbiguousIsNamedWithItsLine) {
     EXPECT_TRUE(refuses(parsing("oops,2\n3,4\n"), {"m.csv:1", "oops"}));
     EXPECT_TRUE(refuses(parsing("1,2,3\n4,,6\n"), {"m.csv:2", "column 2"}));
     EXPECT_TRUE(refuses(parsing("1,2.5\n", Scalar::i32), {"2.5", "i32"}));
+    EXPECT_TRUE(refuses(parsing("a,b,c\n,2,3\n4,5,6\n"), {"m.csv:3", "line 2"}));
     EXPECT_TRUE(refuses(parsing("a,b\n"), {"no numbers"}));
     EXPECT_TRUE(refuses(parsing("\"1,2\n"), {"quote"}));
 }
