@@ -31,9 +31,8 @@ std::vector<Colour> cell_colours(const Scene& scene, std::size_t part_bytes = Re
     gui.begin_frame();
     draw_data({shaders, records}, canvas, scene, map, {rect, fit_data(map.size, rect)});
     ImGui::EndFrame();
-    std::vector<Colour> colours;
-    for (std::int64_t i = 0; i < map.size.x * map.size.y; ++i)
-        colours.push_back(canvas.colour_of({i % map.size.x, i / map.size.x}));
+    std::vector<Colour> colours(map.size.x * map.size.y);
+    for (int i = 0; i < std::ssize(colours); ++i) colours[i] = canvas.colour_of({i % map.size.x, i / map.size.x});
     return colours;
 }
 
