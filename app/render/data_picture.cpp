@@ -131,17 +131,24 @@ void draw_numbers(const Pen& pen, CellCanvas& canvas, const Scene& scene, const 
 }
 
 void draw_overlay(const Pen& pen, const Overlay& overlay, const DataMap& map, const Viewport& viewport) {
+    // Rings around small neighbouring cells would run into each other, so there the cells are filled, on one dark
+    // ground.
+    const bool crowded = overlay.elements.size() > 4 && viewport.camera.zoom < px(9);
+    std::vector<Rect> dots;
     for (const std::int64_t element : overlay.elements) {
         if (!map.in_slice(element)) continue;
         Rect rect = viewport.rect_of(map.cell_of(element));
         if (!viewport.rect.inset(-rect.width()).contains(rect.centre())) continue;
         if (element >= 0 && static_cast<std::uint64_t>(element) < map.extent.count()) {
-            pen.ring(rect, overlay.colour);
+            if (crowded) dots.push_back(rect.inset(std::min(rect.width() - px(3), 0.F) / 2));
+            if (!crowded) pen.ring(rect, overlay.colour);
             continue;
         }
         rect = rect.inset(std::min(rect.width() - px(14), 0.F) / 2);
         draw_cross(pen, rect, overlay.colour);
     }
+    for (const Rect dot : dots) pen.fill(dot.inset(-px(2)), rgb(0x10141a));
+    for (const Rect dot : dots) pen.fill(dot, overlay.colour);
 }
 
 }  // namespace

@@ -108,6 +108,8 @@ float Application::monitor_scale() const { return ImGui_ImplGlfw_GetContentScale
 
 void Application::frame(const std::function<void(render::PixelSize)>& drawn) {
     glfwPollEvents();
+    context_->view.quit |= glfwWindowShouldClose(window()) != 0;  // An unsaved edit can still call it off.
+    glfwSetWindowShouldClose(window(), GLFW_FALSE);
     workspace_->poll();
     const std::string title = std::filesystem::path(workspace_->setup().source).filename().string() + " – gridlens";
     if (title != glfwGetWindowTitle(window())) glfwSetWindowTitle(window(), title.c_str());
@@ -134,13 +136,13 @@ void Application::run() {
     constexpr int settling_frames = 3;  // ImGui sizes some things from the frame before.
     const ImGuiContext& imgui = *ImGui::GetCurrentContext();
     int due = settling_frames;
-    while (!glfwWindowShouldClose(window()) && !context_->view.quit) {
+    while (!context_->view.quit) {
         frame();
         const bool tooltip_due = imgui.HoverItemDelayId != 0 && imgui.HoverItemDelayTimer < hover_delay_s + 0.2F;
         const bool key_held = std::ranges::any_of(imgui.IO.KeysData, &ImGuiKeyData::Down) && !ImGui::IsAnyMouseDown();
         const bool fading = imgui.DimBgRatio > 0 && imgui.DimBgRatio < 1;
         if (imgui.InputEventsTrail.Size + imgui.InputEventsQueue.Size > 0) due = settling_frames;
-        if (--due > 0) continue;
+        if (--due > 0 || context_->view.quit) continue;
 
         if (workspace_->playback.playing || key_held || fading) {
             glfwWaitEventsTimeout(1.0 / 240);
@@ -162,6 +164,7 @@ void Application::save_settings() {
     settings_.height = static_cast<int>(settings_.height / monitor_scale());
     settings_.colouring = name_of(context_->view.colouring);
     if (workspace_->current()) settings_.last = workspace_->current()->setup;
+    if (settings_.last) settings_.last->edited_source.reset();
     if (workspace_->setup().edited_source)
         settings_.last = workspace_->setup();  // An edit is kept even if it does not compile.
     gridlens::save_settings(host_.settings_file, settings_);

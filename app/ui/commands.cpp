@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "ui/panel.hpp"
+#include "ui/source_dialogs.hpp"
 #include "ui/widgets.hpp"
 #include "workspace/launch_code.hpp"
 
@@ -15,6 +16,7 @@ constexpr ImGuiKeyChord ctrl = ImGuiMod_Ctrl, shift = ImGuiMod_Shift;
 
 bool has_run(const Context& context) { return context.workspace.current() != nullptr; }
 bool can_repeat(const Context& context) { return has_run(context) && context.workspace.current()->repeatable(); }
+bool has_document(const Context& context) { return context.editor.document() != nullptr; }
 
 void ask_to_open(Context& context, bool with_sources) {
     std::vector<std::string> extensions{".png", ".jpg", ".jpeg", ".npy", ".csv"};
@@ -48,6 +50,8 @@ void add_file_commands(std::vector<Command>& table) {
                  {
                      {"File", "Open…", ctrl | ImGuiKey_O, [](Context& c) { ask_to_open(c, true); }},
                      {"File", "Open data…", ImGuiKey_None, [](Context& c) { ask_to_open(c, false); }, can_repeat},
+                     {"File", "Save the source", ctrl | ImGuiKey_S, save_source, has_document},
+                     {"File", "Save the source as…", ImGuiKey_None, save_source_as, has_document},
                      {"File", "Save capture…", ctrl | shift | ImGuiKey_S, ask_to_save,
                       [](const Context& c) { return has_run(c) && !c.workspace.saving(); }},
                      {.menu = "File",
@@ -59,55 +63,57 @@ void add_file_commands(std::vector<Command>& table) {
 }
 
 void add_launch_commands(std::vector<Command>& table) {
-    table.insert(table.end(),
-                 {
-                     {"Launch", "Run again", ImGuiKey_R, [](Context& c) { c.workspace.run_again(); }, can_repeat},
-                     {"Launch", "Run program", ImGuiKey_F5, [](Context& c) { c.workspace.run_program(); },
-                      [](const Context& c) { return c.workspace.source().has_main || c.workspace.program(); }},
-                     {"Launch", "Pin to compare", ImGuiKey_P, [](Context& c) { c.workspace.toggle_pin(); }, has_run,
-                      [](const Context& c) { return c.workspace.pinned() != nullptr; }},
-                     {"Launch", "Stop", ctrl | ImGuiKey_Period, [](Context& c) { c.workspace.cancel(); },
-                      [](const Context& c) { return c.workspace.activity().has_value(); }},
-                     {"Launch",
-                      "Play or pause",
-                      ImGuiKey_Space,
-                      [](Context& c) { c.workspace.playback.toggle(); },
-                      has_run,
-                      {},
-                      true},
-                     {"Launch",
-                      "Step back",
-                      ImGuiKey_Comma,
-                      [](Context& c) { c.workspace.step(false); },
-                      has_run,
-                      {},
-                      false,
-                      true},
-                     {"Launch",
-                      "Step forward",
-                      ImGuiKey_Period,
-                      [](Context& c) { c.workspace.step(true); },
-                      has_run,
-                      {},
-                      false,
-                      true},
-                     {"Launch", "Show the finished launch", ImGuiKey_End,
-                      [](Context& c) { c.workspace.playback.rest(); }, has_run},
-                     {"Launch",
-                      "Copy code",
-                      ImGuiKey_None,
-                      [](Context& c) {
-                          copy(c, launch_code(c.workspace.current()->capture()), "Copied the launch as CUDA code");
-                      },
-                      has_run,
-                      {},
-                      true},
-                     {"Launch", "Copy command", ImGuiKey_None,
-                      [](Context& c) {
-                          copy(c, launch_command(c.workspace.current()->setup), "Copied the launch as a command");
-                      },
-                      has_run},
-                 });
+    table.insert(
+        table.end(),
+        {
+            {"Launch", "Run again", ImGuiKey_R, [](Context& c) { c.workspace.run_again(); }, can_repeat},
+            {"Launch", "Run the edit", ctrl | ImGuiKey_R, [](Context& c) { c.editor.run_edit(); }, has_document},
+            {"Launch", "Run program", ImGuiKey_F5, [](Context& c) { c.workspace.run_program(); },
+             [](const Context& c) { return c.workspace.source().has_main || c.workspace.program(); }},
+            {"Launch", "Pin to compare", ImGuiKey_P, [](Context& c) { c.workspace.toggle_pin(); }, has_run,
+             [](const Context& c) { return c.workspace.pinned() != nullptr; }},
+            {"Launch", "Stop", ctrl | ImGuiKey_Period, [](Context& c) { c.workspace.cancel(); },
+             [](const Context& c) { return c.workspace.activity().has_value(); }},
+            {"Launch",
+             "Play or pause",
+             ImGuiKey_Space,
+             [](Context& c) { c.workspace.playback.toggle(); },
+             has_run,
+             {},
+             true},
+            {"Launch",
+             "Step back",
+             ImGuiKey_Comma,
+             [](Context& c) { c.workspace.step(false); },
+             has_run,
+             {},
+             false,
+             true},
+            {"Launch",
+             "Step forward",
+             ImGuiKey_Period,
+             [](Context& c) { c.workspace.step(true); },
+             has_run,
+             {},
+             false,
+             true},
+            {"Launch", "Show the finished launch", ImGuiKey_End, [](Context& c) { c.workspace.playback.rest(); },
+             has_run},
+            {"Launch",
+             "Copy code",
+             ImGuiKey_None,
+             [](Context& c) {
+                 copy(c, launch_code(c.workspace.current()->capture()), "Copied the launch as CUDA code");
+             },
+             has_run,
+             {},
+             true},
+            {"Launch", "Copy command", ImGuiKey_None,
+             [](Context& c) {
+                 copy(c, launch_command(c.workspace.current()->setup), "Copied the launch as a command");
+             },
+             has_run},
+        });
 }
 
 void add_view_commands(std::vector<Command>& table) {
@@ -175,6 +181,19 @@ void add_selection_commands(std::vector<Command>& table) {
     move("Move right", ImGuiKey_RightArrow, {1, 0});
     move("Move up", ImGuiKey_UpArrow, {0, -1});
     move("Move down", ImGuiKey_DownArrow, {0, 1});
+    for (const int by : {-1, 1}) {
+        table.push_back({.menu = "Selection",
+                         .name = by < 0 ? "Previous line" : "Next line",
+                         .key = by < 0 ? ImGuiKey_LeftBracket : ImGuiKey_RightBracket,
+                         .run =
+                             [by](Context& c) {
+                                 c.view.line_step = by;
+                                 c.show("Warp");
+                             },
+                         .enabled = can_repeat,
+                         .starts_group = by < 0,
+                         .repeats = true});
+    }
     table.push_back(
         {"Selection", "Clear", ImGuiKey_Escape, [](Context& c) { c.workspace.selection = {}; }, {}, {}, true});
 }
@@ -183,9 +202,9 @@ void add_selection_commands(std::vector<Command>& table) {
 
 std::string Command::key_text() const {
     static const std::map<ImGuiKeyChord, std::string> signs{
-        {ImGuiKey_None, ""},     {ImGuiKey_Comma, ","},    {ImGuiKey_Period, "."},    {ImGuiKey_Equal, "="},
-        {ImGuiKey_Minus, "−"},   {ImGuiKey_Escape, "Esc"}, {ImGuiKey_LeftArrow, "←"}, {ImGuiKey_RightArrow, "→"},
-        {ImGuiKey_UpArrow, "↑"}, {ImGuiKey_DownArrow, "↓"}};
+        {ImGuiKey_None, ""},     {ImGuiKey_Comma, ","},     {ImGuiKey_Period, "."},      {ImGuiKey_Equal, "="},
+        {ImGuiKey_Minus, "−"},   {ImGuiKey_Escape, "Esc"},  {ImGuiKey_LeftArrow, "←"},   {ImGuiKey_RightArrow, "→"},
+        {ImGuiKey_UpArrow, "↑"}, {ImGuiKey_DownArrow, "↓"}, {ImGuiKey_LeftBracket, "["}, {ImGuiKey_RightBracket, "]"}};
     if (key == (shift | ImGuiKey_Slash)) return "?";
     const auto bare = static_cast<ImGuiKey>(key & ~ImGuiMod_Mask_);
     return std::string(key & ctrl ? "Ctrl+" : "") + (key & shift ? "Shift+" : "") +

@@ -10,6 +10,7 @@
 #include "render/scene.hpp"
 #include "ui/file_dialog.hpp"
 #include "ui/timeline_map.hpp"
+#include "workspace/editor.hpp"
 #include "workspace/settings.hpp"
 #include "workspace/workspace.hpp"
 
@@ -27,10 +28,12 @@ struct ViewState {
     render::Orbit orbit;
     TimelineWindow timeline;
     bool dock_maximised = false;
+    int line = 0;  ///< Of the source, that a finding or the Warp view points at; 0 for none.
     /// Marks for the Data view, by whoever put them there, who also removes them.
     std::map<std::string, render::Overlay> overlays;
 
     render::Cell nudge;   ///< This frame's arrow keys, for the view in the centre.
+    int line_step = 0;    ///< Asks the Warp view to go forward or back.
     bool reveal = false;  ///< Asks that view to bring the selection into sight.
     std::string popup;    ///< A help page to open.
     bool quit = false;
@@ -53,6 +56,7 @@ struct Context {
     FileDialog files;
     render::Shaders shaders;
     std::array<render::Records, 2> records;  ///< By Pane::index.
+    Editor editor{workspace};
 
     /// The one way in for a dropped file, the Open dialog, the recent files and the examples.
     void open(const std::string& name);

@@ -7,6 +7,7 @@
 
 #include "ui/bars.hpp"
 #include "ui/commands.hpp"
+#include "ui/source_dialogs.hpp"
 #include "ui/widgets.hpp"
 
 namespace gridlens::ui {
@@ -74,6 +75,7 @@ void Desk::draw(Context& context) {
     const Rect status = rect.cut_bottom(ImGui::GetFrameHeight());
     draw_panels(context, rect);
     draw_status_bar(context, status);
+    confirm_quitting(context);
     context.files.draw();
     ImGui::End();
 }

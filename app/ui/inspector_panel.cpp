@@ -5,6 +5,7 @@
 
 #include "core/text.hpp"
 #include "ui/panel.hpp"
+#include "ui/thread_accesses.hpp"
 #include "ui/widgets.hpp"
 
 namespace gridlens::ui {
@@ -155,6 +156,8 @@ void show_launch(const Capture& capture) {
 /// Everything known of what is under the pointer, or else of the selection.
 class InspectorPanel : public Panel {
 public:
+    void update(Context& context) override { accesses_.update(context); }
+
     void draw(Context& context, Rect rect) override {
         const Workspace& workspace = context.workspace;
         const Selection& shown = workspace.hover ? workspace.hover : workspace.selection;
@@ -177,7 +180,7 @@ public:
     }
 
 private:
-    void show(const Context& context, const Selection& selection, const Analysis* analysis) {
+    void show(Context& context, const Selection& selection, const Analysis* analysis) {
         const Capture& capture = *selection.capture;
         if (selection.element) show_element(selection, analysis);
         if (selection.thread) {
@@ -190,8 +193,9 @@ private:
             heading("Warp");
             show_warp(capture, *selection.warp);
         }
-        if (selection.block) show_block(selection);
+        if (selection.thread) accesses_.draw_reads(context, selection);
         if (selection.thread) show_writes(selection);
+        if (selection.block) show_block(selection);
         if (selection.sm && !selection.block) show_sm(capture, *selection.sm);
     }
 
@@ -216,6 +220,7 @@ private:
         for (const auto& [buffer, elements] : writes_) row(buffer, elements);
     }
 
+    ThreadAccesses accesses_;
     std::weak_ptr<const Capture> writes_capture_;
     std::optional<ThreadNumber> writes_thread_;
     std::vector<std::pair<std::string, std::string>>

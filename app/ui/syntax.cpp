@@ -63,7 +63,8 @@ float draw_code(const render::Pen& pen, ImVec2 at, std::string_view line, bool i
     using namespace render;
     const std::array colours{theme().text, theme().keyword, theme().builtin, theme().number, theme().muted};
     for (const Token& token : tokens_of(line, in_comment)) {
-        at.x = pen.text(at, token.text, colours.at(static_cast<std::size_t>(token.kind)), code_font).max.x;
+        pen.text(at, token.text, colours.at(static_cast<std::size_t>(token.kind)), code_font);
+        at.x += text_size(token.text, code_font).x;  // Unrounded, so that a text field's cursor keeps in step.
     }
     return at.x;
 }

@@ -34,7 +34,7 @@ std::optional<Error> attempt(const std::function<void()>& work) {
 }  // namespace
 
 Workspace::Workspace(std::function<void()> wake)
-    : wake_(std::move(wake)), launcher_(wake_), checker_(wake_), saver_(wake_) {}
+    : tracer(wake), wake_(std::move(wake)), launcher_(wake_), checker_(wake_), saver_(wake_) {}
 
 void Workspace::change(Setup setup) {
     if (setup.source != setup_.source) source_ = {};
@@ -227,7 +227,7 @@ bool Workspace::poll() {
 }
 
 std::optional<Activity> Workspace::activity() const {
-    for (const Worker* worker : {&launcher_, &saver_, &checker_}) {
+    for (const Worker* worker : {&launcher_, &saver_, &tracer.worker(), &checker_}) {
         if (auto activity = worker->activity()) return activity;
     }
     return std::nullopt;
@@ -237,6 +237,7 @@ void Workspace::cancel() {
     if (!activity()) return;
     launcher_.cancel();
     checker_.cancel();
+    tracer.worker().cancel();
     notice = {"Stopped"};
     if (answered_ == request_) return;
     answered_ = request_;

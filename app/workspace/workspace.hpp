@@ -12,6 +12,7 @@
 #include "workspace/schedule.hpp"
 #include "workspace/selection.hpp"
 #include "workspace/sweep.hpp"
+#include "workspace/tracer.hpp"
 #include "workspace/worker.hpp"
 
 namespace gridlens {
@@ -88,12 +89,15 @@ public:
     [[nodiscard]] std::optional<Activity> activity() const;
     [[nodiscard]] bool saving() const { return saver_.activity().has_value(); }
     void cancel();
+    /// For other background work that the window should hear of.
+    [[nodiscard]] const std::function<void()>& waker() const { return wake_; }
 
     Selection selection, hover;
     Playback playback;
     std::vector<std::string> program_files;  ///< The open program's other sources.
     std::string program_arguments;           ///< Its words, with spaces between them.
     std::optional<Notice> notice;
+    Tracer tracer;
 
 private:
     void start(CapturePtr compare_with);

@@ -1,0 +1,135 @@
+#include "workspace/editor.hpp"
+
+#include <fmt/format.h>
+
+#include "core/text.hpp"
+#include "workspace/examples.hpp"
+#include "workspace/setup_changes.hpp"
+
+namespace gridlens {
+namespace {
+
+/// The set-up with all that an example's settings gave it, which a file of one's own does not have.
+Setup with_settings(Setup setup, const Example& example, const Run* run) {
+    const Setup& defaults = example.defaults;
+    if (setup.kernel.empty()) setup.kernel = defaults.kernel;
+    if (setup.shown.empty()) setup.shown = defaults.shown;
+    if (!setup.block) setup.block = defaults.block;
+    if (!setup.grid && !setup.fit) setup.grid = defaults.grid;
+    if (!run || run->setup.source != setup.source) return setup;
+    for (const Argument& argument : run->capture().kernel.arguments) {
+        if (&argument == data_argument(run->capture())) setup.arguments.emplace(argument.name, argument.value);
+        if (const auto value = defaults.arguments.find(argument.name); value != defaults.arguments.end())
+            setup.arguments.insert(*value);
+    }
+    return setup;
+}
+
+}  // namespace
+
+Document* Editor::document() { return documents_.contains(source_) ? &documents_.at(source_) : nullptr; }
+const Document* Editor::document() const { return documents_.contains(source_) ? &documents_.at(source_) : nullptr; }
+
+std::vector<std::string> Editor::unsaved() const {
+    std::vector<std::string> sources;
+    for (const auto& [source, each] : documents_) {
+        if (each.edited()) sources.push_back(source);
+    }
+    return sources;
+}
+
+bool Editor::attempt(const std::function<void()>& work) {
+    failure_.clear();
+    try {
+        work();
+    } catch (const std::exception& error) {
+        failure_ = error.what();
+    }
+    return failure_.empty();
+}
+
+void Editor::open(const std::string& source) {
+    if (const Document* left = document(); left && left->edited()) {
+        workspace_.notice = {fmt::format("Your unsaved edit of {} is kept. Open it again to go on.", left->name())};
+    } else {
+        documents_.erase(source_);
+    }
+    source_ = source;
+    edit_seen_.reset();
+    watch_.reset();
+    failure_.clear();
+    if (lower_case(source).ends_with(".gridlens")) return;
+    if (!find_example(source)) watch_ = std::make_unique<FileWatch>(source, workspace_.waker());
+    attempt([&] { documents_.try_emplace(source, source).first->second.refresh(); });
+}
+
+void Editor::update() {
+    const Setup& setup = workspace_.setup();
+    if (setup.source != source_) open(setup.source);
+    if (setup.edited_source != edit_seen_) {
+        // What runs is what is shown, unless that would lose something that was typed.
+        Document* shown = document();
+        if (shown && setup.edited_source && !shown->edited()) shown->replace(shown->plain(*setup.edited_source));
+        edit_seen_ = setup.edited_source;
+    }
+    if (!watch_ || !watch_->changed()) return;
+    attempt([&] {
+        const auto [entry, fresh] = documents_.try_emplace(source_, source_);
+        if (fresh || entry->second.refresh()) run_file();
+    });
+}
+
+void Editor::run_file() {
+    Setup setup = workspace_.setup();
+    setup.edited_source.reset();
+    edit_seen_.reset();
+    workspace_.change(std::move(setup));
+}
+
+void Editor::run_edit() {
+    if (!document()->edited()) return run_file();
+    Setup setup = workspace_.setup();
+    setup.edited_source = edit_seen_ = document()->text;
+    workspace_.change(std::move(setup));
+}
+
+void Editor::save(bool overwrite) {
+    if (!attempt([&] { document()->save(overwrite); })) return;
+    run_file();
+    workspace_.notice = {"Saved " + document()->path().string()};
+}
+
+void Editor::revert() {
+    if (attempt([&] { document()->revert(); })) run_file();
+}
+
+void Editor::save_as(const std::filesystem::path& path) {
+    if (std::error_code absent; equivalent(path, document()->path(), absent)) return save(true);
+    const bool written = attempt([&] {
+        if (documents_.contains(path))
+            throw Error(fmt::format("{} has an unsaved edit of its own; choose another name", path.string()));
+        document()->save_copy(path);
+    });
+    if (!written) return;
+
+    Setup setup = workspace_.setup();
+    const std::filesystem::path folder = document()->path().parent_path();
+    if (const Example* example = find_example(source_)) {
+        setup = with_settings(std::move(setup), *example, workspace_.current());
+    } else if (folder != path.parent_path() && document()->text.find("#include \"") != std::string::npos) {
+        setup.include_directories.push_back(folder);
+    }
+    setup.source = path;
+    setup.edited_source.reset();
+    documents_.erase(source_);
+    workspace_.change(std::move(setup));
+    update();
+    workspace_.notice = {"Saved " + path.string()};
+}
+
+void Editor::discard_all() {
+    for (auto& [source, each] : documents_) each.replace(each.saved());
+    if (workspace_.setup().edited_source) run_file();
+}
+
+}  // namespace gridlens

@@ -1,0 +1,52 @@
+#pragma once
+
+#include <map>
+#include <memory>
+#include <vector>
+
+#include "workspace/document.hpp"
+#include "workspace/file_watch.hpp"
+#include "workspace/workspace.hpp"
+
+namespace gridlens {
+
+/// Keeps the workspace's source, its file and its edit in step. An edit outlives a switch to another source.
+class Editor {
+public:
+    explicit Editor(Workspace& workspace) : workspace_(workspace) {}
+
+    /// Follows the set-up's source, and runs it again when another program saves it. Call once a frame.
+    void update();
+
+    /// Null for a capture, and for a file that cannot be read.
+    [[nodiscard]] Document* document();
+    [[nodiscard]] const Document* document() const;
+    /// The sources with an edit that is not saved.
+    [[nodiscard]] std::vector<std::string> unsaved() const;
+    /// Why the last thing that was tried with a file failed; empty if it did not.
+    [[nodiscard]] const std::string& failure() const { return failure_; }
+
+    /// Runs the text as it stands, and leaves the file alone.
+    void run_edit();
+    /// Each of these runs what the file then holds.
+    void save(bool overwrite = false);
+    void revert();
+    /// Goes on with the new file, under the same launch.
+    void save_as(const std::filesystem::path& path);
+    /// For quitting without saving.
+    void discard_all();
+
+private:
+    void open(const std::string& source);
+    void run_file();
+    /// Keeps what `work` throws as the failure; true if it threw nothing.
+    bool attempt(const std::function<void()>& work);
+
+    Workspace& workspace_;
+    std::string source_, failure_;
+    std::optional<std::string> edit_seen_;  ///< The set-up's edited source, when last looked at.
+    std::map<std::string, Document> documents_;
+    std::unique_ptr<FileWatch> watch_;
+};
+
+}  // namespace gridlens

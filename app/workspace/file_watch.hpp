@@ -1,0 +1,25 @@
+#pragma once
+
+#include <atomic>
+#include <filesystem>
+#include <functional>
+#include <thread>
+
+namespace gridlens {
+
+/// Notices when a file is written, replaced or removed. It looks at the name a few times a second, which also works on
+/// network drives and with editors that save by renaming.
+class FileWatch {
+public:
+    /// `wake` is called from another thread at each change.
+    FileWatch(const std::filesystem::path& path, std::function<void()> wake);
+
+    /// Whether the file has changed since the last call.
+    [[nodiscard]] bool changed() { return changed_.exchange(false); }
+
+private:
+    std::atomic<bool> changed_ = false;
+    std::jthread thread_;
+};
+
+}  // namespace gridlens
