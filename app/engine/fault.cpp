@@ -74,7 +74,13 @@ Finding describe(const Fault& fault, const Job& job) {
     Finding finding = finding_at(fault.kind, fault.line, job.launch, fault.thread);
     finding.count = fault.count;
     std::string what;
-    if (fault.kind == FindingKind::timeout) {
+    if (fault.deadlock) {
+        what =
+            "waits for threads that are waiting elsewhere, so its block can never finish. Every thread that a barrier "
+            "or a _sync mask names must reach it.";
+    } else if (fault.space == ptx::Space::local && fault.size == 0) {
+        what = "ran out of stack. Look for a recursion that never ends.";
+    } else if (fault.kind == FindingKind::timeout) {
         what = fmt::format(
             "was still running at the time limit of {} s, so the launch was stopped. Look for a loop whose "
             "condition never changes, or a wait that nothing ends; if the kernel is only slow, raise the "

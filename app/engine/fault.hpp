@@ -22,13 +22,14 @@ struct Fault {
     // For an access:
     Access access = Access::load;
     ptx::Space space = ptx::Space::global;  ///< Never generic.
-    std::uint32_t size = 0;
+    std::uint32_t size = 0;                 ///< 0 where a call or alloca found no room on the stack.
     /// Global and constant: the address. Shared and local: the signed offset from the start of `variable`.
     std::uint64_t address = 0;
     std::string variable;             ///< Shared and local: the PTX name of the nearest variable, if known.
     std::uint64_t variable_size = 0;  ///< Its bytes.
 
     std::string condition;  ///< For an assertion, its text; empty for a trap.
+    bool deadlock = false;  ///< For a timeout: the threads wait for each other, so no time would have been enough.
 };
 
 /// Merges faults by kind and line and puts them in words. A timeout gives one finding, on its lowest thread's line.

@@ -116,13 +116,15 @@ TEST_P(Guards, AnEndlessLoopCanBeCancelled) {
 TEST_P(Guards, ADeadlockIsATimeoutWithoutTheWait) {
     Job job = job_of(file, "deadlock", {{1}, {32}}, {ints("out", 32)});
     job.time_limit_s = 1e6;
-    EXPECT_EQ(outcome_of(job).fault.kind, FindingKind::timeout);
+    const Finding finding = emulate(job).faults.at(0);
+    EXPECT_EQ(finding.kind, FindingKind::timeout);
+    EXPECT_TRUE(mentions(finding.message, {"can never finish"}));
 }
 
 TEST_P(Guards, EndlessRecursionOverflowsTheStack) {
-    const Fault fault = outcome_of(job_of(file, "bottomless", {{1}, {32}}, {ints("out", 1)})).fault;
-    EXPECT_EQ(fault.kind, FindingKind::out_of_bounds);
-    EXPECT_EQ(fault.space, ptx::Space::local);
+    const Finding finding = emulate(job_of(file, "bottomless", {{1}, {32}}, {ints("out", 1)})).faults.at(0);
+    EXPECT_EQ(finding.kind, FindingKind::out_of_bounds);
+    EXPECT_TRUE(mentions(finding.message, {"ran out of stack"}));
 }
 
 TEST_P(Guards, AnUnsupportedInstructionIsNamedWithItsLine) {

@@ -91,5 +91,14 @@ TEST_P(Observing, WorkersShareTheBlocksUntilTheBudgetIsSpent) {
     EXPECT_LT(observe(job, {.budget = {}}, diaries).blocks_done, 500);
 }
 
+TEST_P(Observing, BlocksThatWaitForLaterOnesEndTheRunEarly) {
+    Job job = job_of("control.cu", "whole_grid", {{8}, {32}}, {ints("out", 8)});
+    job.time_limit_s = 1e6;
+    std::deque<Diary> diaries;
+    const ObservedRun run = observe(job, {.workers = 2}, diaries);
+    EXPECT_EQ(run.blocks_done, 0);
+    EXPECT_EQ(run.faults.at(0).kind, FindingKind::timeout);
+}
+
 }  // namespace
 }  // namespace gridlens::test

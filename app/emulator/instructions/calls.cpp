@@ -19,10 +19,7 @@ const Op* overflow_stack(const Op* op, Warp& warp) {
                             .count = static_cast<u64>(std::popcount(warp.active())),
                             .thread = warp.block().thread(warp, first_lane(warp.active())),
                             .access = Fault::Access::store,
-                            .space = ptx::Space::local,
-                            .size = 8,
-                            .address = warp.frame().local_top,
-                            .variable_size = warp.frame().local_top});
+                            .space = ptx::Space::local});
     return warp.exit(op);
 }
 

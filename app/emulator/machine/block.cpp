@@ -71,7 +71,7 @@ bool Block::stands_still() {
     return std::exchange(fingerprint_, fingerprint) == fingerprint;
 }
 
-void Block::abandon() {
+void Block::abandon(bool deadlocked) {
     // Warps that only wait for a stuck one are not the cause.
     const bool some_run = std::ranges::any_of(warps_, &Warp::can_run);
     for (const Warp& warp : warps_) {
@@ -80,7 +80,8 @@ void Block::abandon() {
         log_.add({.kind = FindingKind::timeout,
                   .line = line,
                   .count = static_cast<u64>(std::popcount(lanes)),
-                  .thread = thread(warp, first_lane(lanes))});
+                  .thread = thread(warp, first_lane(lanes)),
+                  .deadlock = deadlocked});
     }
     if (observer_ != nullptr) observer_->block_end(false);
 }

@@ -38,7 +38,7 @@ public:
     /// Gives each warp a turn. `spinning` means that the block goes nowhere until another one writes something.
     State advance();
     /// Records a timeout for the threads that are stuck.
-    void abandon();
+    void abandon(bool deadlocked);
 
     /// The active lanes reach a barrier that waits for `threads`, or for all if 0. `votes` of them bring a true.
     void arrive(const Warp& warp, u32 barrier, u32 threads, u32 votes);

@@ -24,6 +24,7 @@ struct Crew {
     std::atomic<s64> spare_places;
     Clock::time_point started = Clock::now();
     std::atomic<bool> stopped = false;
+    std::atomic<u32> resting = 0;  ///< Workers that have finished, or whose blocks all spin.
     alignas(64) std::atomic<u64> next = 0;
 
     [[nodiscard]] u64 blocks_done() const {
@@ -49,14 +50,16 @@ public:
                     ++i;
                     continue;
                 }
-                end_block(i, state == Block::State::finished);
+                end_block(i, state);
                 any_ended = true;
             }
+            set_resting(all_spin);
             if (crew_.stopped || crew_.progress.cancelled() || (!any_ended && is_stuck())) break;
             if (all_spin) take_on_more();
         }
+        set_resting(true);
         if (!running_.empty() || crew_.progress.cancelled()) crew_.stopped = true;
-        while (!running_.empty()) end_block(0, false);
+        while (!running_.empty()) end_block(0, Block::State::running);
     }
 
 private:
@@ -78,12 +81,12 @@ private:
         return true;
     }
 
-    void end_block(std::size_t index, bool finished) {
+    void end_block(std::size_t index, Block::State state) {
         Block& block = *running_[index];
-        if (finished) {
+        if (state == Block::State::finished) {
             done_.store(done_.load(std::memory_order_relaxed) + 1, std::memory_order_relaxed);
         } else {
-            block.abandon();
+            block.abandon(state == Block::State::deadlocked);
         }
         if (crew_.options.on_block_end) crew_.options.on_block_end(block);
         if (crew_.options.placer != nullptr) {
@@ -106,7 +109,11 @@ private:
         }
     }
 
-    /// Whether no worker has finished a block for the time limit.
+    void set_resting(bool resting) {
+        if (std::exchange(resting_, resting) != resting) crew_.resting += resting ? 1 : -1;
+    }
+
+    /// Whether no worker has finished a block for the time limit, or all observed blocks wait for ones not started.
     bool is_stuck() {
         const Clock::time_point now = Clock::now();
         if (now < next_look_) return false;
@@ -115,6 +122,8 @@ private:
             done_seen_ = done;
             seen_at_ = now;
         }
+        if (crew_.resting < crew_.done.size()) moved_at_ = now;
+        if (observer_ != nullptr && now - std::max(moved_at_, seen_at_) > std::chrono::milliseconds(500)) return true;
         return now - seen_at_ > std::chrono::duration<double>(crew_.machine.job.time_limit_s);
     }
 
@@ -125,7 +134,8 @@ private:
     u64 next_ = 0, last_ = 0;  ///< What is left of its batch.
     std::vector<std::unique_ptr<Block>> running_, idle_;
     u64 done_seen_ = 0;
-    Clock::time_point seen_at_ = Clock::now(), next_look_;
+    Clock::time_point seen_at_ = Clock::now(), moved_at_, next_look_;
+    bool resting_ = false;
 };
 
 }  // namespace
