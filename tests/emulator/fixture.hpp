@@ -38,9 +38,11 @@ protected:
                                              std::uint32_t count) const;
 };
 
+// NOLINTBEGIN(bugprone-macro-parentheses): the argument is a name being declared.
 #define GRIDLENS_ON_BOTH_BUILDS(Suite)                         \
     using Suite = BothBuilds;                                  \
     INSTANTIATE_TEST_SUITE_P(Emulator, Suite, testing::Bool(), \
                              [](const auto& build) { return build.param ? "as_written" : "optimised"; })
+// NOLINTEND(bugprone-macro-parentheses)
 
 }  // namespace gridlens::test

@@ -71,7 +71,8 @@ std::optional<Rounding> take_whole_rounding(Lowering& l) {
 template <typename Integer, typename Real>
 Integer truncated(Real x) {
     using Limits = std::numeric_limits<Integer>;
-    constexpr auto lowest = static_cast<Real>(Limits::min()), beyond = static_cast<Real>(Limits::max() / 2 + 1) * 2;
+    constexpr Integer top_bit = Limits::max() / 2 + 1;
+    constexpr auto lowest = static_cast<Real>(Limits::min()), beyond = static_cast<Real>(top_bit) * 2;
     const Real above = x > lowest ? x : lowest;
     const auto inside = static_cast<Integer>(above < beyond ? above : 0);
     return x >= beyond ? Limits::max() : inside;
