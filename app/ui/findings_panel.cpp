@@ -176,10 +176,10 @@ private:
         view.overlays.erase("finding");
         if (!capture->find_buffer(finding.buffer)) return;
         view.buffer = finding.buffer;
-        // An access out of bounds is marked on the picture already.
+        // This names the selection's ring in the legend. An access out of bounds has its own mark already.
         if (selected_.element)
             view.overlays["finding"] = {
-                std::string(name_of(finding.kind)), finding.buffer, collision_colour, {*finding.element}};
+                std::string(name_of(finding.kind)), finding.buffer, rgb(0xffffff), {*finding.element}};
     }
 
     CheckTools tools_;

@@ -49,7 +49,7 @@ Landings draw_sectors(const Pen& pen, Rect row, const TracedAccess& access, Colo
     });
     for (const std::uint32_t sector : sectors) {
         const Rect box = box_of(sector);
-        pen.outline(box.inset(-px(1)), theme().text, 1, 2);
+        pen.outline(box.inset(sectors.size() <= 8 ? -px(1) : 0), theme().muted, 1, 2);
         if (pointer_in(box))
             tooltip(fmt::format("Bytes {} to {} of the buffer. The coloured ones are wanted; all 32 are moved.",
                                 sector * sector_bytes, (sector + 1) * sector_bytes - 1),
