@@ -39,11 +39,12 @@ void Divergence::report(Analysis& analysis) {
         const auto describe = [&] {
             Finding finding = finding_at(FindingKind::divergence, branch.line, job().launch, branch.one);
             finding.message = fmt::format(
-                "{} and {} are in one warp but go different ways here, {} lanes against {}, so the warp takes each way "
-                "in turn while the other lanes wait. That happens {} of the {} times that a warp comes here. Where you "
-                "can, let the threads of a warp decide alike.",
+                "{} and {} are in one warp but go different ways here, {} against {}, so the warp takes each way in "
+                "turn while the other lanes wait. The branch splits a warp in {} of its {}. Where you can, let the "
+                "threads of a warp decide alike.",
                 thread_words(job().launch, branch.one, true), thread_words(job().launch, branch.other),
-                branch.lanes_one, branch.lanes_other, with_commas(branch.splits), with_commas(branch.visits));
+                counted(branch.lanes_one, "lane"), branch.lanes_other, with_commas(branch.splits),
+                counted(branch.visits, "execution"));
             return finding;
         };
         log.add(FindingKind::divergence, branch.line, describe, branch.splits);

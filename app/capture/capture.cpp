@@ -7,6 +7,7 @@
 #include <ranges>
 
 #include "core/error.hpp"
+#include "core/text.hpp"
 
 namespace gridlens {
 
@@ -21,6 +22,13 @@ const CapturedBuffer* Capture::find_buffer(std::string_view name) const {
 
 const CapturedBuffer& Capture::buffer(std::string_view name) const {
     if (const CapturedBuffer* found = find_buffer(name)) return *found;
+    // Like --arg, a name may be a position, where no struct's fields have shifted the list.
+    const auto position = parse_number<std::size_t>(name);
+    const bool flat = std::ranges::none_of(
+        kernel.arguments, [](const Argument& each) { return each.name.find('.') != std::string::npos; });
+    if (position && *position < kernel.arguments.size() && flat) {
+        if (const CapturedBuffer* found = find_buffer(kernel.arguments[*position].name)) return *found;
+    }
     if (buffers.empty()) throw Error(fmt::format("there is no buffer '{}': {} has none", name, kernel.name));
     throw Error(fmt::format("there is no buffer '{}': {} has {}", name, kernel.name,
                             fmt::join(std::views::transform(buffers, &CapturedBuffer::name), ", ")));

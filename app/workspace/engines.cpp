@@ -103,14 +103,15 @@ Capture Engines::run(const Setup& setup, const Job& job, Progress& progress, Rep
     if (!gpu_stuck_ && repeatable == Repeatable::yes) {
         try {
             Capture capture = run_in_child(setup, job, progress);
-            capture.remarks.push_back(fmt::format("This launch ran in a process of its own: {}.", reason));
+            capture.remarks.emplace_back(
+                "This launch ran in a process of its own, since a fault on the GPU ends CUDA for a whole process.");
             return capture;
         } catch (const Error& error) {
             reason = error.what();
         }
     }
     Capture capture = emulator(gpu_->device(), setup.seed).run(job, progress);
-    capture.remarks.push_back(fmt::format("The emulator ran this launch, because on the GPU it failed: {}.", reason));
+    capture.remarks.push_back(fmt::format("The emulator ran this launch, not the GPU: {}.", reason));
     return capture;
 }
 

@@ -170,6 +170,17 @@ TEST_F(Run, ACaptureReopensWithTheSameReport) {
     }
 }
 
+TEST_F(Run, ACaptureOfFormatOneFromARealGpuStillOpensAsMeasured) {
+    setenv("GRIDLENS_NVCC", "/no/compiler", 1);
+    const Json now = report({test_file("captures/scale-h100.gridlens"), "--dump", "1=" + file("saved.csv")});
+    unsetenv("GRIDLENS_NVCC");
+    const Json then = Json::parse(read_file(test_file("captures/scale-h100.json")));
+    EXPECT_EQ(now["placement"], "measured");
+    for (const auto& [key, value] : then.items()) EXPECT_EQ(now.at(key), value) << key;
+    report({"scale", "--dump", "out=" + file("fresh.csv")});
+    EXPECT_EQ(read_file(file("saved.csv")), read_file(file("fresh.csv")));
+}
+
 TEST_F(Run, ADamagedOrNewerCaptureIsRefused) {
     const Json original = report({"vector_add", "--save", file("a.gridlens")});
     const std::string whole = read_file(file("a.gridlens"));

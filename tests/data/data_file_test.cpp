@@ -83,8 +83,7 @@ TEST(DataFile, BadFilesAreNamed) {
 TEST(Csv, EveryWayOfSavingOneTableReadsTheSame) {
     for (const char* text : {
              "1.5,2,-3\n4,1250.25,6\n",
-             "\xEF\xBB\xBF"
-             "1.5,2,-3\r\n4,1250.25,6",
+             "\uFEFF1.5,2,-3\r\n4,1250.25,6",
              "1.5,2,-3\r4,1250.25,6\r",
              "1,5;2;-3\n4;1250,25;6\n",
              "1,5;2;-3\n4;1.250,25;6\n",
