@@ -94,6 +94,8 @@ constexpr std::array<Column, 3> all_columns{{
 
 }  // namespace
 
+bool has_own_lines(const Job& job) { return job.kernel.source != job.kernel.ptx || job.entry().file.empty(); }
+
 SourceMarks marks_for(const Context& context, std::string_view text) {
     const Workspace& workspace = context.workspace;
     const Document* document = context.editor.document();
@@ -101,6 +103,8 @@ SourceMarks marks_for(const Context& context, std::string_view text) {
     if (document) add_compiler_messages(workspace, *document, marks);
     const Run* run = workspace.current();
     if (!run || run->setup.source != workspace.setup().source) return marks;
+
+    if (run->repeatable() && !has_own_lines(*run->outcome.job)) return marks;
 
     const std::string& source = run->capture().kernel.source;
     const std::string ran = document ? document->plain(source) : source;

@@ -7,6 +7,7 @@
 #include "analysis/check.hpp"
 #include "core/text.hpp"
 #include "ui/fields.hpp"
+#include "ui/source_marks.hpp"
 #include "ui/syntax.hpp"
 #include "ui/warp_pictures.hpp"
 
@@ -91,6 +92,8 @@ void draw_line_in_source(Rect& rect, const Moment& moment) {
     pen.fill(plate, theme().canvas, 5);
     const int line = moment.step.line;
     landmark(fmt::format("warp {} at line {}", moment.step.warp, line), plate);
+    if (const Job& job = *moment.trace.job; !has_own_lines(job))
+        return placeholder(plate, fmt::format("Line {} of the source that this PTX was made from", line));
     const auto lines = split(moment.trace.job->kernel.source, "\n");
     if (line < 1 || line > std::ssize(lines)) return;
 
