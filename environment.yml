@@ -11,6 +11,7 @@ dependencies:
   - cmake>=3.28
   - ninja
   - clang-tools=22
+  - clang-22
   - imgui=1.92.3
   - implot=0.17
   - glfw=3

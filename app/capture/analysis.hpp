@@ -44,7 +44,7 @@ struct Comparison {
 
 /// What is learnt about a capture after the picture is showing.
 struct Analysis {
-    std::vector<Finding> findings;  ///< Besides the capture's own faults.
+    std::vector<Finding> findings;                  ///< Besides the capture's own faults.
     std::map<std::string, Comparison> comparisons;  ///< By buffer.
 
     // The rest comes from the emulator's deeper pass, and is empty without it.

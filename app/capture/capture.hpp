@@ -36,8 +36,8 @@ struct Argument {
 
 /// What a kernel was and how it was called: the annotations that an engine passes through.
 struct KernelCall {
-    std::string name;   ///< "reduce<float>".
-    std::string entry;  ///< Its name in the PTX.
+    std::string name;         ///< "reduce<float>".
+    std::string entry;        ///< Its name in the PTX.
     std::string source_name;  ///< The example's name or the file's, without folders.
     std::string source, ptx;
     KernelResources resources;

@@ -41,8 +41,8 @@ enum class IndexRule {
 
 struct WriteCounts {
     std::uint64_t written = 0;
-    std::uint64_t several = 0;   ///< Elements with Writer::several.
-    std::uint64_t collided = 0;  ///< Elements with Writer::collided: the report's multiply_written.
+    std::uint64_t several = 0;         ///< Elements with Writer::several.
+    std::uint64_t collided = 0;        ///< Elements with Writer::collided: the report's multiply_written.
     IndexRule rule = IndexRule::none;  ///< none if nothing is written, or any element has several writers.
 
     bool operator==(const WriteCounts&) const = default;

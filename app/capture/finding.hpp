@@ -34,8 +34,8 @@ struct Finding {
     FindingKind kind = FindingKind::out_of_bounds;
     int line = 0;
     std::uint64_t count = 1;
-    Index3 block, thread;  ///< One thread that shows it.
-    std::string buffer;    ///< The buffer or shared array concerned, if there is one.
+    Index3 block, thread;                 ///< One thread that shows it.
+    std::string buffer;                   ///< The buffer or shared array concerned, if there is one.
     std::optional<std::int64_t> element;  ///< In `buffer`; outside it for an out-of-bounds access.
     std::string message;                  ///< What went wrong, then what usually mends it.
 

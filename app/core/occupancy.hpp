@@ -14,9 +14,9 @@ enum class Limiter { warps, registers, shared, blocks };
 struct Occupancy {
     static constexpr std::uint32_t unlimited = UINT32_MAX;
 
-    std::uint32_t blocks_per_sm = 0;         ///< 0 where one block does not fit.
-    std::array<std::uint32_t, 4> allowed{};  ///< Blocks per SM that each Limiter alone would allow.
-    std::uint32_t registers_per_block = 0;   ///< As allocated, with rounding.
+    std::uint32_t blocks_per_sm = 0;           ///< 0 where one block does not fit.
+    std::array<std::uint32_t, 4> allowed{};    ///< Blocks per SM that each Limiter alone would allow.
+    std::uint32_t registers_per_block = 0;     ///< As allocated, with rounding.
     std::uint32_t shared_bytes_per_block = 0;  ///< As allocated, with rounding and the driver's share.
 
     bool operator==(const Occupancy&) const = default;

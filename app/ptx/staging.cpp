@@ -30,6 +30,8 @@ Staging::Staging(const CompileRequest& request) {
         fs::create_directory_symlink(folder, links_.back().first);
     }
 
+    links_.emplace_back(file("gridlens-source.cu"), request.path);
+
     std::string defines;
     for (const std::string& define : request.defines) defines += define_line(define);
     write_file(file("gridlens-defines.h"), defines);
@@ -44,7 +46,7 @@ Staging::Staging(const CompileRequest& request) {
 std::vector<std::string> Staging::arguments() const {
     std::vector<std::string> arguments{"-Xcompiler", "-iquote," + links_.front().first, "-Xcompiler",
                                        "-imacros," + file("gridlens-defines.h").string()};
-    for (std::size_t i = 1; i < links_.size(); ++i) arguments.push_back("-I" + links_[i].first);
+    for (std::size_t i = 1; i + 1 < links_.size(); ++i) arguments.push_back("-I" + links_[i].first);
     arguments.push_back(file("gridlens-source.cu"));
     return arguments;
 }

@@ -25,7 +25,7 @@ public:
 
 private:
     TemporaryDirectory folder_;
-    /// Each link and its target: the source's folder, then the include folders.
+    /// Each staged name and the user's: the source's folder, the include folders, then the source.
     std::vector<std::pair<std::string, std::string>> links_;
 };
 

@@ -36,6 +36,7 @@ std::span<const PanelKind> panel_kinds() {
         {.name = "Output", .place = Place::dock, .make = output_panel},
         {.name = "Findings", .place = Place::dock, .make = findings_panel},
         {.name = "Warp", .place = Place::dock, .make = warp_panel},
+        {.name = "Program", .place = Place::dock, .make = program_panel, .needs_run = false},
         {.name = "Inspector", .place = Place::right, .make = inspector_panel},
     });
     return kinds;

@@ -164,7 +164,7 @@ ChosenKernel Sources::choose(const Setup& setup, int architecture, Progress& pro
         throw Error(fmt::format("{} has no __global__ function, so there is nothing to launch", source->name),
                     "source");
     const auto refuse = [&](std::string_view problem) {
-        return Error(fmt::format("{} {}; choose one with --kernel: {}", source->name, problem, fmt::join(names, ", ")),
+        return Error(fmt::format("{} {}; choose one (--kernel): {}", source->name, problem, fmt::join(names, ", ")),
                      "kernel");
     };
     if (setup.kernel.empty() && names.size() > 1) throw refuse(fmt::format("has {} kernels", names.size()));
