@@ -6,6 +6,7 @@ dependencies:
   - cuda-nvcc
   - cuda-cudart-dev
   - cuda-driver-dev
+  - cuda-profiler-api
   - libnvptxcompiler-dev
   - gxx=14
   - cmake>=3.28

@@ -145,9 +145,14 @@ Parameter bare_parameter(const Variable& variable, Parameter parameter, const Us
 Signatures::Signatures(std::string_view ptx) : entries_(read_debug_info(ptx)) {}
 
 std::vector<Parameter> Signatures::parameters(const Module& module, const Function& entry) const {
+    const bool exact =
+        std::ranges::any_of(entries_, [&](const auto& each) { return each.second.linkage_name == entry.name; });
     std::vector<Node> declared;
     for (const auto& [offset, candidate] : entries_) {
-        if (candidate.tag != tag::function || candidate.linkage_name != entry.name) continue;
+        // The symbol of a kernel in an anonymous namespace can differ between two compiles.
+        if (candidate.tag != tag::function || (exact ? candidate.linkage_name != entry.name
+                                                     : source_name(candidate.linkage_name) != source_name(entry.name)))
+            continue;
         declared = Node(entries_, offset).children();
         std::erase_if(declared, [](const Node& node) { return node.tag() != tag::parameter; });
         if (declared.size() == entry.parameters.size()) break;

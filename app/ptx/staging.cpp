@@ -46,6 +46,8 @@ Staging::Staging(const CompileRequest& request) {
 std::vector<std::string> Staging::arguments() const {
     std::vector<std::string> arguments{"-Xcompiler", "-iquote," + links_.front().first, "-Xcompiler",
                                        "-imacros," + file("gridlens-defines.h").string()};
+    // A conda environment has no headers of cuBLAS, cuRAND and their kin, but a full toolkit beside it does.
+    arguments.insert(arguments.end(), {"-Xcompiler", "-idirafter,/usr/local/cuda/include"});
     for (std::size_t i = 1; i + 1 < links_.size(); ++i) arguments.push_back("-I" + links_[i].first);
     arguments.push_back(file("gridlens-source.cu"));
     return arguments;
