@@ -16,7 +16,8 @@ struct PointerUse {
 
 /// What can be told of a kernel by reading it.
 struct Usage {
-    int rank = 1;  ///< 2 or 3 if it reads the y or z of its own thread or block index.
+    int rank = 1;                     ///< 2 or 3 if it reads the y or z of its own thread or block index.
+    bool tells_blocks_apart = false;  ///< It reads its block index.
     bool has_dynamic_shared = false;
     /// By offset in the parameter bytes. A pointer that is only handed to other functions is missing.
     std::map<std::uint32_t, PointerUse> pointers;

@@ -187,6 +187,12 @@ cudaError_t cudaLaunchKernel(const void* kernel, dim3 grid, dim3 block, void** a
     return call(__func__, kernel, &grid, &block, arguments, shared);
 }
 
+// Launch attributes only tune the order of launches, except clusters, which the engines refuse in the kernel.
+cudaError_t cudaLaunchKernelExC(const cudaLaunchConfig_t* config, const void* kernel, void** arguments) {
+    return cudaLaunchKernel(kernel, config->gridDim, config->blockDim, arguments, config->dynamicSmemBytes,
+                            config->stream);
+}
+
 // What nvcc's own code calls, for <<< >>> and at start-up.
 unsigned __cudaPushCallConfiguration(dim3 grid, dim3 block, size_t shared, cudaStream_t stream) {
     configurations.push_back({grid, block, shared, stream});

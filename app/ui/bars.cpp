@@ -127,7 +127,7 @@ void draw_play_bar(Context& context, Rect rect) {
         if (icon_button(name, icon, lit)) run_command(context, name);
         ImGui::SameLine(0, px(2));
     };
-    const bool roomy = width >= px(330);
+    const bool roomy = width >= px(290);
     if (roomy) command("Step back", Icon::back);
     command("Play or pause", playback.playing ? Icon::pause : Icon::play, true);
     if (roomy) command("Step forward", Icon::forward);
@@ -141,7 +141,7 @@ void draw_play_bar(Context& context, Rect rect) {
     if (!roomy) return;
     align_right(px(68));
     if (begin_choices("speed", fmt::format("{:g}×", playback.speed), px(68))) {
-        for (const float speed : {0.1F, 0.5F, 1.F, 2.F, 4.F}) {
+        for (const float speed : {0.125F, 0.25F, 0.5F, 1.F, 2.F, 4.F}) {
             if (choice(fmt::format("{:g}×", speed), speed == playback.speed)) playback.speed = speed;
         }
         ImGui::EndCombo();

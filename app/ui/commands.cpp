@@ -41,6 +41,11 @@ void copy(Context& context, const std::string& text, const char* notice) {
     context.workspace.notice = {notice};
 }
 
+void scale_speed(Context& context, float by) {
+    float& speed = context.workspace.playback.speed;
+    speed = std::clamp(speed * by, 0.125F, 4.F);
+}
+
 void zoom_text(Context& context, float by) {
     context.settings.zoom = std::clamp(context.settings.zoom + by, 0.75F, 3.F);
 }
@@ -97,6 +102,8 @@ void add_launch_commands(std::vector<Command>& table) {
              {},
              false,
              true},
+            {"Launch", "Play slower", ImGuiKey_Minus, [](Context& c) { scale_speed(c, 0.5F); }, has_run},
+            {"Launch", "Play faster", ImGuiKey_Equal, [](Context& c) { scale_speed(c, 2); }, has_run},
             {"Launch", "Show the finished launch", ImGuiKey_End, [](Context& c) { c.workspace.playback.rest(); },
              has_run},
             {"Launch",

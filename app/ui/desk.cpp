@@ -140,7 +140,7 @@ std::size_t Desk::draw_tabs(Context& context, Place place, Rect& strip) {
     const bool showing = place != Place::dock || context.settings.dock_open || context.view.dock_maximised;
 
     const Pen pen(strip);
-    const float padding = px(strip.width() < px(place == Place::dock ? 800 : 500) ? 6 : 11);
+    const float padding = px(strip.width() < px(place == Place::dock ? 1150 : 500) ? 6 : 11);
     strip.cut_left(px(4));
     for (std::size_t i = 0; i < kinds.size(); ++i) {
         if (kinds[i].place != place) continue;

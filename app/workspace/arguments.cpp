@@ -166,6 +166,8 @@ private:
         const bool unbounded = std::ranges::all_of(slots_, [](const Slot& slot) { return slot.role == Role::other; });
         if (example_ && example_->size) {
             extent = *example_->size;
+        } else if (!usage_.tells_blocks_apart) {
+            extent = block;
         } else if (unbounded || given_grid()) {
             // With no size to guard by, a kernel needs exactly an element for each thread.
             const Dim3 grid = given_grid().value_or(fitted_grid(extent, block, usage_.rank));
