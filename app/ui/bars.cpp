@@ -127,15 +127,16 @@ void draw_play_bar(Context& context, Rect rect) {
         if (icon_button(name, icon, lit)) run_command(context, name);
         ImGui::SameLine(0, px(2));
     };
-    const bool roomy = width >= px(290);
+    const bool roomy = width >= px(290), timed = width >= px(160);
     if (roomy) command("Step back", Icon::back);
     command("Play or pause", playback.playing ? Icon::pause : Icon::play, true);
     if (roomy) command("Step forward", Icon::forward);
 
     const double duration = workspace.duration_ns();
     float share = playback.at_ns ? static_cast<float>(*playback.at_ns / duration) : 1;
-    if (slider("playhead", share, 0, 1, ImGui::GetContentRegionAvail().x - px(roomy ? 134 : 66)))
+    if (slider("playhead", share, 0, 1, ImGui::GetContentRegionAvail().x - px(roomy ? 134 : timed ? 66 : 0)))
         playback.seek(share * duration, duration);
+    if (!timed) return;
     ImGui::SameLine(0, px(4));
     caption(duration_text(playback.at_ns.value_or(duration)), theme().text);
     if (!roomy) return;

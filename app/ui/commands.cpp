@@ -41,6 +41,18 @@ void copy(Context& context, const std::string& text, const char* notice) {
     context.workspace.notice = {notice};
 }
 
+/// In one slow frame a key can go down and Ctrl come up, so the frame's events are undone back to the press.
+ImGuiKeyChord modifiers_at_press(ImGuiKey key) {
+    ImGuiKeyChord modifiers = ImGui::GetIO().KeyMods;
+    const ImVector<ImGuiInputEvent>& events = ImGui::GetCurrentContext()->InputEventsTrail;
+    for (int i = events.Size - 1; i >= 0; --i) {
+        if (events[i].Type != ImGuiInputEventType_Key) continue;
+        if (events[i].Key.Key == key) return modifiers;
+        modifiers ^= events[i].Key.Key & ImGuiMod_Mask_;
+    }
+    return ImGui::GetIO().KeyMods;
+}
+
 void scale_speed(Context& context, float by) {
     float& speed = context.workspace.playback.speed;
     speed = std::clamp(speed * by, 0.125F, 4.F);
@@ -250,12 +262,11 @@ void run_keys(Context& context) {
     }
     for (const Command& command : commands()) {
         if (command.key == ImGuiKey_None || (io.WantTextInput && !(command.key & ctrl))) continue;
+        const auto key = static_cast<ImGuiKey>(command.key & ~ImGuiMod_Mask_);
         // The question mark is another key on each layout, so it is taken as typed.
-        const bool pressed =
-            command.key_text() == "?"
-                ? io.InputQueueCharacters.contains('?')
-                : io.KeyMods == (command.key & ImGuiMod_Mask_) &&
-                      ImGui::IsKeyPressed(static_cast<ImGuiKey>(command.key & ~ImGuiMod_Mask_), command.repeats);
+        const bool pressed = command.key_text() == "?" ? io.InputQueueCharacters.contains('?')
+                                                       : ImGui::IsKeyPressed(key, command.repeats) &&
+                                                             modifiers_at_press(key) == (command.key & ImGuiMod_Mask_);
         if (pressed && command.available(context)) command.run(context);
     }
 }

@@ -107,9 +107,8 @@ private:
         if (!record_) {
             ImGui::AlignTextToFramePadding();
             return wrapped(
-                "This file has a main(). Run it to see its own launches and data; the launch shown now is by hand, not "
-                "the "
-                "program's. Its host code runs on this machine with your rights.",
+                "This file has a main(). Run it to see its own launches and data, which a launch by hand does not use. "
+                "Its host code runs on this machine with your rights.",
                 theme().text);
         }
         const std::string ending = record_->status ? fmt::format("exit status {}", *record_->status) : "stopped";

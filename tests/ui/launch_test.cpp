@@ -227,5 +227,18 @@ TEST(Handling, MenusKeysAndHelpShareTheirCommands) {
     EXPECT_TRUE(window.shows("tooltip"));
 }
 
+TEST(Keys, AChordCountsEvenIfItsModifierComesUpInTheSameFrame) {
+    Driver driver(picture_setup());
+    ImGuiIO& io = ImGui::GetIO();
+    io.AddKeyEvent(ImGuiMod_Shift, true);
+    driver.frames();
+    io.AddKeyEvent(ImGuiKey_3, true);
+    io.AddKeyEvent(ImGuiMod_Shift, false);
+    io.AddKeyEvent(ImGuiKey_3, false);
+    driver.frames();
+    EXPECT_EQ(driver.context().settings.dock, "Timeline");
+    EXPECT_EQ(driver.context().settings.view, "Data");
+}
+
 }  // namespace
 }  // namespace gridlens::test
