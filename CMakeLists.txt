@@ -21,16 +21,12 @@ include(cmake/layers.cmake)
 include(cmake/data.cmake)
 
 foreach(layer core data ptx capture engine emulator gpu analysis stand_in runtime workspace render ui cli)
-    if(EXISTS ${PROJECT_SOURCE_DIR}/app/${layer}/CMakeLists.txt)
-        add_subdirectory(app/${layer})
-    endif()
+    add_subdirectory(app/${layer})
 endforeach()
 
-if(TARGET gridlens_cli)
 add_executable(gridlens app/main.cpp)
 target_link_libraries(gridlens PRIVATE gridlens_cli)
 add_dependencies(gridlens gridlens_files)
-endif()
 
 enable_testing()
 add_subdirectory(tests)
