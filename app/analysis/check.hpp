@@ -11,14 +11,10 @@
 
 namespace gridlens::analysis {
 
+using emulator::for_each_lane;
 using emulator::LaneMask;
 using emulator::MemoryAccess;
 using emulator::WarpStep;
-
-template <typename Visit>
-void for_each_lane(LaneMask lanes, const Visit& visit) {
-    for (; lanes != 0; lanes &= lanes - 1) visit(static_cast<std::uint32_t>(std::countr_zero(lanes)));
-}
 
 /// An observer of one worker's blocks that has something to say at the end.
 class Check : public emulator::Observer {

@@ -9,12 +9,10 @@
 #include <vector>
 
 #include "core/progress.hpp"
+#include "emulator/lane_mask.hpp"
 #include "engine/fault.hpp"
 
 namespace gridlens::emulator {
-
-/// Bit i stands for lane i.
-using LaneMask = std::uint32_t;
 
 /// Lanes of one warp at one instruction.
 struct WarpStep {

@@ -38,10 +38,9 @@ void register_kernel(Session& session, Word module, Word stub, Word name) {
     session.kernels[stub] = {module,
                              entry,
                              resources,
-                             {},
+                             source.signatures.parameters(*source.module, *entry),
                              limit - std::min(limit, resources.shared_bytes),
                              loads_pointers(*source.module, *entry)};
-    session.kernels[stub].parameters = source.signatures.parameters(*source.module, *entry);
     session.executable.add_kernel(ptx::source_name(entry->name));
 }
 

@@ -1,7 +1,6 @@
 #include "runtime/shapes.hpp"
 
 #include <algorithm>
-#include <bit>
 #include <map>
 #include <optional>
 
@@ -21,11 +20,10 @@ public:
         if (access.space != ptx::Space::global) return;
         auto& firsts = firsts_[access.allocation];
         firsts.resize(block_.count());
-        for (emulator::LaneMask lanes = access.step.active; lanes != 0; lanes &= lanes - 1) {
-            const int lane = std::countr_zero(lanes);
+        emulator::for_each_lane(access.step.active, [&](std::uint32_t lane) {
             auto& first = firsts[access.step.warp * warp_size + lane];
             if (!first) first = access.offsets[lane];
-        }
+        });
     }
 
     /// In bytes, the smallest first; axes along which the address does not change are left out.

@@ -5,6 +5,7 @@
 #include "core/text.hpp"
 #include "workspace/examples.hpp"
 #include "workspace/setup_changes.hpp"
+#include "workspace/sources.hpp"
 
 namespace gridlens {
 namespace {
@@ -58,7 +59,7 @@ void Editor::open(const std::string& source) {
     edit_seen_.reset();
     watch_.reset();
     failure_.clear();
-    if (lower_case(source).ends_with(".gridlens")) return;
+    if (is_capture_file(source)) return;
     if (!find_example(source)) watch_ = std::make_unique<FileWatch>(source, workspace_.waker());
     attempt([&] { documents_.try_emplace(source, source).first->second.refresh(); });
 }

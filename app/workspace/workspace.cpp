@@ -8,6 +8,7 @@
 #include "workspace/examples.hpp"
 #include "workspace/program.hpp"
 #include "workspace/setup_changes.hpp"
+#include "workspace/sources.hpp"
 
 namespace gridlens {
 namespace {
@@ -119,7 +120,7 @@ void Workspace::start(CapturePtr compare_with) {
 }
 
 void Workspace::launch(const Setup& setup, std::uint64_t request, const CapturePtr& compare_with, Progress& progress) {
-    const bool saved = setup.source.ends_with(".gridlens");
+    const bool saved = is_capture_file(setup.source);
     if (!saved) post([this, source = runner_.inspect(setup, progress)] { source_ = source; });
     Run run{setup, runner_.run(setup, progress)};
     const CapturePtr capture = run.outcome.capture;

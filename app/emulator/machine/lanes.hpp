@@ -36,11 +36,6 @@ inline constexpr Row<LaneMask> lane_bit = [] {
 [[nodiscard]] constexpr u32 first_lane(LaneMask lanes) { return std::countr_zero(lanes); }
 [[nodiscard]] constexpr bool has_lane(LaneMask lanes, u32 lane) { return (lanes & lane_bit[lane]) != 0; }
 
-template <typename Visit>
-void for_each_lane(LaneMask lanes, Visit visit) {
-    for (; lanes != 0; lanes &= lanes - 1) visit(first_lane(lanes));
-}
-
 /// Asks `test` about all 32 lanes, in a loop that vectorises.
 template <typename Test>
 [[nodiscard]] LaneMask lanes_where(Test test) {
