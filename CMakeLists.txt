@@ -16,6 +16,9 @@ option(GRIDLENS_WERROR "Treat compiler warnings as errors" OFF)
 set(CMAKE_COMPILE_WARNING_AS_ERROR ${GRIDLENS_WERROR})
 add_compile_options("$<$<COMPILE_LANGUAGE:CXX>:-Wall;-Wextra;-Wshadow;-Wno-missing-field-initializers>")
 
+option(GRIDLENS_TESTS "Build the tests and benchmarks" ON)
+
+include(cmake/sanitizers.cmake)
 include(cmake/dependencies.cmake)
 include(cmake/layers.cmake)
 include(cmake/data.cmake)
@@ -28,6 +31,10 @@ add_executable(gridlens app/main.cpp)
 target_link_libraries(gridlens PRIVATE gridlens_cli)
 add_dependencies(gridlens gridlens_files)
 
-enable_testing()
-add_subdirectory(tests)
-add_subdirectory(benchmarks)
+include(cmake/install.cmake)
+
+if(GRIDLENS_TESTS)
+    enable_testing()
+    add_subdirectory(tests)
+    add_subdirectory(benchmarks)
+endif()

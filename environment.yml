@@ -23,6 +23,7 @@ dependencies:
   - cli11=2
   - nlohmann_json=3
   - fmt=12
+  - giflib
   - libpng
   - libjpeg-turbo=3
   - libzip

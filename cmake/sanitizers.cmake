@@ -1,0 +1,5 @@
+set(GRIDLENS_SANITIZE "" CACHE STRING "What to pass to -fsanitize=, such as address,undefined or thread")
+if(GRIDLENS_SANITIZE)
+    add_compile_options($<$<COMPILE_LANGUAGE:CXX>:-fsanitize=${GRIDLENS_SANITIZE}>)
+    add_link_options(-fsanitize=${GRIDLENS_SANITIZE})
+endif()
