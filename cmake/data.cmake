@@ -11,16 +11,16 @@ foreach(font IBMPlexSans-Regular IBMPlexSans-SemiBold SourceCodePro-Regular)
 endforeach()
 
 # Examples are compiled here, both ways, so that they need no compiler at run time.
-file(GLOB examples CONFIGURE_DEPENDS RELATIVE ${PROJECT_SOURCE_DIR}/kernels kernels/*.cu)
+file(GLOB examples CONFIGURE_DEPENDS kernels/*.cu)
 foreach(example ${examples})
     cmake_path(GET example STEM name)
-    set(nvcc ${CMAKE_CUDA_COMPILER} -ptx -arch=sm_75 ${example})
+    set(script ${PROJECT_SOURCE_DIR}/cmake/compile_example.cmake)
+    set(compile ${CMAKE_COMMAND} -DNVCC=${CMAKE_CUDA_COMPILER} -DSOURCE=${example})
     add_custom_command(
         OUTPUT ${data}/ptx/${name}.ptx ${data}/ptx/${name}.debug.ptx
-        COMMAND ${nvcc} -lineinfo -o ${data}/ptx/${name}.ptx
-        COMMAND ${nvcc} -G -o ${data}/ptx/${name}.debug.ptx
-        DEPENDS kernels/${example}
-        WORKING_DIRECTORY ${PROJECT_SOURCE_DIR}/kernels
+        COMMAND ${compile} -DMODE=-lineinfo -DOUTPUT=${data}/ptx/${name}.ptx -P ${script}
+        COMMAND ${compile} -DMODE=-G -DOUTPUT=${data}/ptx/${name}.debug.ptx -P ${script}
+        DEPENDS ${example} ${script}
         COMMENT "Compiling example ${name}")
     list(APPEND example_ptx ${data}/ptx/${name}.ptx)
 endforeach()
