@@ -6,6 +6,7 @@
 #include <array>
 
 #include "core/error.hpp"
+#include "core/json.hpp"
 #include "data/npy.hpp"
 
 namespace gridlens {
@@ -13,9 +14,9 @@ namespace gridlens {
 /// One entry being read. Its checksum is verified by finish.
 class Archive::Reader {
 public:
-    Reader(const Archive& archive, std::string name)
+    Reader(const Archive& archive, const std::string& name)
         : archive_(archive),
-          name_(std::move(name)),
+          name_(archive.folder_ + name),
           file_(zip_fopen(archive.zip_.get(), name_.c_str(), 0), zip_fclose) {
         zip_stat_t stat{};
         if (!file_ || zip_stat(archive.zip_.get(), name_.c_str(), 0, &stat) != 0)
@@ -74,7 +75,8 @@ void Archive::add(const std::string& name, std::span<const std::byte> head, std:
     };
     const std::array fragments{fragment(head), fragment(body)};
     zip_source_t* source = zip_source_buffer_fragment(zip_.get(), fragments.data(), !head.empty() + !body.empty(), 0);
-    const zip_int64_t index = source ? zip_file_add(zip_.get(), name.c_str(), source, ZIP_FL_ENC_UTF_8) : -1;
+    const zip_int64_t index =
+        source ? zip_file_add(zip_.get(), (folder_ + name).c_str(), source, ZIP_FL_ENC_UTF_8) : -1;
     if (index < 0) {
         zip_source_free(source);
         cannot_write();
@@ -82,18 +84,28 @@ void Archive::add(const std::string& name, std::span<const std::byte> head, std:
     zip_set_file_compression(zip_.get(), index, ZIP_CM_DEFLATE, body.size() > 16U << 20 ? 1 : 6);
 }
 
-void Archive::add_text(const std::string& name, const std::string& text) {
-    add(name, std::as_bytes(std::span(text)), {});
+void Archive::add_text(const std::string& name, std::string text) {
+    add(name, std::as_bytes(std::span(texts_.emplace_back(std::move(text)))), {});
 }
 
 void Archive::add_array(const Entry& entry, std::span<const std::byte> bytes) {
-    add(entry.name + ".npy", std::as_bytes(std::span(headers_.emplace_back(npy_header(entry.type, entry.shape)))),
-        bytes);
+    add(entry.name + ".npy", std::as_bytes(std::span(texts_.emplace_back(npy_header(entry.type, entry.shape)))), bytes);
 }
 
 void Archive::commit() {
     if (zip_close(zip_.get()) != 0) cannot_write();
     [[maybe_unused]] const zip* closed = zip_.release();
+}
+
+bool Archive::has(const std::string& name) const {
+    return zip_name_locate(zip_.get(), (folder_ + name).c_str(), 0) >= 0;
+}
+
+Json Archive::read_json(const std::string& name) const {
+    return Json::parse(read_text(name), [&](int depth, Json::parse_event_t /*event*/, Json& /*value*/) {
+        if (depth > 16) damaged(name + " is nested too deeply");
+        return true;
+    });
 }
 
 std::string Archive::read_text(const std::string& name) const {

@@ -4,6 +4,7 @@
 #include <deque>
 #include <filesystem>
 #include <memory>
+#include <nlohmann/json_fwd.hpp>
 #include <span>
 #include <string>
 #include <vector>
@@ -27,13 +28,20 @@ public:
 
     Archive(std::filesystem::path path, Mode mode);
 
-    /// What is added must stay alive until commit.
-    void add_text(const std::string& name, const std::string& text);
+    /// Names from here on are within this folder, which is empty or ends in a slash.
+    void enter(std::string folder) { folder_ = std::move(folder); }
+    [[nodiscard]] const std::filesystem::path& path() const { return path_; }
+
+    void add_text(const std::string& name, std::string text);
+    /// The bytes must stay alive until commit.
     void add_array(const Entry& entry, std::span<const std::byte> bytes);
     /// Writes a temporary file and renames it, so that the old file stays until the new one is whole.
     void commit();
 
+    [[nodiscard]] bool has(const std::string& name) const;
     [[nodiscard]] std::string read_text(const std::string& name) const;
+    /// Throws the JSON library's exception for text that is not JSON.
+    [[nodiscard]] nlohmann::ordered_json read_json(const std::string& name) const;
     /// Throws unless the array has exactly that type and shape.
     [[nodiscard]] Bytes read_array(const Entry& entry) const;
 
@@ -50,7 +58,8 @@ private:
     [[noreturn]] void cannot_write() const;
 
     std::filesystem::path path_;
-    std::deque<std::string> headers_;
+    std::string folder_;
+    std::deque<std::string> texts_;  ///< Kept until commit.
     std::unique_ptr<zip, Discard> zip_;
 };
 

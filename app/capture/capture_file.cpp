@@ -144,7 +144,7 @@ SavedCapture load(const Archive& archive, const Json& manifest) {
 
 }  // namespace
 
-void save_capture(const std::filesystem::path& path, const Capture& capture, const Analysis& analysis) {
+void add_capture(Archive& archive, const Capture& capture, const Analysis& analysis) {
     const KernelCall& kernel = capture.kernel;
     Json manifest = {{"format", capture_format},
                      {"engine", name_of(capture.engine)},
@@ -170,31 +170,23 @@ void save_capture(const std::filesystem::path& path, const Capture& capture, con
                      {"remarks", capture.remarks},
                      {"analysis", analysis_json(analysis)}};
 
-    Archive archive(path, Archive::Mode::write);
     add(archive, threads_entry(capture.launch), capture.threads);
     add(archive, warps_entry(capture.launch), capture.warps);
     for (const CapturedBuffer& buffer : capture.buffers)
         manifest["buffers"].push_back(save_buffer(archive, buffer, analysis));
-    const std::string manifest_text = json_text(manifest);
-    archive.add_text("manifest.json", manifest_text);
+    archive.add_text("manifest.json", json_text(manifest));
     archive.add_text("source.cu", kernel.source);
     archive.add_text("kernel.ptx", kernel.ptx);
     archive.add_text("printf.txt", capture.printf_text);
-    archive.commit();
 }
 
-SavedCapture load_capture(const std::filesystem::path& path) {
-    const Archive archive(path, Archive::Mode::read);
+SavedCapture read_capture(const Archive& archive) {
     try {
-        const auto shallow = [&](int depth, Json::parse_event_t /*event*/, Json& /*value*/) {
-            if (depth > 16) archive.damaged("its manifest is nested too deeply");
-            return true;
-        };
-        const Json manifest = Json::parse(archive.read_text("manifest.json"), shallow);
+        const Json manifest = archive.read_json("manifest.json");
         if (const std::int64_t format = manifest.at("format"); format > capture_format) {
             throw Error(fmt::format("{} was saved by a newer gridlens, in format {}; this one reads up to format {}. "
                                     "Update gridlens to open it",
-                                    path.string(), format, capture_format),
+                                    archive.path().string(), format, capture_format),
                         "source");
         }
         return load(archive, manifest);
@@ -204,6 +196,16 @@ SavedCapture load_capture(const std::filesystem::path& path) {
         if (error.subject() == "source") throw;
         archive.damaged(error.what());
     }
+}
+
+void save_capture(const std::filesystem::path& path, const Capture& capture, const Analysis& analysis) {
+    Archive archive(path, Archive::Mode::write);
+    add_capture(archive, capture, analysis);
+    archive.commit();
+}
+
+SavedCapture load_capture(const std::filesystem::path& path) {
+    return read_capture(Archive(path, Archive::Mode::read));
 }
 
 }  // namespace gridlens

@@ -8,6 +8,8 @@
 
 namespace gridlens {
 
+class Archive;
+
 inline constexpr int capture_format = 1;
 
 struct SavedCapture {
@@ -20,5 +22,9 @@ void save_capture(const std::filesystem::path& path, const Capture& capture, con
 
 /// Throws an Error that says whether the file is missing, damaged or from a newer gridlens.
 [[nodiscard]] SavedCapture load_capture(const std::filesystem::path& path);
+
+/// The same in the folder that an archive has entered. The capture must stay alive until the archive is committed.
+void add_capture(Archive& archive, const Capture& capture, const Analysis& analysis);
+[[nodiscard]] SavedCapture read_capture(const Archive& archive);
 
 }  // namespace gridlens

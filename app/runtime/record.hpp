@@ -6,6 +6,7 @@
 #include <string>
 #include <vector>
 
+#include "capture/analysis.hpp"
 #include "engine/job.hpp"
 #include "ptx/compiled_source.hpp"
 
@@ -25,6 +26,7 @@ struct RecordedLaunch {
     std::vector<ptx::Parameter> parameters;
     std::shared_ptr<const Job> job;
     std::shared_ptr<const Capture> capture;
+    std::shared_ptr<const Analysis> saved_analysis;  ///< Only from a file, which holds no source and no job.
 };
 
 struct ProgramEvent {
