@@ -23,7 +23,7 @@ include(cmake/dependencies.cmake)
 include(cmake/layers.cmake)
 include(cmake/data.cmake)
 
-foreach(layer core data ptx capture engine emulator gpu analysis stand_in runtime workspace render ui cli)
+foreach(layer core data ptx capture engine emulator gpu analysis stand_in runtime workspace render lesson ui cli)
     add_subdirectory(app/${layer})
 endforeach()
 

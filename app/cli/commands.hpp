@@ -7,6 +7,7 @@
 
 #include "capture/finding.hpp"
 #include "render/colouring.hpp"
+#include "ui/look.hpp"
 #include "workspace/program.hpp"
 
 // The commands without a window. Each prints to standard output, returns the exit status and throws Error.
@@ -18,7 +19,12 @@ struct RunOptions {
     bool json = false;
     std::optional<Colouring> colouring;
     std::optional<Dim3> size;
-    std::string png, save, threads;
+    std::string png, gif, trace, save, record, threads;
+    bool handout = false;
+    std::uint32_t launch = 0;  ///< Of a recorded program; 0 for its first.
+    std::string views, selected, title;
+    std::optional<float> at;  ///< Per cent of the launch.
+    ui::Look look = ui::Look::dark;
     std::map<std::string, std::string> dumps, writers;  ///< Files, by buffer.
 };
 
@@ -33,6 +39,9 @@ int run_command(const RunOptions& options);
 int program_command(const RunOptions& options, ProgramSetup program);
 int occupancy_command(const OccupancyOptions& options);
 int examples_command();
+/// With no lesson, lists them.
+int lessons_command(const std::string& lesson, EngineChoice engine);
+int glossary_command();
 int devices_command(bool json);
 int doctor_command();
 

@@ -8,7 +8,9 @@
 #include "core/files.hpp"
 #include "core/presets.hpp"
 #include "core/text.hpp"
+#include "workspace/definitions.hpp"
 #include "workspace/examples.hpp"
+#include "workspace/recordings.hpp"
 
 namespace gridlens::cli {
 
@@ -19,6 +21,13 @@ int examples_command() {
         group = example.group;
         fmt::print("  {:<28} {}\n", example.name, example.summary);
     }
+    fmt::print("\nRecorded on a real GPU\n");
+    for (const Recording& recording : recordings()) fmt::print("  {:<28} {}\n", recording.name, recording.summary);
+    return 0;
+}
+
+int glossary_command() {
+    for (const Definition& term : glossary()) fmt::print("{}: {}\n", term.name, term.meaning);
     return 0;
 }
 

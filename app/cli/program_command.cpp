@@ -4,13 +4,14 @@
 #include <chrono>
 #include <set>
 
-#include "capture/capture_file.hpp"
+#include "capture/handout.hpp"
 #include "capture/json.hpp"
 #include "capture/verdict.hpp"
 #include "cli/commands.hpp"
 #include "cli/report.hpp"
 #include "core/system.hpp"
 #include "core/text.hpp"
+#include "runtime/program_file.hpp"
 #include "workspace/runner.hpp"
 
 namespace gridlens::cli {
@@ -92,6 +93,25 @@ std::string json_of(const ProgramRecord& record, const std::vector<CheckedLaunch
     return json_text(json);
 }
 
+void save_files(const RunOptions& options, ProgramRecord record, const std::vector<CheckedLaunch>& checked) {
+    std::vector<SavedCapture> captures;
+    for (const auto& [launch, analysis, findings] : checked) {
+        captures.push_back(options.handout ? handout_of(*launch->capture, *analysis)
+                                           : SavedCapture{launch->capture, analysis});
+        if (options.save.empty()) continue;
+        std::filesystem::path path = options.save;
+        if (captures.size() > 1)
+            path.replace_filename(
+                fmt::format("{}-{}{}", path.stem().string(), launch->number, path.extension().string()));
+        save_capture(path, *captures.back().capture, *captures.back().analysis);
+    }
+    if (options.handout) {
+        for (ProgramEvent& event : record.events) event.place.text.clear();
+        for (HostFinding& finding : record.findings) finding.place.text.clear();
+    }
+    if (!options.record.empty()) save_program(options.record, record, captures);
+}
+
 /// Says now and then that a long run is still going.
 std::function<void(std::uint64_t)> progress_lines() {
     using Clock = std::chrono::steady_clock;
@@ -107,6 +127,8 @@ std::function<void(std::uint64_t)> progress_lines() {
 }  // namespace
 
 int program_command(const RunOptions& options, ProgramSetup program) {
+    if (options.handout && options.save.empty() && options.record.empty())
+        throw Error("--handout needs --save FILE or --record FILE");
     program.setup = options.setup;
     if (!options.json) program.on_launch = progress_lines();
     Runner runner;
@@ -126,13 +148,8 @@ int program_command(const RunOptions& options, ProgramSetup program) {
         checked.push_back({launch, analysis, all_findings(*launch->capture, *analysis)});
         failed |= std::ranges::any_of(checked.back().findings,
                                       [&](const Finding& each) { return severity_of(each.kind) >= options.fail_on; });
-        if (options.save.empty()) continue;
-        std::filesystem::path path = options.save;
-        if (checked.size() > 1)
-            path.replace_filename(
-                fmt::format("{}-{}{}", path.stem().string(), launch->number, path.extension().string()));
-        save_capture(path, *launch->capture, *analysis);
     }
+    save_files(options, record, checked);
     fmt::print(stderr, "{}", options.json ? json_of(record, checked) : text_of(record, checked));
     if (!record.stopped_by.empty() && !options.json)
         fmt::print(stderr, "gridlens: the program was stopped at {}\n", record.stopped_by);

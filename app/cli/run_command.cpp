@@ -2,14 +2,18 @@
 
 #include <algorithm>
 
-#include "capture/capture_file.hpp"
+#include "capture/handout.hpp"
 #include "capture/verdict.hpp"
 #include "cli/commands.hpp"
 #include "cli/report.hpp"
 #include "core/files.hpp"
 #include "data/data_file.hpp"
-#include "render/export.hpp"
-#include "workspace/runner.hpp"
+#include "lesson/library.hpp"
+#include "lesson/stage.hpp"
+#include "runtime/program_file.hpp"
+#include "ui/figure_options.hpp"
+#include "workspace/chrome_trace.hpp"
+#include "workspace/sources.hpp"
 
 namespace gridlens::cli {
 namespace {
@@ -35,30 +39,52 @@ void write_threads(const std::string& path, const Capture& capture) {
 }
 
 void write_files(const RunOptions& options, const Capture& capture, const Analysis& analysis) {
-    if (!options.save.empty()) save_capture(options.save, capture, analysis);
+    if (!options.save.empty()) {
+        const SavedCapture handout = options.handout ? handout_of(capture, analysis) : SavedCapture{};
+        save_capture(options.save, options.handout ? *handout.capture : capture,
+                     options.handout ? *handout.analysis : analysis);
+    }
     for (const auto& [name, path] : options.dumps) {
         const CapturedBuffer& buffer = capture.buffer(name);
         write_data_file(path, {buffer.layout, buffer.after.all()});
     }
     for (const auto& [name, path] : options.writers) write_writers(path, capture.buffer(name));
     if (!options.threads.empty()) write_threads(options.threads, capture);
-    if (options.png.empty()) return;
-    render::ExportOptions picture{.buffer = options.setup.shown};
-    picture.colouring = options.colouring.value_or(picture.colouring);
-    picture.size = options.size.value_or(picture.size);
-    render::export_png(options.png, capture, analysis, picture);
+    if (!options.trace.empty()) write_chrome_trace(options.trace, capture, Schedule(capture, Progress()));
+}
+
+Outcome outcome_of(const RunOptions& options, const ProgramRecord* program, Runner& runner, Progress& progress) {
+    if (options.launch == 0) return runner.run(options.setup, progress);
+    const auto launch = launch_numbered(program, options.launch);
+    return {.capture = launch->capture, .saved_analysis = launch->saved_analysis};
 }
 
 }  // namespace
 
 int run_command(const RunOptions& options) {
+    const Setup& setup = options.setup;
+    if (is_lesson_file(setup.source))
+        throw Error(fmt::format("{} is a lesson; 'gridlens lessons FILE' plays it without a window", setup.source));
+    if (options.handout && options.save.empty()) throw Error("--handout needs --save FILE");
+    if (options.at > 100) throw Error(fmt::format("--at: {} is more than 100 per cent", *options.at));
+    ui::FigureOptions figure{.look = options.look, .title = options.title};
+    figure.size = options.size.value_or(figure.size);
+    if (!options.views.empty()) figure.views = parse_views(options.views);
+    ui::FigureContents contents{.colouring = options.colouring.value_or(Colouring::block)};
+    if (!options.selected.empty()) contents.selected = parse_pick(options.selected);
+    if (options.at) contents.at = *options.at / 100;
+    if (is_capture_file(setup.source)) contents.program = load_program(setup.source);
+
     Runner runner;
     Progress progress;
-    const Outcome outcome = runner.run(options.setup, progress);
+    const Outcome outcome = outcome_of(options, contents.program.get(), runner, progress);
     const Capture& capture = *outcome.capture;
-    if (!options.setup.shown.empty()) static_cast<void>(capture.buffer(options.setup.shown));
-    const auto analysis = analyze(options.setup, outcome, progress);
+    if (!setup.shown.empty()) static_cast<void>(capture.buffer(setup.shown));
+    const auto analysis = analyze(setup, outcome, progress);
     write_files(options, capture, *analysis);
+    if (!options.png.empty() || !options.gif.empty())
+        ui::export_figures({.setup = setup, .outcome = outcome, .analysis = analysis}, contents, figure, options.png,
+                           options.gif);
     fmt::print("{}", options.json ? json_report(capture, *analysis) : text_report(capture, *analysis));
     const auto fails = [&](const Finding& finding) { return severity_of(finding.kind) >= options.fail_on; };
     return std::ranges::any_of(all_findings(capture, *analysis), fails) ? 1 : 0;

@@ -43,6 +43,38 @@ const Theme light_theme{.window = rgb(0xdde1e8),
                         .builtin = rgb(0x0b69b5),
                         .number = rgb(0xa85408)};
 
+const Theme contrast_dark_theme{.window = rgb(0x3c4350),
+                                .panel = rgb(0x000000),
+                                .canvas = rgb(0x0b0d11),
+                                .field = rgb(0x262b35),
+                                .border = rgb(0x79839a),
+                                .text = rgb(0xffffff),
+                                .muted = rgb(0xcfd6e3),
+                                .accent = rgb(0x7fc4ff),
+                                .good = rgb(0x5fe6ad),
+                                .warning = rgb(0xffd04d),
+                                .error = rgb(0xff8f98),
+                                .unwritten = rgb(0x5c2432),
+                                .keyword = rgb(0xdfc2ff),
+                                .builtin = rgb(0x7fd4ff),
+                                .number = rgb(0xffcf8f)};
+
+const Theme contrast_light_theme{.window = rgb(0xc3c9d4),
+                                 .panel = rgb(0xffffff),
+                                 .canvas = rgb(0xf4f6f9),
+                                 .field = rgb(0xdfe4ec),
+                                 .border = rgb(0x6b7488),
+                                 .text = rgb(0x000000),
+                                 .muted = rgb(0x2c3442),
+                                 .accent = rgb(0x0044b3),
+                                 .good = rgb(0x005c3f),
+                                 .warning = rgb(0x7a4700),
+                                 .error = rgb(0xa80019),
+                                 .unwritten = rgb(0xf3c2ca),
+                                 .keyword = rgb(0x5a14a8),
+                                 .builtin = rgb(0x004a8f),
+                                 .number = rgb(0x7f3800)};
+
 namespace {
 
 const Gui& current_gui() { return *static_cast<const Gui*>(ImGui::GetIO().UserData); }
@@ -71,7 +103,7 @@ void set_colours(ImGuiStyle& style, const Theme& t) {
 
 }  // namespace
 
-Gui::Gui() : outer_(ImGui::GetCurrentContext()) {
+Gui::Gui(Use use) : use_(use), outer_(ImGui::GetCurrentContext()) {
     const std::array names{"IBMPlexSans-Regular.ttf", "IBMPlexSans-SemiBold.ttf", "SourceCodePro-Regular.ttf"};
     const std::filesystem::path folder = data_directory() / "fonts";
     for (const char* name : names) {
@@ -90,6 +122,7 @@ Gui::Gui() : outer_(ImGui::GetCurrentContext()) {
 }
 
 Gui::~Gui() {
+    ImGui::SetCurrentContext(context_);
     ImGui_ImplOpenGL3_Shutdown();
     ImGui::DestroyContext(context_);
     ImGui::SetCurrentContext(outer_);
@@ -133,6 +166,7 @@ void Gui::end_frame(unsigned framebuffer) {
 const Theme& theme() { return current_gui().theme(); }
 ImFont* face_of(Font font) { return current_gui().face(font.face); }
 float ui_scale() { return current_gui().scale(); }
+bool drawing_picture() { return current_gui().use() == Gui::Use::picture; }
 float px(float points) { return std::round(points * ui_scale()); }
 
 }  // namespace gridlens::render

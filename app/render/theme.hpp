@@ -17,6 +17,8 @@ struct Theme {
 };
 
 extern const Theme dark_theme, light_theme;
+/// For projectors, which lose the differences between greys.
+extern const Theme contrast_dark_theme, contrast_light_theme;
 
 enum class Face { regular, bold, mono };
 
@@ -33,7 +35,9 @@ inline constexpr Font body_font{Face::regular, 18}, small_font{Face::regular, 16
 /// and the functions below it refer to it.
 class Gui {
 public:
-    Gui();
+    enum class Use { window, picture };
+
+    explicit Gui(Use use = Use::window);
     ~Gui();
     Gui(const Gui&) = delete;
     Gui& operator=(const Gui&) = delete;
@@ -47,9 +51,11 @@ public:
 
     [[nodiscard]] const Theme& theme() const { return *theme_; }
     [[nodiscard]] float scale() const { return scale_; }
+    [[nodiscard]] Use use() const { return use_; }
     [[nodiscard]] ImFont* face(Face face) const { return faces_.at(static_cast<std::size_t>(face)); }
 
 private:
+    Use use_;
     ImGuiContext *outer_, *context_ = nullptr;
     std::array<ImFont*, 3> faces_{};
     const Theme* theme_ = nullptr;
@@ -61,5 +67,7 @@ private:
 /// Points as ImGui's units, rounded to whole ones.
 [[nodiscard]] float px(float points);
 [[nodiscard]] float ui_scale();
+/// Whether a picture is being drawn, in which controls have no place.
+[[nodiscard]] bool drawing_picture();
 
 }  // namespace gridlens::render

@@ -1,2 +1,2 @@
-gridlens_layer(gridlens_workspace gridlens_render implot::implot glfw)
+gridlens_layer(gridlens_lesson implot::implot glfw)
 target_compile_definitions(gridlens_ui PUBLIC GLFW_INCLUDE_NONE)

@@ -11,6 +11,11 @@
 
 #include "core/files.hpp"
 #include "core/system.hpp"
+#include "ui/bars.hpp"
+#include "ui/commands.hpp"
+#include "ui/desk.hpp"
+#include "ui/source_dialogs.hpp"
+#include "ui/widgets.hpp"
 #include "workspace/examples.hpp"
 
 namespace gridlens::ui {
@@ -18,6 +23,7 @@ namespace {
 
 constexpr float hover_delay_s = 0.4F;
 constexpr ImVec2 smallest_layout{860, 480};  ///< In points.
+constexpr ImVec2 presented_layout{1024, 576};
 
 [[noreturn]] void fail(std::string_view what, std::string_view advice) {
     const char* reason = nullptr;
@@ -25,6 +31,19 @@ constexpr ImVec2 smallest_layout{860, 480};  ///< In points.
     const std::string message = fmt::format("{} ({}); {}", what, reason ? reason : "no reason given", advice);
     glfwTerminate();
     throw Error(message);
+}
+
+/// The monitor that holds the middle of the window; Wayland does not say, and gets the primary one.
+GLFWmonitor* monitor_under(int x, int y) {
+    int count = 0;
+    GLFWmonitor** const monitors = glfwGetMonitors(&count);
+    for (GLFWmonitor* monitor : std::span(monitors, count)) {
+        int left = 0, top = 0;
+        glfwGetMonitorPos(monitor, &left, &top);
+        const GLFWvidmode& mode = *glfwGetVideoMode(monitor);
+        if (x >= left && y >= top && x < left + mode.width && y < top + mode.height) return monitor;
+    }
+    return glfwGetPrimaryMonitor();
 }
 
 }  // namespace
@@ -57,7 +76,10 @@ Application::Application(const Setup& setup, const WindowOptions& options, Host 
     context_ = std::make_unique<Context>(*workspace_, settings_);
     context_->view.colouring =
         options.colouring.value_or(colouring_named(settings_.colouring).value_or(Colouring::block));
-    desk_ = std::make_unique<Desk>();
+    context_->view.presenting = options.presenting;
+    context_->view.offer_lesson = !options.source_named && !settings_.last;
+    if (!options.lesson.empty()) context_->classroom.open(*context_, options.lesson);
+    panels_ = std::make_unique<Panels>();
 
     ImGuiIO& io = ImGui::GetIO();
     io.ConfigDragClickToInputText = true;
@@ -82,6 +104,7 @@ void Application::open_window(const WindowOptions& options) {
     glfwWindowHint(GLFW_DEPTH_BITS, 0);
     glfwWindowHint(GLFW_STENCIL_BITS, 0);
     glfwWindowHint(GLFW_VISIBLE, host_.visible);
+    glfwWindowHint(GLFW_AUTO_ICONIFY, GLFW_FALSE);  // The projector keeps its picture while the laptop is used.
     glfwWindowHintString(GLFW_X11_CLASS_NAME, "gridlens");
     glfwWindowHintString(GLFW_WAYLAND_APP_ID, "gridlens");
 
@@ -106,6 +129,55 @@ void Application::open_window(const WindowOptions& options) {
 
 float Application::monitor_scale() const { return ImGui_ImplGlfw_GetContentScaleForWindow(window()); }
 
+void Application::follow_presenting() {
+    if (!host_.visible || context_->view.presenting == windowed_.has_value()) return;
+    if (windowed_) {
+        const auto [x, y, width, height] = *std::exchange(windowed_, std::nullopt);
+        return glfwSetWindowMonitor(window(), nullptr, x, y, width, height, GLFW_DONT_CARE);
+    }
+    auto& [x, y, width, height] = windowed_.emplace();
+    glfwGetWindowPos(window(), &x, &y);
+    glfwGetWindowSize(window(), &width, &height);
+    if (GLFWmonitor* monitor = monitor_under(x + width / 2, y + height / 2)) {
+        const GLFWvidmode mode = *glfwGetVideoMode(monitor);
+        glfwSetWindowMonitor(window(), monitor, 0, 0, mode.width, mode.height, mode.refreshRate);
+    }
+}
+
+void Application::set_look() {
+    const bool presenting = context_->view.presenting;
+    const ImVec2 fits = ImGui::GetIO().DisplaySize / (presenting ? presented_layout : smallest_layout);
+    const float largest = std::max(std::floor(std::min(fits.x, fits.y) * 8) / 8, 0.75F);
+    const Look look = presenting ? (settings_.light ? Look::contrast_light : Look::contrast_dark)
+                                 : (settings_.light ? Look::light : Look::dark);
+    gui_->set_look(theme_of(look), presenting ? largest : std::min(monitor_scale() * settings_.zoom, largest));
+    ImGui::GetStyle().HoverDelayShort = hover_delay_s;
+}
+
+void Application::draw_screen() {
+    Context& context = *context_;
+    landmarks().clear();
+    panels_->update(context);
+    context.classroom.update(context);
+
+    const bool presenting = context.view.presenting;
+    Rect rect = begin_screen(presenting ? 0 : ImGuiWindowFlags_MenuBar);
+    if (!presenting) {
+        const Rect menu_bar = rect.cut_top(ImGui::GetFrameHeight());
+        ImGui::GetBackgroundDrawList()->AddRectFilled(menu_bar.min, menu_bar.max, theme().window);
+    }
+    run_keys(context);
+    draw_menus(context);
+    const Rect status = rect.cut_bottom(ImGui::GetFrameHeight());
+    (presenting ? draw_presenting : draw_desk)(context, *panels_, rect);
+    context.view.nudge = {};
+    draw_status_bar(context, status);
+    confirm_quitting(context);
+    export_.draw(context);
+    context.files.draw();
+    ImGui::End();
+}
+
 void Application::frame(const std::function<void(render::PixelSize)>& drawn) {
     glfwPollEvents();
     context_->view.quit |= glfwWindowShouldClose(window()) != 0;  // An unsaved edit can still call it off.
@@ -113,18 +185,16 @@ void Application::frame(const std::function<void(render::PixelSize)>& drawn) {
     workspace_->poll();
     const std::string title = std::filesystem::path(workspace_->setup().source).filename().string() + " – gridlens";
     if (title != glfwGetWindowTitle(window())) glfwSetWindowTitle(window(), title.c_str());
+    export_.work(*context_, *panels_);
+    follow_presenting();
     ImGui_ImplGlfw_NewFrame();
     const ImGuiIO& io = ImGui::GetIO();
-    const ImVec2 fits = io.DisplaySize / smallest_layout;
-    const float largest = std::max(std::floor(std::min(fits.x, fits.y) * 8) / 8, 0.75F);
-    gui_->set_look(settings_.light ? render::light_theme : render::dark_theme,
-                   std::min(monitor_scale() * settings_.zoom, largest));
-    ImGui::GetStyle().HoverDelayShort = hover_delay_s;
+    set_look();
     // The first frame after a sleep must not count the sleep as playing time.
     workspace_->playback.advance(std::min(io.DeltaTime, 0.1F), workspace_->duration_ns());
 
     gui_->begin_frame();
-    desk_->draw(*context_);
+    draw_screen();
     if (!workspace_->pinned()) context_->records[1].clear();
     gui_->end_frame(0);
     if (drawn) drawn(render::pixel_size({{}, io.DisplaySize}));
@@ -144,7 +214,7 @@ void Application::run() {
         if (imgui.InputEventsTrail.Size + imgui.InputEventsQueue.Size > 0) due = settling_frames;
         if (--due > 0 || context_->view.quit) continue;
 
-        if (workspace_->playback.playing || key_held || fading) {
+        if (workspace_->playback.playing || key_held || fading || exporting()) {
             glfwWaitEventsTimeout(1.0 / 240);
         } else if (workspace_->activity() || tooltip_due) {
             glfwWaitEventsTimeout(0.1);
@@ -159,7 +229,9 @@ void Application::run() {
 
 void Application::save_settings() {
     if (host_.settings_file.empty()) return;
+    context_->classroom.close(*context_);
     glfwGetWindowSize(window(), &settings_.width, &settings_.height);
+    if (windowed_) std::tie(settings_.width, settings_.height) = std::pair((*windowed_)[2], (*windowed_)[3]);
     settings_.width = static_cast<int>(settings_.width / monitor_scale());
     settings_.height = static_cast<int>(settings_.height / monitor_scale());
     settings_.colouring = name_of(context_->view.colouring);
@@ -171,6 +243,8 @@ void Application::save_settings() {
 }
 
 int run_window(const Setup& setup, const WindowOptions& options) {
+    if (!options.lesson.empty())
+        static_cast<void>(read_lesson(options.lesson));  // Its mistakes belong on the terminal.
     Application application(setup, options, {config_directory() / "settings.json"});
     application.run();
     application.save_settings();

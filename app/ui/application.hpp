@@ -6,7 +6,8 @@
 #include <memory>
 
 #include "render/theme.hpp"
-#include "ui/desk.hpp"
+#include "ui/export_dialog.hpp"
+#include "ui/panels.hpp"
 #include "ui/window.hpp"
 
 struct GLFWwindow;
@@ -37,11 +38,15 @@ public:
     void save_settings();
 
     [[nodiscard]] Context& context() { return *context_; }
+    [[nodiscard]] bool exporting() const { return export_.working(); }
     [[nodiscard]] GLFWwindow* window() const { return window_.get(); }
     [[nodiscard]] std::uint64_t frames() const { return frames_; }
 
 private:
     void open_window(const WindowOptions& options);
+    void follow_presenting();
+    void set_look();
+    void draw_screen();
     [[nodiscard]] float monitor_scale() const;
 
     struct Closer {
@@ -57,7 +62,10 @@ private:
     std::unique_ptr<ImPlotContext, Closer> plots_;
     std::unique_ptr<Workspace> workspace_;
     std::unique_ptr<Context> context_;
-    std::unique_ptr<Desk> desk_;
+    std::unique_ptr<Panels> panels_;
+    ExportDialog export_;
+    /// The window's place and size, while it fills the screen.
+    std::optional<std::array<int, 4>> windowed_;
     std::uint64_t frames_ = 0;
 };
 

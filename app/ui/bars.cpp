@@ -92,7 +92,13 @@ void draw_status_bar(Context& context, Rect rect) {
         caption(workspace.problem() && workspace.current() ? "The picture is of the last launch that ran." : "",
                 theme().warning);
     }
-    if (slow) draw_activity(context, *activity);
+    if (slow) return draw_activity(context, *activity);
+    if (!context.view.presenting || workspace.notice) return;
+    const std::string_view keys = context.classroom.player()
+                                      ? "Page Down goes on · Home returns to the step · F11 leaves"
+                                      : "? lists the keys · F11 leaves";
+    align_right(text_size(keys, small_font).x + 1);
+    caption(keys);
 }
 
 void draw_colour_bar(Context& context, Rect rect) {

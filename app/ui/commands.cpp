@@ -1,9 +1,8 @@
 #include "ui/commands.hpp"
 
-#include <imgui_internal.h>
-
 #include <algorithm>
 
+#include "core/files.hpp"
 #include "ui/panel.hpp"
 #include "ui/source_dialogs.hpp"
 #include "ui/widgets.hpp"
@@ -20,37 +19,47 @@ bool has_document(const Context& context) { return context.editor.document() != 
 
 void ask_to_open(Context& context, bool with_sources) {
     std::vector<std::string> extensions{".png", ".jpg", ".jpeg", ".npy", ".csv"};
-    if (with_sources) extensions.insert(extensions.begin(), {".cu", ".cuh", ".ptx", ".gridlens"});
-    context.files.ask({with_sources ? "Open a kernel, a capture or data" : "Open data", extensions, "",
+    if (with_sources) extensions.insert(extensions.begin(), {".cu", ".cuh", ".ptx", ".gridlens", ".lesson"});
+    context.files.ask({with_sources ? "Open a kernel, a capture, a lesson or data" : "Open data", extensions, "",
                        [&context](const std::filesystem::path& path) { context.open(path.string()); }});
 }
 
-void ask_to_save(Context& context) {
-    const std::filesystem::path source = context.workspace.current()->capture().kernel.source_name;
-    context.files.ask({"Save the capture",
-                       {".gridlens"},
-                       source.stem().string() + ".gridlens",
-                       [&context](const std::filesystem::path& path) {
-                           context.workspace.save(path);
-                           context.settings.remember(path);
+/// A command that asks where to save the current run in this form.
+Command saving(const char* name, ImGuiKeyChord key, const char* title, Workspace::SaveAs form) {
+    const auto ask = [title, form](Context& context) {
+        const bool trace = form == Workspace::SaveAs::chrome_trace;
+        const std::string extension = trace ? ".json" : ".gridlens";
+        context.files.ask({title,
+                           {extension},
+                           context.proposed_name((form == Workspace::SaveAs::handout ? "-handout" : "") + extension),
+                           [&context, form, trace](const std::filesystem::path& path) {
+                               context.workspace.save(path, form);
+                               if (!trace) context.settings.remember(path);
+                           }});
+    };
+    return {"File", name, key, ask, [](const Context& c) { return has_run(c) && !c.workspace.saving(); }};
+}
+
+void ask_to_copy_lesson(Context& context) {
+    const std::filesystem::path file = context.classroom.player()->lesson().file;
+    context.files.ask({"Save a copy of the lesson",
+                       {".lesson"},
+                       file.filename().string(),
+                       [&context, file](const std::filesystem::path& copy) {
+                           try {
+                               write_file(copy, read_file(file));
+                               context.open(copy);
+                               context.workspace.notice = {"Saved " + copy.string() +
+                                                           "; the window follows your edits"};
+                           } catch (const Error& error) {
+                               context.workspace.notice = {error.what(), true};
+                           }
                        }});
 }
 
 void copy(Context& context, const std::string& text, const char* notice) {
     ImGui::SetClipboardText(text.c_str());
     context.workspace.notice = {notice};
-}
-
-/// In one slow frame a key can go down and Ctrl come up, so the frame's events are undone back to the press.
-ImGuiKeyChord modifiers_at_press(ImGuiKey key) {
-    ImGuiKeyChord modifiers = ImGui::GetIO().KeyMods;
-    const ImVector<ImGuiInputEvent>& events = ImGui::GetCurrentContext()->InputEventsTrail;
-    for (int i = events.Size - 1; i >= 0; --i) {
-        if (events[i].Type != ImGuiInputEventType_Key) continue;
-        if (events[i].Key.Key == key) return modifiers;
-        modifiers ^= events[i].Key.Key & ImGuiMod_Mask_;
-    }
-    return ImGui::GetIO().KeyMods;
 }
 
 void scale_speed(Context& context, float by) {
@@ -63,20 +72,24 @@ void zoom_text(Context& context, float by) {
 }
 
 void add_file_commands(std::vector<Command>& table) {
-    table.insert(table.end(),
-                 {
-                     {"File", "Open…", ctrl | ImGuiKey_O, [](Context& c) { ask_to_open(c, true); }},
-                     {"File", "Open data…", ImGuiKey_None, [](Context& c) { ask_to_open(c, false); }, can_repeat},
-                     {"File", "Save the source", ctrl | ImGuiKey_S, save_source, has_document},
-                     {"File", "Save the source as…", ImGuiKey_None, save_source_as, has_document},
-                     {"File", "Save capture…", ctrl | shift | ImGuiKey_S, ask_to_save,
-                      [](const Context& c) { return has_run(c) && !c.workspace.saving(); }},
-                     {.menu = "File",
-                      .name = "Quit",
-                      .key = ctrl | ImGuiKey_Q,
-                      .run = [](Context& c) { c.view.quit = true; },
-                      .starts_group = true},
-                 });
+    table.insert(
+        table.end(),
+        {
+            {"File", "Open…", ctrl | ImGuiKey_O, [](Context& c) { ask_to_open(c, true); }},
+            {"File", "Open data…", ImGuiKey_None, [](Context& c) { ask_to_open(c, false); }, can_repeat},
+            {"File", "Save the source", ctrl | ImGuiKey_S, save_source, has_document},
+            {"File", "Save the source as…", ImGuiKey_None, save_source_as, has_document},
+            saving("Save capture…", ctrl | shift | ImGuiKey_S, "Save the capture", Workspace::SaveAs::capture),
+            saving("Save a handout…", ImGuiKey_None, "Save the capture without its code", Workspace::SaveAs::handout),
+            {"File", "Export a figure…", ctrl | ImGuiKey_E, [](Context& c) { c.view.popup = "export"; }, has_run},
+            saving("Export the timeline…", ImGuiKey_None, "Save the timeline as a Chrome trace",
+                   Workspace::SaveAs::chrome_trace),
+            {.menu = "File",
+             .name = "Quit",
+             .key = ctrl | ImGuiKey_Q,
+             .run = [](Context& c) { c.view.quit = true; },
+             .starts_group = true},
+        });
 }
 
 void add_launch_commands(std::vector<Command>& table) {
@@ -86,7 +99,7 @@ void add_launch_commands(std::vector<Command>& table) {
             {"Launch", "Run again", ImGuiKey_R, [](Context& c) { c.workspace.run_again(); }, can_repeat},
             {"Launch", "Run the edit", ctrl | ImGuiKey_R, [](Context& c) { c.editor.run_edit(); }, has_document},
             {"Launch", "Run program", ImGuiKey_F5, [](Context& c) { c.workspace.run_program(); },
-             [](const Context& c) { return c.workspace.source().has_main || c.workspace.program(); }},
+             [](const Context& c) { return c.workspace.can_run_program(); }},
             {"Launch", "Pin to compare", ImGuiKey_P, [](Context& c) { c.workspace.toggle_pin(); }, has_run,
              [](const Context& c) { return c.workspace.pinned() != nullptr; }},
             {"Launch", "Stop", ctrl | ImGuiKey_Period, [](Context& c) { c.workspace.cancel(); },
@@ -143,9 +156,7 @@ void add_view_commands(std::vector<Command>& table) {
             if (kind.place != place) continue;
             const ImGuiKeyChord key =
                 count < 9 ? (place == Place::dock ? shift : 0) | (ImGuiKey_1 + count) : ImGuiKey_None;
-            const auto showing = [&kind](const Context& c) {
-                return c.settings.view == kind.name || (c.settings.dock_open && c.settings.dock == kind.name);
-            };
+            const auto showing = [&kind](const Context& c) { return c.showing(kind.name); };
             table.push_back({"View",
                              std::string(kind.name),
                              key,
@@ -207,9 +218,9 @@ void add_selection_commands(std::vector<Command>& table) {
                          .run =
                              [by](Context& c) {
                                  c.view.line_step = by;
-                                 c.show("Warp");
+                                 if (!c.showing("Schedulers")) c.show("Warp");
                              },
-                         .enabled = can_repeat,
+                         .enabled = [](const Context& c) { return can_repeat(c) || c.showing("Schedulers"); },
                          .starts_group = by < 0,
                          .repeats = true});
     }
@@ -217,18 +228,35 @@ void add_selection_commands(std::vector<Command>& table) {
         {"Selection", "Clear", ImGuiKey_Escape, [](Context& c) { c.workspace.selection = {}; }, {}, {}, true});
 }
 
-}  // namespace
-
-std::string Command::key_text() const {
-    static const std::map<ImGuiKeyChord, std::string> signs{
-        {ImGuiKey_None, ""},     {ImGuiKey_Comma, ","},     {ImGuiKey_Period, "."},      {ImGuiKey_Equal, "="},
-        {ImGuiKey_Minus, "−"},   {ImGuiKey_Escape, "Esc"},  {ImGuiKey_LeftArrow, "←"},   {ImGuiKey_RightArrow, "→"},
-        {ImGuiKey_UpArrow, "↑"}, {ImGuiKey_DownArrow, "↓"}, {ImGuiKey_LeftBracket, "["}, {ImGuiKey_RightBracket, "]"}};
-    if (key == (shift | ImGuiKey_Slash)) return "?";
-    const auto bare = static_cast<ImGuiKey>(key & ~ImGuiMod_Mask_);
-    return std::string(key & ctrl ? "Ctrl+" : "") + (key & shift ? "Shift+" : "") +
-           (signs.contains(bare) ? signs.at(bare) : ImGui::GetKeyName(bare));
+void add_lesson_commands(std::vector<Command>& table) {
+    const auto in_lesson = [](const Context& c) { return c.classroom.player() != nullptr; };
+    table.insert(
+        table.end(),
+        {
+            {"Lessons",
+             "Next step",
+             ImGuiKey_PageDown,
+             [](Context& c) { c.classroom.player()->next(); },
+             [](const Context& c) { return c.classroom.player() && !c.classroom.player()->at_end(); },
+             {},
+             true},
+            {"Lessons", "Previous step", ImGuiKey_PageUp, [](Context& c) { c.classroom.player()->previous(); },
+             [](const Context& c) { return c.classroom.player() && !c.classroom.player()->at_start(); }},
+            {"Lessons", "Return to the step", ImGuiKey_Home, [](Context& c) { c.classroom.player()->restore(); },
+             in_lesson},
+            {"Lessons", "Save a copy to edit…", ImGuiKey_None, ask_to_copy_lesson, in_lesson},
+            {"Lessons", "Leave the lesson", ImGuiKey_None, [](Context& c) { c.classroom.close(c); }, in_lesson},
+            {"Lessons",
+             "Present",
+             ImGuiKey_F11,
+             [](Context& c) { c.view.presenting = !c.view.presenting; },
+             {},
+             [](const Context& c) { return c.view.presenting; },
+             true},
+        });
 }
+
+}  // namespace
 
 const std::vector<Command>& commands() {
     static const std::vector<Command> all = [] {
@@ -237,6 +265,7 @@ const std::vector<Command>& commands() {
         add_launch_commands(table);
         add_view_commands(table);
         add_selection_commands(table);
+        add_lesson_commands(table);
         table.push_back({"Help", "Keys", shift | ImGuiKey_Slash, [](Context& c) { c.view.popup = "keys"; }});
         table.push_back({"Help", "Glossary", ImGuiKey_F1, [](Context& c) { c.view.popup = "glossary"; }});
         return table;
@@ -252,23 +281,6 @@ const Command& command_named(std::string_view name) {
 
 void run_command(Context& context, std::string_view name) {
     if (const Command& command = command_named(name); command.available(context)) command.run(context);
-}
-
-void run_keys(Context& context) {
-    const ImGuiIO& io = ImGui::GetIO();
-    if (ImGui::IsPopupOpen("", ImGuiPopupFlags_AnyPopup)) {
-        if (ImGui::IsKeyPressed(ImGuiKey_Escape)) ImGui::ClosePopupsExceptModals();
-        return;
-    }
-    for (const Command& command : commands()) {
-        if (command.key == ImGuiKey_None || (io.WantTextInput && !(command.key & ctrl))) continue;
-        const auto key = static_cast<ImGuiKey>(command.key & ~ImGuiMod_Mask_);
-        // The question mark is another key on each layout, so it is taken as typed.
-        const bool pressed = command.key_text() == "?" ? io.InputQueueCharacters.contains('?')
-                                                       : ImGui::IsKeyPressed(key, command.repeats) &&
-                                                             modifiers_at_press(key) == (command.key & ImGuiMod_Mask_);
-        if (pressed && command.available(context)) command.run(context);
-    }
 }
 
 void command_button(Context& context, const char* name, float width) {

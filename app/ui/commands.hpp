@@ -29,7 +29,7 @@ struct Command {
 
 /// If it is available.
 void run_command(Context& context, std::string_view name);
-/// Runs the commands whose keys were pressed. While text is being typed, only those with Ctrl count.
+/// Runs the commands whose keys were pressed. While text is being typed, only those that type nothing count.
 void run_keys(Context& context);
 void command_button(Context& context, const char* name, float width = 0);
 

@@ -2,9 +2,10 @@
 
 #include <fmt/format.h>
 
-#include "ui/panel.hpp"
+#include "ui/panels.hpp"
 #include "ui/widgets.hpp"
 #include "workspace/examples.hpp"
+#include "workspace/recordings.hpp"
 
 namespace gridlens::ui {
 namespace {
@@ -26,17 +27,34 @@ void ViewState::fit_all() {
 }
 
 void Context::open(const std::string& name) {
+    if (const Recording* recording = find_recording(name)) return workspace.open(recording->path);
     if (!find_example(name)) settings.remember(name);
-    workspace.open(name);
+    is_lesson_file(name) ? classroom.open(*this, name) : workspace.open(name);
 }
 
 void Context::show(std::string_view panel) {
-    for (const PanelKind& kind : panel_kinds()) {
-        if (kind.name != panel) continue;
-        (kind.place == Place::dock ? settings.dock : settings.view) = panel;
-        if (kind.place == Place::dock) settings.dock_open = true;
-        if (kind.place == Place::centre) view.dock_maximised = false;
-    }
+    const bool docked = panel_named(panel).place == Place::dock;
+    (docked ? settings.dock : settings.view) = panel;
+    settings.dock_open |= docked;
+    view.dock_maximised &= docked;
+    view.code_only = false;
+}
+
+void Context::show_only(const std::vector<std::string>& panels) {
+    settings.dock_open = false;
+    view.dock_maximised = !panels.empty();
+    for (const std::string& panel : panels) show(panel);
+    view.code_only = panels.empty();
+}
+
+bool Context::showing(std::string_view panel) const {
+    if (view.code_only) return false;
+    if (chosen_in(settings, Place::centre).name == panel) return !view.dock_maximised;
+    return chosen_in(settings, Place::dock).name == panel && (settings.dock_open || view.dock_maximised);
+}
+
+std::string Context::proposed_name(std::string_view ending) const {
+    return std::filesystem::path(workspace.current()->capture().kernel.source_name).stem().string().append(ending);
 }
 
 std::vector<Pane> Context::panes(Rect rect) const {

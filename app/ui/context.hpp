@@ -8,6 +8,7 @@
 #include "render/cell_canvas.hpp"
 #include "render/cube_map.hpp"
 #include "render/scene.hpp"
+#include "ui/classroom.hpp"
 #include "ui/file_dialog.hpp"
 #include "ui/timeline_map.hpp"
 #include "workspace/editor.hpp"
@@ -18,6 +19,13 @@ namespace gridlens::ui {
 
 using render::Rect;
 
+/// Lines of code that a lesson shows.
+struct Excerpt {
+    std::string source;
+    LineRange lines;  ///< From 0 for none.
+    int marked = 0;
+};
+
 /// How the workspace is being looked at, besides what Settings remembers.
 struct ViewState {
     Colouring colouring = Colouring::block;
@@ -25,17 +33,22 @@ struct ViewState {
     bool before = false;
     std::uint32_t slice = 0;
     render::Camera data, threads;
+    std::optional<Dim3> corner;  ///< Asks the Data view to close in on these cells at its top left.
     render::Orbit orbit;
+    std::optional<render::CubeSubject> cubes;  ///< Empty for what suits the launch.
+    IssuePattern pattern;
     TimelineWindow timeline;
-    bool dock_maximised = false;
-    int line = 0;  ///< Of the source, that a finding or the Warp view points at; 0 for none.
+    bool dock_maximised = false, presenting = false, offer_lesson = false;
+    Excerpt excerpt;
+    bool code_only = false;  ///< The excerpt takes the place of all views.
+    int line = 0;            ///< Of the source, that a finding or the Warp view points at; 0 for none.
     /// Marks for the Data view, by whoever put them there, who also removes them.
     std::map<std::string, render::Overlay> overlays;
 
     render::Cell nudge;   ///< This frame's arrow keys, for the view in the centre.
-    int line_step = 0;    ///< Asks the Warp view to go forward or back.
+    int line_step = 0;    ///< Asks the Warp or the Schedulers view to go forward or back.
     bool reveal = false;  ///< Asks that view to bring the selection into sight.
-    std::string popup;    ///< A help page to open.
+    std::string popup;    ///< A dialog to open.
     bool quit = false;
 
     void fit_all();
@@ -57,11 +70,18 @@ struct Context {
     render::Shaders shaders;
     std::array<render::Records, 2> records;  ///< By Pane::index.
     Editor editor{workspace};
+    Classroom classroom;
 
-    /// The one way in for a dropped file, the Open dialog, the recent files and the examples.
+    /// The one way in for a dropped file, the Open dialog, the recent files, the examples and the recordings.
     void open(const std::string& name);
     /// Brings up the tab of this name.
     void show(std::string_view panel);
+    /// Brings these up and puts the others away. With none, a lesson's code has all the room.
+    void show_only(const std::vector<std::string>& panels);
+    [[nodiscard]] bool showing(std::string_view panel) const;
+
+    /// For a file that is made from the current run.
+    [[nodiscard]] std::string proposed_name(std::string_view ending) const;
 
     /// Shares a rectangle out, under captions where there are two runs. Needs a current run.
     [[nodiscard]] std::vector<Pane> panes(Rect rect) const;

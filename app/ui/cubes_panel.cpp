@@ -72,7 +72,7 @@ public:
         const Run& run = *context.workspace.current();
         const CubeSubject usual =
             run.capture().launch.threads() <= CubeMap::most_cubes ? CubeSubject::threads : CubeSubject::blocks;
-        const CubeSubject subject = subject_for(context, run, chosen_.value_or(usual));
+        const CubeSubject subject = subject_for(context, run, context.view.cubes.value_or(usual));
         const Scene scene = scene_of(context, run, subject);
         const CubeMap whole(scene, subject, context.view.orbit, rect);
         draw_toolbar(context, rect, scene, whole);
@@ -110,13 +110,13 @@ private:
         return scene;
     }
 
-    void draw_toolbar(Context& context, Rect& rect, const Scene& scene, const CubeMap& map) {
+    static void draw_toolbar(Context& context, Rect& rect, const Scene& scene, const CubeMap& map) {
         static constexpr auto names =
             std::to_array<std::string_view>({"Blocks", "All threads", "One block", "Elements"});
         const Toolbar toolbar(rect);
         auto index = static_cast<std::size_t>(map.subject);
         if (segments(std::span(names).first(context.shown_buffer(scene.capture) ? 4 : 3), index))
-            chosen_ = static_cast<CubeSubject>(index);
+            context.view.cubes = static_cast<CubeSubject>(index);
         ImGui::SameLine();
         if (ImGui::GetContentRegionAvail().x > px(map.extent.z > 1 ? 250 : 130)) {
             caption("Pull apart");
@@ -136,7 +136,6 @@ private:
         caption(fmt::format("z ≥ {}", shown));
     }
 
-    std::optional<CubeSubject> chosen_;
     std::array<CubeCanvas, 2> canvases_;
 };
 

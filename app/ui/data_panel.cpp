@@ -71,6 +71,10 @@ public:
         }
         if (buffer->layout.extent != extent_) context.view.data.fitted = true;
         extent_ = buffer->layout.extent;
+        if (const std::optional<Dim3> corner = std::exchange(context.view.corner, std::nullopt)) {
+            context.view.data = fit_data({corner->x, corner->y}, panes[0].rect);
+            context.view.data.fitted = false;
+        }
 
         std::array<Pointer, 2> pointers;
         for (const Pane& pane : panes) {

@@ -1,6 +1,9 @@
 #include "ui/form.hpp"
 
+#include <fmt/format.h>
+
 #include <algorithm>
+#include <cmath>
 
 #include "ui/widgets.hpp"
 
@@ -26,6 +29,18 @@ void Form::other_problem() {
             theme().error);
     landmark("problem");
     problem_.reset();
+}
+
+bool drag_extent(const std::string& name, Dim3& extent, float width, int axes) {
+    const float gap = px(4), each = std::floor((width - (axes - 1) * gap) / axes);
+    const std::array sides{&extent.x, &extent.y, &extent.z};
+    bool changed = false;
+    for (int axis = 0; axis < axes; ++axis) {
+        if (axis > 0) ImGui::SameLine(0, gap);
+        changed |= drag_number(fmt::format("{} {}", name, "xyz"[axis]), std::string_view("xyz").substr(axis, 1),
+                               *sides.at(axis), each);
+    }
+    return changed;
 }
 
 }  // namespace gridlens::ui

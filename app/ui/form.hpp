@@ -25,6 +25,9 @@ private:
     std::optional<Error> problem_;
 };
 
+/// A field for each of the first axes, named "NAME x" and so on.
+bool drag_extent(const std::string& name, Dim3& extent, float width, int axes = 3);
+
 /// The kernel's parameters and its dynamic shared memory, each as the text that the command line takes.
 void draw_parameters(Context& context, Form& form);
 

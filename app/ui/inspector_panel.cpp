@@ -20,6 +20,12 @@ void row(std::string_view name, std::string_view value, Colour colour = theme().
     landmark(fmt::format("{}: {}", name, value));
 }
 
+/// Where the Inspector is wide, each section has a column.
+void section(std::string_view title) {
+    ImGui::TableNextColumn();
+    heading(title);
+}
+
 /// "x 2, y 1", with as many coordinates as `rank`.
 std::string labelled(Index3 at, int rank) {
     return fmt::format("x {}{}{}", at.x, rank > 1 ? fmt::format(", y {}", at.y) : "",
@@ -51,7 +57,7 @@ void show_formula(const Launch& launch, const CapturedBuffer& buffer, ThreadNumb
                         result < limit ? "" : fmt::format(", past {}", limit - 1)),
             result < limit ? theme().text : theme().warning);
     };
-    heading("Index");
+    section("Index");
     if (buffer.writes.rule == IndexRule::linear) {
         text("block · threads + linear id", theme().builtin, small_font);
         return line("i", launch.block_of(thread).value, launch.threads_per_block(), launch.block.linear(in_block),
@@ -68,7 +74,7 @@ void show_element(const Selection& selection, const Analysis* analysis) {
     const ElementNumber element = *selection.element;
     const Dim3 extent = buffer.layout.extent;
     const Index3 at = extent.position(element.value);
-    heading(fmt::format("{}[{}]", buffer.name, element.value));
+    section(fmt::format("{}[{}]", buffer.name, element.value));
     if (extent.rank() > 1)
         row("position",
             fmt::format("column {}, row {}{}", at.x, at.y, extent.rank() > 2 ? fmt::format(", slice {}", at.z) : ""));
@@ -100,7 +106,7 @@ void show_thread(const Capture& capture, ThreadNumber thread) {
     const ThreadRecord record = capture.threads.at(thread.value);
     const Dim3 block = capture.launch.block;
     const Index3 at = record.thread_idx();
-    heading("Thread");
+    section("Thread");
     if (!record.working()) row("idle thread", "it did no work", theme().warning);
     row("blockIdx", labelled(record.block_idx(), rank_of(capture.launch)));
     row("threadIdx", labelled(at, rank_of(capture.launch)));
@@ -116,7 +122,7 @@ void show_thread(const Capture& capture, ThreadNumber thread) {
 void show_block(const Selection& selection) {
     const Capture& capture = *selection.capture;
     const BlockRecord record = capture.blocks.at(selection.block->value);
-    heading("Block");
+    section("Block");
     if (!selection.thread)
         row("blockIdx", labelled(capture.launch.grid.position(selection.block->value), rank_of(capture.launch)));
     row("SM", fmt::format("{}, {}", record.sm.value, placement_of(capture.engine)));
@@ -126,7 +132,7 @@ void show_block(const Selection& selection) {
 }
 
 void show_sm(const Capture& capture, SmId sm) {
-    heading(fmt::format("SM {}", sm.value));
+    section(fmt::format("SM {}", sm.value));
     row("ran", fmt::format("{}, {}", counted(capture.counts.blocks_on_sm.at(sm.value), "block"),
                            placement_of(capture.engine)));
     row("holds", counted(capture.run_blocks_per_sm, "block") + " at once");
@@ -137,17 +143,18 @@ void show_sm(const Capture& capture, SmId sm) {
 
 void show_launch(const Capture& capture) {
     const LaunchCounts& counts = capture.counts;
-    wrapped("Point at the picture to see which thread wrote it. Click to keep it selected.", theme().muted);
-    heading("Launch");
+    section("Launch");
     row("grid", to_string(capture.launch.grid) +
                     (capture.launch.grid.rank() > 1 ? " = " + with_commas(capture.launch.blocks()) : "") +
                     (capture.launch.blocks() == 1 ? " block" : " blocks"));
     row("block", to_string(capture.launch.block) +
                      (capture.launch.block.rank() > 1 ? " = " + with_commas(capture.launch.threads_per_block()) : "") +
                      (capture.launch.threads_per_block() == 1 ? " thread" : " threads"));
+    ImGui::TableNextColumn();
     row("warps", fmt::format("{} full, {} partial, {} idle", with_commas(counts.full_warps),
                              with_commas(counts.partial_warps), with_commas(counts.idle_warps)));
     row("SMs", fmt::format("{} of {} used", counts.sms_used(), capture.device.sms));
+    ImGui::TableNextColumn();
     row("registers", fmt::format("{} a thread", capture.kernel.resources.registers));
     row("time", fmt::format("{}, {}", duration_text(counts.duration_ns),
                             capture.engine == EngineKind::gpu ? "measured with probes" : "modelled"));
@@ -164,22 +171,34 @@ public:
         const Run* pinned = workspace.pinned();
         const Run& run = pinned && shown.capture == pinned->outcome.capture ? *pinned : *workspace.current();
         const Region region("inspector", rect, {12, 8});
-        ImGui::PushStyleVarY(ImGuiStyleVar_ItemSpacing, px(3));
-        caption("Inspector", theme().text, bold_font);
-        if (shown) {
-            const char* role = run.outcome.capture != workspace.current()->outcome.capture ? "pinned run"
-                               : shown == workspace.selection                              ? "selected"
-                                                                                           : "under the pointer";
-            align_right(text_size(role, small_font).x + 1);
-            caption(role);
-            show(context, shown, run.outcome.capture == shown.capture ? run.analysis.get() : nullptr);
-        } else {
-            show_launch(run.capture());
+        const bool wide = rect.width() > std::max(px(600), rect.height());
+        const bool of_pinned = run.outcome.capture != workspace.current()->outcome.capture;
+        if (context.classroom.asking()) return wrapped("The Inspector comes back with the answer.", theme().muted);
+
+        ImGui::PushStyleVarY(ImGuiStyleVar_ItemSpacing, px(wide ? 1 : 3));
+        if (!wide)
+            draw_title(!shown                         ? ""
+                       : of_pinned                    ? "pinned run"
+                       : shown == workspace.selection ? "selected"
+                                                      : "under the pointer");
+        if (!wide || ImGui::BeginTable("sections", 3)) {
+            const Analysis* analysis = run.outcome.capture == shown.capture ? run.analysis.get() : nullptr;
+            shown ? show(context, shown, analysis) : show_launch(run.capture());
+            if (wide) ImGui::EndTable();
         }
         ImGui::PopStyleVar();
     }
 
 private:
+    static void draw_title(std::string_view role) {
+        caption("Inspector", theme().text, bold_font);
+        if (role.empty())
+            return wrapped("Point at the picture to see which thread wrote it. Click to keep it selected.",
+                           theme().muted);
+        align_right(text_size(role, small_font).x + 1);
+        caption(role);
+    }
+
     void show(Context& context, const Selection& selection, const Analysis* analysis) {
         const Capture& capture = *selection.capture;
         if (selection.element) show_element(selection, analysis);
@@ -190,7 +209,7 @@ private:
             if (buffer && buffer->writes.rule != IndexRule::none)
                 show_formula(capture.launch, *buffer, *selection.thread);
         } else if (selection.warp) {
-            heading("Warp");
+            section("Warp");
             show_warp(capture, *selection.warp);
         }
         if (selection.thread) accesses_.draw_reads(context, selection);
@@ -216,7 +235,7 @@ private:
                 writes_.emplace_back(buffer.name, fmt::to_string(fmt::join(listed, " ")));
             }
         }
-        if (!writes_.empty()) heading("The thread wrote");
+        if (!writes_.empty()) section("The thread wrote");
         for (const auto& [buffer, elements] : writes_) row(buffer, elements);
     }
 

@@ -11,22 +11,11 @@
 #include "ui/widgets.hpp"
 #include "workspace/examples.hpp"
 #include "workspace/launch_code.hpp"
+#include "workspace/recordings.hpp"
 #include "workspace/setup_changes.hpp"
 
 namespace gridlens::ui {
 namespace {
-
-bool drag_extent(const std::string& name, Dim3& extent, float width, int axes = 3) {
-    const float gap = px(4), each = std::floor((width - (axes - 1) * gap) / axes);
-    const std::array sides{&extent.x, &extent.y, &extent.z};
-    bool changed = false;
-    for (int axis = 0; axis < axes; ++axis) {
-        if (axis > 0) ImGui::SameLine(0, gap);
-        changed |= drag_number(fmt::format("{} {}", name, "xyz"[axis]), std::string_view("xyz").substr(axis, 1),
-                               *sides.at(axis), each);
-    }
-    return changed;
-}
 
 /// The code on a plate; a line that is too long breaks after a comma or before the arguments.
 void code_box(std::string_view code) {
@@ -83,7 +72,7 @@ public:
         const bool about_parameter = own && workspace.problem() &&
                                      (workspace.problem()->subject().starts_with("arg ") || form.problem_is("shared"));
         if (!about_parameter) form.other_problem();
-        draw_result(context, *run);
+        if (!context.classroom.asking()) draw_result(context, *run);
 
         ImGui::Spacing();
         if (about_parameter) ImGui::SetNextItemOpen(true);
@@ -108,6 +97,11 @@ private:
                 if (std::exchange(group, example.group) != example.group) heading(example.group);
                 if (choice(example.title, &example == shown)) context.open(example.name);
                 hint(example.summary);
+            }
+            heading("Recorded on a real GPU");
+            for (const Recording& recording : recordings()) {
+                if (choice(recording.name, recording.path == setup.source)) context.open(recording.name);
+                hint(recording.summary);
             }
             ImGui::EndCombo();
         }

@@ -21,9 +21,22 @@ void draw_recent(Context& context) {
     ImGui::EndMenu();
 }
 
+void draw_library(Context& context) {
+    const Player* player = context.classroom.player();
+    std::filesystem::path chosen;
+    std::size_t number = 0;
+    for (const LessonEntry& lesson : context.classroom.library()) {
+        if (choice(std::to_string(++number) + ". " + lesson.title, player && player->lesson().file == lesson.file))
+            chosen = lesson.file;
+        hint(lesson.problem.empty() ? lesson.summary : lesson.problem);
+    }
+    if (!chosen.empty()) context.classroom.open(context, chosen);
+}
+
 void draw_menu(Context& context, const std::string& menu) {
     const bool open = ImGui::BeginMenu(menu.c_str());
     if (!open) return landmark("menu " + menu);
+    if (menu == "Lessons") draw_library(context);
     for (const Command& command : commands()) {
         if (command.menu != menu) continue;
         if (command.starts_group) ImGui::Separator();
@@ -45,7 +58,7 @@ void key_row(std::string_view keys, std::string_view meaning) {
 }
 
 void draw_keys() {
-    if (!begin_dialog("keys", "Keys", {900, 450})) return;
+    if (!begin_dialog("keys", "Keys", {900, 500})) return;
     ImGui::BeginChild("list");
     ImGui::PushStyleVarY(ImGuiStyleVar_ItemSpacing, px(3));
     if (ImGui::BeginTable("columns", 3)) {
@@ -74,7 +87,7 @@ void draw_keys() {
 void draw_glossary() {
     if (!begin_dialog("glossary", "Glossary", {760, 620})) return;
     ImGui::BeginChild("list");
-    for (const Term& term : glossary()) {
+    for (const Definition& term : glossary()) {
         text(term.name, theme().accent, small_bold_font);
         ImGui::SameLine(px(120));
         wrapped(term.meaning);

@@ -14,7 +14,6 @@ namespace gridlens::ui {
 namespace {
 
 /// By Limiter.
-constexpr std::array<std::string_view, 4> limit_names{"Warp slots", "Registers", "Shared memory", "Block slots"};
 constexpr std::array<std::string_view, 4> limit_terms{"warp slot", "registers", "shared memory", "resident"};
 
 std::uint32_t shared_bytes(const Capture& capture) {
@@ -57,7 +56,7 @@ void draw_limits(const Capture& capture, Rect rect) {
 
     heading("Blocks that each would allow");
     const float most = std::max(capture.device.blocks_per_sm, 1U);
-    for (std::size_t i = 0; i < limit_names.size(); ++i) {
+    for (std::size_t i = 0; i < limit_terms.size(); ++i) {
         const std::uint32_t allowed = occupancy.allowed.at(i);
         const bool limits = allowed == occupancy.blocks_per_sm;
         ImGui::Dummy({ImGui::GetContentRegionAvail().x, px(16)});
@@ -65,7 +64,7 @@ void draw_limits(const Capture& capture, Rect rect) {
         Rect row{ImGui::GetItemRectMin(), ImGui::GetItemRectMax()};
         const Pen pen(row.inset(-px(2)));
         const Font font = limits ? small_bold_font : small_font;
-        pen.text({row.cut_left(px(104)).min.x, row.centre().y}, limit_names.at(i),
+        pen.text({row.cut_left(px(104)).min.x, row.centre().y}, resource_name(static_cast<Limiter>(i)),
                  limits ? theme().text : theme().muted, font, left_middle);
         pen.text({row.cut_right(px(34)).max.x, row.centre().y},
                  allowed == Occupancy::unlimited ? "any" : fmt::to_string(allowed), theme().text, font, right_middle);

@@ -10,6 +10,7 @@ std::unique_ptr<Panel> data_panel();
 std::unique_ptr<Panel> threads_panel();
 std::unique_ptr<Panel> cubes_panel();
 std::unique_ptr<Panel> source_panel();
+std::unique_ptr<Panel> schedulers_panel();
 std::unique_ptr<Panel> code_panel();
 std::unique_ptr<Panel> sms_panel();
 std::unique_ptr<Panel> timeline_panel();
@@ -28,6 +29,7 @@ std::span<const PanelKind> panel_kinds() {
         {.name = "Threads", .place = Place::centre, .make = threads_panel, .coloured = true},
         {.name = "3D", .place = Place::centre, .make = cubes_panel, .coloured = true},
         {.name = "Source", .place = Place::centre, .make = source_panel, .needs_run = false},
+        {.name = "Schedulers", .place = Place::centre, .make = schedulers_panel},
         {.name = "Code", .place = Place::dock, .make = code_panel},
         {.name = "SMs", .place = Place::dock, .make = sms_panel},
         {.name = "Timeline", .place = Place::dock, .make = timeline_panel},

@@ -92,10 +92,11 @@ private:
     void draw_controls(Context& context) const {
         Workspace& workspace = context.workspace;
         const auto running = workspace.program_launches();
+        if (record_ && (!workspace.can_run_program() || drawing_picture()))
+            return caption(summary("A recorded program: "));
         if (running) {
             command_button(context, "Stop", px(110));
         } else {
-            const Disabled unavailable(!workspace.source().has_main && !record_);
             if (button("Run program", px(110), !record_)) workspace.run_program();
         }
         ImGui::SameLine();
@@ -111,9 +112,13 @@ private:
                 "Its host code runs on this machine with your rights.",
                 theme().text);
         }
-        const std::string ending = record_->status ? fmt::format("exit status {}", *record_->status) : "stopped";
-        caption(fmt::format("{} launch{} · {} · click a launch to open it", with_commas(record_->launches),
-                            record_->launches == 1 ? "" : "es", ending));
+        caption(summary("") + " · click a launch to open it");
+    }
+
+    [[nodiscard]] std::string summary(std::string_view lead) const {
+        return fmt::format("{}{} launch{} · {}", lead, with_commas(record_->launches),
+                           record_->launches == 1 ? "" : "es",
+                           record_->status ? fmt::format("exit status {}", *record_->status) : "stopped");
     }
 
     void draw_strip(Context& context) const {

@@ -19,6 +19,7 @@ struct Token {
 [[nodiscard]] std::vector<Token> tokens_of(std::string_view line, bool& in_comment);
 
 /// Returns where the line ended.
-float draw_code(const render::Pen& pen, ImVec2 at, std::string_view line, bool in_comment = false);
+float draw_code(const render::Pen& pen, ImVec2 at, std::string_view line, bool in_comment = false,
+                render::Font font = render::code_font);
 
 }  // namespace gridlens::ui

@@ -79,6 +79,7 @@ void ThreadAccesses::update(Context& context) {
 
 void ThreadAccesses::draw_reads(Context& context, const Selection& shown) const {
     if (inputs_.empty() || shown.thread != thread_ || shown.capture != capture_.lock()) return;
+    ImGui::TableNextColumn();
     heading(complete_ ? "The thread read" : "The thread read at first");
     for (std::size_t i = 0; i < inputs_.size(); ++i) {
         const Input& input = inputs_[i];

@@ -21,10 +21,12 @@ class WarpPanel : public Panel {
 public:
     void update(Context& context) override {
         const Run* run = context.workspace.current();
-        const bool showing =
-            context.settings.dock == "Warp" && (context.settings.dock_open || context.view.dock_maximised);
+        const bool showing = context.showing("Warp");
         context.view.overlays.erase("warp");
-        if (run && capture_.lock() != run->outcome.capture) trace_.reset();
+        if (run && capture_.lock() != run->outcome.capture) {
+            trace_.reset();
+            line_ = 0;
+        }
         if (run) capture_ = run->outcome.capture;
         if (!run || !showing) return leave(context.view);
 

@@ -30,6 +30,19 @@ Region::Region(const char* id, Rect rect, ImVec2 padding_points, ImGuiWindowFlag
     ImGui::PopStyleVar();
 }
 
+Rect begin_screen(ImGuiWindowFlags flags) {
+    const Rect rect{{}, ImGui::GetIO().DisplaySize};
+    ImGui::SetNextWindowPos(rect.min);
+    ImGui::SetNextWindowSize(rect.size());
+    ImGui::PushStyleVar(ImGuiStyleVar_WindowPadding, ImVec2());
+    ImGui::PushStyleVar(ImGuiStyleVar_WindowBorderSize, 0);
+    ImGui::Begin("gridlens", nullptr,
+                 flags | ImGuiWindowFlags_NoDecoration | ImGuiWindowFlags_NoBackground | ImGuiWindowFlags_NoMove |
+                     ImGuiWindowFlags_NoBringToFrontOnFocus | Region::fixed);
+    ImGui::PopStyleVar(2);
+    return rect;
+}
+
 std::string shortened(std::string_view text, Font font, float width) {
     text = text.substr(0, text.find('\n'));
     if (text.empty() || text_size(text, font).x <= width) return std::string(text);
@@ -199,7 +212,7 @@ bool drag_number(const std::string& name, std::string_view prefix, std::uint32_t
                  std::uint32_t least) {
     constexpr std::uint32_t most = INT32_MAX;
     const std::uint32_t was = value;
-    const bool roomy = text_size(std::to_string(value), body_font).x + px(18) < width;
+    const bool roomy = ImGui::CalcTextSize(std::to_string(value).c_str()).x + px(18) < width;
     ImGui::SetNextItemWidth(width);
     // Slow enough to stop on any small number, and faster as it grows.
     const float speed = std::max(0.15F, static_cast<float>(value) / 250) / ui_scale();

@@ -24,10 +24,13 @@ public:
     static constexpr ImGuiWindowFlags fixed = ImGuiWindowFlags_NoScrollbar | ImGuiWindowFlags_NoScrollWithMouse;
 };
 
-/// A row of controls, cut from the top of a panel. Put ImGui::SameLine between them.
+/// Begins the one ImGui window, which covers the screen, and returns its rectangle. End it with ImGui::End.
+Rect begin_screen(ImGuiWindowFlags flags = 0);
+
+/// A row of controls, cut from the top of a panel; a picture has none. Put ImGui::SameLine between them.
 class Toolbar : Region {
 public:
-    explicit Toolbar(Rect& panel) : Region("toolbar", panel.cut_top(px(36)), {10, 5}, fixed) {}
+    explicit Toolbar(Rect& panel) : Region("toolbar", panel.cut_top(px(drawing_picture() ? 0 : 36)), {10, 5}, fixed) {}
 };
 
 class UseFont {

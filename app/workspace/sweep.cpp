@@ -38,4 +38,9 @@ double occupied_share(const Device& device, const Occupancy& occupancy, std::uin
     return static_cast<double>(occupancy.blocks_per_sm) * ceil_div(threads_per_block, warp_size) / device.warps_per_sm;
 }
 
+std::string_view resource_name(Limiter limiter) {
+    constexpr std::array<std::string_view, 4> names{"Warp slots", "Registers", "Shared memory", "Block slots"};
+    return names.at(static_cast<std::size_t>(limiter));
+}
+
 }  // namespace gridlens

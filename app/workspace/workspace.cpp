@@ -4,7 +4,10 @@
 #include <utility>
 
 #include "capture/capture_file.hpp"
+#include "capture/handout.hpp"
 #include "core/text.hpp"
+#include "runtime/program_file.hpp"
+#include "workspace/chrome_trace.hpp"
 #include "workspace/examples.hpp"
 #include "workspace/program.hpp"
 #include "workspace/setup_changes.hpp"
@@ -68,6 +71,15 @@ void Workspace::run_again() {
     start(current_->outcome.capture);
 }
 
+void Workspace::adopt(Run run, std::shared_ptr<const ProgramRecord> program) {
+    setup_ = run.setup;
+    program_ = std::move(program);
+    run.schedule = std::make_shared<Schedule>(run.capture(), Progress());
+    show(std::move(run), request_);
+}
+
+bool Workspace::can_run_program() const { return source_.has_main || (program_ && !is_capture_file(setup_.source)); }
+
 void Workspace::run_program() {
     notice.reset();
     checker_.cancel();
@@ -96,7 +108,7 @@ void Workspace::run_program() {
 }
 
 void Workspace::open_launch(std::shared_ptr<const RecordedLaunch> launch) {
-    change(setup_for(program_setup_, std::move(launch)));
+    change(launch->job ? setup_for(program_setup_, launch) : Setup{.source = setup_.source, .recorded = launch});
 }
 
 void Workspace::start(CapturePtr compare_with) {
@@ -122,9 +134,16 @@ void Workspace::start(CapturePtr compare_with) {
 void Workspace::launch(const Setup& setup, std::uint64_t request, const CapturePtr& compare_with, Progress& progress) {
     const bool saved = is_capture_file(setup.source);
     if (!saved) post([this, source = runner_.inspect(setup, progress)] { source_ = source; });
-    Run run{setup, runner_.run(setup, progress)};
+    Run run{setup, saved && setup.recorded
+                       ? Outcome{.capture = setup.recorded->capture, .saved_analysis = setup.recorded->saved_analysis}
+                       : runner_.run(setup, progress)};
     const CapturePtr capture = run.outcome.capture;
     if (saved) post([this, capture] { source_ = {capture->kernel.source, {capture->kernel.name}}; });
+    if (saved && !setup.recorded) {
+        post([this, program = load_program(setup.source), request] {
+            if (request == request_) program_ = program;
+        });
+    }
     run.analysis = run.outcome.saved_analysis;
     if (compare_with) run.blocks_moved = blocks_moved(*compare_with, *capture);
 
@@ -166,13 +185,21 @@ void Workspace::start_checks() {
     });
 }
 
-void Workspace::save(const std::filesystem::path& path) {
+void Workspace::save(const std::filesystem::path& path, SaveAs form) {
     if (!current_) return;
-    saver_.submit([this, path, run = *current_](Progress& progress) {
+    saver_.submit([this, path, form, run = *current_](Progress& progress) {
         progress.begin("Saving");
         reporting([&] {
             const Analysis unchecked{.remarks = {"This capture was saved before its checks had finished."}};
-            save_capture(path, run.capture(), run.analysis ? *run.analysis : unchecked);
+            const Analysis& analysis = run.analysis ? *run.analysis : unchecked;
+            if (form == SaveAs::chrome_trace) {
+                write_chrome_trace(path, run.capture(), Schedule(run.capture(), progress));
+            } else if (form == SaveAs::handout) {
+                const SavedCapture handout = handout_of(run.capture(), analysis);
+                save_capture(path, *handout.capture, *handout.analysis);
+            } else {
+                save_capture(path, run.capture(), analysis);
+            }
             post([this, path] { notice = {"Saved " + path.string()}; });
         });
     });
@@ -185,7 +212,7 @@ void Workspace::toggle_pin() {
 }
 
 void Workspace::start_sweep() {
-    if (!current_ || !current_->repeatable() || answered_ != request_) return;
+    if (!current_ || !current_->repeatable() || !answered()) return;
     const Capture& capture = current_->capture();
     const Argument* data = data_argument(capture);
     const int data_rank = data ? capture.buffer(data->name).layout.extent.rank() : 1;
@@ -227,6 +254,12 @@ bool Workspace::poll() {
     return !mail.empty();
 }
 
+void Workspace::settle() {
+    do {
+        while (activity()) std::this_thread::sleep_for(std::chrono::milliseconds(1));
+    } while (poll());
+}
+
 std::optional<Activity> Workspace::activity() const {
     for (const Worker* worker : {&launcher_, &saver_, &tracer.worker(), &checker_}) {
         if (auto activity = worker->activity()) return activity;
@@ -240,7 +273,7 @@ void Workspace::cancel() {
     checker_.cancel();
     tracer.worker().cancel();
     notice = {"Stopped"};
-    if (answered_ == request_) return;
+    if (answered()) return;
     answered_ = request_;
     problem_ = Error("This launch was stopped before it finished.");
 }

@@ -51,12 +51,19 @@ public:
     void open(const std::string& name);
     /// Repeats the launch and counts the blocks that change SM. The model takes another seed.
     void run_again();
-    void save(const std::filesystem::path& path);
+    /// Shows a run that was made elsewhere.
+    void adopt(Run run, std::shared_ptr<const ProgramRecord> program);
+    /// Whether the last launch that was asked for has arrived or failed.
+    [[nodiscard]] bool answered() const { return answered_ == request_; }
+
+    enum class SaveAs { capture, handout, chrome_trace };
+    void save(const std::filesystem::path& path, SaveAs form = SaveAs::capture);
 
     /// Runs the open file as a whole program, then opens its first launch. Any other launch stops it.
     void run_program();
     void open_launch(std::shared_ptr<const RecordedLaunch> launch);
-    /// Null until the open file has run as a program.
+    [[nodiscard]] bool can_run_program() const;
+    /// Null until the open file has run as a program, unless it is the recording of one.
     [[nodiscard]] const std::shared_ptr<const ProgramRecord>& program() const { return program_; }
     /// How many launches it has begun, while it runs.
     [[nodiscard]] std::optional<std::uint64_t> program_launches() const { return program_launches_; }
@@ -85,6 +92,8 @@ public:
 
     /// Takes in what has finished; true if anything had.
     bool poll();
+    /// Waits and polls until no work is left.
+    void settle();
     /// The work going on, a launch's first; empty when there is none.
     [[nodiscard]] std::optional<Activity> activity() const;
     [[nodiscard]] bool saving() const { return saver_.activity().has_value(); }

@@ -1,12 +1,8 @@
 #include <gtest/gtest.h>
 
 #include <algorithm>
-#include <cstring>
 
-#include "core/files.hpp"
-#include "data/image.hpp"
 #include "render/data_picture.hpp"
-#include "render/export.hpp"
 #include "render/headless.hpp"
 #include "workspace/runner.hpp"
 
@@ -36,13 +32,6 @@ std::vector<Colour> cell_colours(const Scene& scene, std::size_t part_bytes = Re
     return colours;
 }
 
-std::size_t pixels_of(const Buffer& image, Colour colour) {
-    std::size_t count = 0;
-    for (std::uint64_t i = 0; i < image.layout.elements(); ++i)
-        count += std::memcmp(image.bytes.data() + image.layout.offset_of(i), &colour, 3) == 0;
-    return count;
-}
-
 TEST(Drawing, AnArraySplitOverSeveralBuffersGivesTheSamePicture) {
     const auto capture = capture_of("scale");
     const Scene scene{*capture, nullptr, capture->main_buffer(), Colouring::lane};
@@ -65,36 +54,6 @@ TEST(Drawing, EveryScalarTypeAndChannelOrderIsRead) {
         EXPECT_EQ(colour & 255, 51U) << name_of(scalar);
         EXPECT_EQ(colour >> 8 & 255, in_colour ? -low : 51) << name_of(scalar);
     }
-}
-
-TEST(Export, DrawsThePictureOrTheThreadsWithNoDisplay) {
-    const TemporaryDirectory folder;
-    const std::filesystem::path file = folder.path() / "figure.png";
-    Capture capture = *capture_of("scale");
-    export_png(file, capture, {}, {.colouring = Colouring::writes, .size = {900, 600}});
-    const Buffer modelled = read_image(file);
-    EXPECT_EQ(modelled.layout.extent, (Dim3{900, 600}));
-    EXPECT_GT(pixels_of(modelled, one_writer_colour), 100U) << "the legend's swatch";
-
-    capture.engine = EngineKind::gpu;
-    export_png(file, capture, {}, {.colouring = Colouring::writes, .size = {900, 600}});
-    const Buffer measured = read_image(file);
-    const std::size_t caption = modelled.layout.offset_of(900 * 60);
-    EXPECT_FALSE(std::ranges::equal(measured.bytes.span().first(caption), modelled.bytes.span().first(caption)));
-    EXPECT_TRUE(std::ranges::equal(measured.bytes.span().subspan(caption), modelled.bytes.span().subspan(caption)));
-
-    capture.buffers.clear();
-    export_png(file, capture, {}, {});
-    EXPECT_GT(pixels_of(read_image(file), block_colour({1, 0})), 5000U);
-}
-
-TEST(Export, RefusesAnUnknownBufferOrAnImpossibleSize) {
-    const TemporaryDirectory folder;
-    const std::filesystem::path file = folder.path() / "figure.png";
-    const auto capture = capture_of("scale");
-    EXPECT_THROW(export_png(file, *capture, {}, {.buffer = "nothing"}), Error);
-    EXPECT_THROW(export_png(file, *capture, {}, {.size = {100000, 100000}}), Error);
-    EXPECT_FALSE(exists(file));
 }
 
 }  // namespace

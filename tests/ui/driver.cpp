@@ -4,7 +4,6 @@
 #include <imgui_internal.h>
 
 #include <algorithm>
-#include <thread>
 
 #include "render/screenshot.hpp"
 #include "support/kernels.hpp"
@@ -28,11 +27,14 @@ void Driver::frames() {
 
 void Driver::settle() {
     frames();
-    do {
-        while (workspace().activity()) std::this_thread::sleep_for(std::chrono::milliseconds(2));
-    } while (workspace().poll());
-    application_.frame();
-    application_.frame();
+    // A lesson asks for its launches one after another, and an export draws a picture in each frame.
+    for (int quiet = 0; quiet < 2;) {
+        workspace().settle();
+        application_.frame();
+        const Player* player = context().classroom.player();
+        const bool preparing = player && !player->shown() && !player->strayed();
+        quiet = workspace().activity() || preparing || application_.exporting() ? 0 : quiet + 1;
+    }
 }
 
 bool Driver::shows(const std::string& landmark) { return ui::landmarks().contains(landmark); }

@@ -1,0 +1,212 @@
+#include "lesson/player.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+
+#include "core/text.hpp"
+#include "runtime/program_file.hpp"
+
+namespace gridlens {
+namespace {
+
+/// "5 × 4", "5x4" and "(5, 4)" are one answer, as are "1,024" and "1024", and "50%" and "50".
+bool same_answer(std::string_view guess, std::string_view answer) {
+    const auto bare = [](std::string_view text) {
+        std::string kept = lower_case(text);
+        std::erase_if(kept, [](unsigned char letter) { return !std::isalnum(letter) && letter != '.'; });
+        if (!kept.empty() && std::isdigit(static_cast<unsigned char>(kept[0]))) std::erase(kept, 'x');
+        return kept;
+    };
+    const auto numbers = [](std::string_view text) {
+        std::vector<std::string_view> parts = split(text, " ,x×()");
+        std::erase(parts, "");
+        return parts;
+    };
+    const bool several = answer.starts_with('(') || answer.find("×") != std::string_view::npos;
+    return several ? numbers(lower_case(guess)) == numbers(answer) : bare(guess) == bare(answer);
+}
+
+Setup without_launch(Setup setup) {
+    setup.recorded.reset();
+    return setup;
+}
+
+}  // namespace
+
+Player::Player(Workspace& workspace, Lesson lesson, EngineChoice engine)
+    : workspace_(workspace), lesson_(std::move(lesson)), engine_(engine) {
+    go_to(0);
+}
+
+void Player::go_to(std::size_t index, bool revealed) {
+    index_ = std::min(index, lesson_.steps.size() - 1);
+    revealed_ = revealed && step().question;
+    typed_.clear();
+    picked_ = {};
+    restore();
+}
+
+void Player::next() {
+    if (!at_end()) asking() ? go_to(index_, true) : go_to(index_ + 1);
+}
+
+void Player::previous() {
+    if (!at_start()) revealed_ ? go_to(index_) : go_to(index_ - 1, true);
+}
+
+void Player::restore() {
+    preparing_ = true;
+    requested_.reset();
+    shown_.reset();
+    code_.reset();
+    figures_.clear();
+    problem_.clear();
+}
+
+void Player::replace(Lesson lesson) {
+    lesson_ = std::move(lesson);
+    go_to(index_, revealed_);
+}
+
+Setup Player::to_run(Setup setup) const {
+    if (setup.device.empty() && !setup.sms) setup.engine = engine_;
+    return setup;
+}
+
+void Player::request(const Setup& setup) {
+    workspace_.change(setup);
+    requested_ = setup;
+}
+
+bool Player::prepare() {
+    if (requested_ && workspace_.setup() != *requested_) throw Cancelled();
+    if (requested_ && !workspace_.answered()) return false;
+    if (requested_ && workspace_.problem()) throw Error(workspace_.problem()->what());
+
+    // A launch that is on show already does not run again, so its placement is the same after a reveal.
+    const auto is_current = [&](const Setup& setup) {
+        if (workspace_.current() && workspace_.answered() && without_launch(workspace_.setup()) == setup &&
+            workspace_.current()->setup == workspace_.setup())
+            return true;
+        request(setup);
+        return false;
+    };
+    const std::optional<Setup>& beside = stage().moment.beside;
+    if (workspace_.pinned() && (!beside || workspace_.pinned()->setup != to_run(*beside))) workspace_.toggle_pin();
+    if (beside && !workspace_.pinned()) {
+        if (!is_current(to_run(*beside))) return false;
+        workspace_.toggle_pin();
+    }
+    Setup setup = to_run(stage().setup);
+    if (!is_current(setup)) return false;
+    if (stage().launch > 0) setup.recorded = launch_numbered(workspace_.program().get(), stage().launch);
+    if (workspace_.setup() == setup) return true;
+    request(setup);
+    return false;
+}
+
+void Player::take_stage() {
+    const Stage::Moment& moment = stage().moment;
+    Shown shown{.run = *workspace_.current(), .program = workspace_.program(), .pattern = stage().pattern};
+    if (workspace_.pinned()) shown.beside = *workspace_.pinned();
+    const Capture& capture = shown.run.capture();
+    const std::string& name = stage().setup.shown;
+    const CapturedBuffer* buffer = name.empty() ? capture.main_buffer() : &capture.buffer(name);
+    if (moment.selected)
+        shown.selection = selection_of(shown.run.outcome.capture, shown.run.analysis.get(), buffer, *moment.selected);
+    if (!moment.code_from.empty()) code_ = find_lines(capture.kernel.source, moment.code_from, moment.code_to);
+    if (!moment.line.empty()) shown.line = find_lines(capture.kernel.source, moment.line).first;
+
+    workspace_.selection = shown.selection;
+    workspace_.playback.rest();
+    if (moment.at) workspace_.playback.seek(*moment.at * workspace_.duration_ns(), workspace_.duration_ns());
+    if (moment.play) workspace_.playback.toggle();
+    shown_ = std::move(shown);
+}
+
+bool Player::update() {
+    if (shown_) {
+        const auto take_checks = [](Run& kept, const Run* live) {
+            if (live && live->outcome.capture == kept.outcome.capture) kept.analysis = live->analysis;
+        };
+        take_checks(shown_->run, workspace_.current());
+        if (shown_->beside) take_checks(*shown_->beside, workspace_.pinned());
+
+        const Selection selection = workspace_.selection;
+        if (asking() && step().question->place && !strayed() && selection && selection != shown_->selection) {
+            next();
+            picked_ = selection;
+        }
+    }
+    if (!preparing_) return false;
+    try {
+        if (!prepare()) return false;
+        const std::optional<Pick>& selected = stage().moment.selected;
+        const bool needs_checks = selected && selected->finding && !workspace_.current()->analysis;
+        if (needs_checks && (workspace_.activity() || workspace_.poll())) return false;
+        take_stage();
+    } catch (const Cancelled&) {
+        preparing_ = false;  // The user has asked for something else.
+        return false;
+    } catch (const Error& error) {
+        fail(error.what());
+    }
+    preparing_ = false;
+    return shown_.has_value();
+}
+
+void Player::settle() {
+    do {
+        workspace_.settle();
+        update();
+    } while (preparing_ || workspace_.activity());
+}
+
+bool Player::strayed() const {
+    if (!shown_) return !preparing_;
+    return workspace_.setup() != shown_->run.setup ||
+           workspace_.current()->outcome.capture != shown_->run.outcome.capture;
+}
+
+void Player::fail(std::string_view why) {
+    if (problem_.empty()) problem_ = fmt::format("{}:{}: {}", lesson_.file.filename().string(), step().line, why);
+}
+
+std::optional<std::string> Player::figure(const std::string& name) {
+    if (!shown_) return std::nullopt;
+    if (figures_.contains(name)) return figures_.at(name);
+    try {
+        std::optional<std::string> value = figure_value(name, *shown_);
+        if (value) figures_[name] = *value;
+        return value;
+    } catch (const Error& error) {
+        fail(error.what());
+        return figures_[name] = "?";
+    }
+}
+
+Prose Player::words(const Prose& prose) {
+    return filled_in(prose, [this](const std::string& name) { return figure(name).value_or("…"); });
+}
+
+void Player::guess(std::string text) {
+    if (!asking()) return;
+    next();
+    typed_ = std::move(text);
+}
+
+std::optional<Player::Result> Player::result() {
+    if (!revealed_ || !shown_) return std::nullopt;
+    const Question& question = *step().question;
+    if (!question.place) {
+        const std::optional<std::string> answer = figure(question.figure);
+        if (!answer) return std::nullopt;
+        return Result{*answer, typed_, !typed_.empty() && same_answer(typed_, *answer)};
+    }
+    const Pick::Kind kind = question.place->kind;
+    return Result{selection_words(shown_->selection, kind), picked_ ? selection_words(picked_, kind) : "",
+                  agree(picked_, shown_->selection, kind)};
+}
+
+}  // namespace gridlens

@@ -1,0 +1,61 @@
+#pragma once
+
+#include <array>
+#include <filesystem>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "lesson/pick.hpp"
+#include "render/colouring.hpp"
+#include "render/cube_map.hpp"
+#include "workspace/issue_model.hpp"
+#include "workspace/setup.hpp"
+
+namespace gridlens {
+
+/// The views that a lesson or --view can ask for, as their tabs name them: the upper ones, and from Code on the lower.
+inline constexpr auto view_names =
+    std::to_array<std::string_view>({"Data", "Threads", "3D", "Source", "Schedulers", "Code", "SMs", "Timeline",
+                                     "Occupancy", "Sweep", "Output", "Findings", "Warp", "Program"});
+
+/// One of those, or an upper and a lower with a comma between them, in any case. Throws an Error that lists them.
+[[nodiscard]] std::vector<std::string> parse_views(std::string_view text);
+
+/// What a lesson puts on the screen at one moment.
+struct Stage {
+    Setup setup{.source = ""};
+    std::uint64_t launch = 0;  ///< Of a recorded program; 0 for its first.
+    std::vector<std::string> views{"Data"};
+    Colouring colouring = Colouring::block;
+    render::CubeSubject cubes = render::CubeSubject::threads;
+    IssuePattern pattern;
+
+    /// What lasts for one step only.
+    struct Moment {
+        std::optional<Setup> beside;
+        std::optional<Pick> selected;
+        std::string code_from, code_to, line;  ///< Text by which lines of the source are found.
+        std::optional<Dim3> zoom;              ///< The Data view's cells, from its top left corner.
+        std::optional<float> at;               ///< The playhead's share of the launch.
+        std::uint32_t slice = 0;
+        bool play = false, before = false;
+    } moment;
+};
+
+/// Applies one of a lesson's "> key value" lines. `earlier` was on the screen before, and files are sought in `folder`.
+/// Throws an Error for a key or a value that cannot be.
+void apply_setting(Stage& stage, std::string_view key, std::string_view value, const Stage& earlier,
+                   const std::filesystem::path& folder);
+
+/// Lines of a source, counted from 1.
+struct LineRange {
+    int first = 0, last = 0;
+};
+
+/// From the first line that holds `from` to the next that holds `to`, with the closing braces that follow and
+/// belong to it. Throws an Error where there is none.
+[[nodiscard]] LineRange find_lines(std::string_view source, std::string_view from, std::string_view to = {});
+
+}  // namespace gridlens

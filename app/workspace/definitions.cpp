@@ -1,0 +1,33 @@
+#include "workspace/definitions.hpp"
+
+#include "core/files.hpp"
+#include "core/text.hpp"
+
+namespace gridlens {
+
+std::vector<Definition> read_definitions(const std::filesystem::path& file) {
+    std::vector<Definition> definitions;
+    const std::string text = read_file(file);
+    for (const std::string_view line : split(text, "\n")) {
+        const std::size_t colon = line.find(':');
+        if (line.starts_with('#') || colon == std::string_view::npos) continue;
+        definitions.push_back({std::string(line.substr(0, colon)), std::string(trim(line.substr(colon + 1)))});
+    }
+    return definitions;
+}
+
+const std::vector<Definition>& glossary() {
+    static const std::vector<Definition> terms = read_definitions(data_directory() / "assets/glossary.txt");
+    return terms;
+}
+
+const Definition* find_term(std::string_view word) {
+    const std::string wanted = lower_case(word);
+    for (const Definition& term : glossary()) {
+        const std::string name = lower_case(term.name);
+        if (wanted == name || wanted == name + "s" || wanted + "s" == name) return &term;
+    }
+    return nullptr;
+}
+
+}  // namespace gridlens
