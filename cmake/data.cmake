@@ -10,6 +10,10 @@ foreach(font IBMPlexSans-Regular IBMPlexSans-SemiBold SourceCodePro-Regular)
     file(COPY ${FONT_${font}} DESTINATION ${data}/fonts)
 endforeach()
 
+# This compiler is preferred to any on PATH, because it is of the assembler's version.
+set(GRIDLENS_NVCC ${CMAKE_CUDA_COMPILER} CACHE STRING "The nvcc for users' kernels; a relative path starts at share/gridlens")
+file(WRITE ${data}/nvcc-path "${GRIDLENS_NVCC}\n")
+
 # Examples are compiled here, both ways, so that they need no compiler at run time.
 file(GLOB examples CONFIGURE_DEPENDS kernels/*.cu)
 foreach(example ${examples})

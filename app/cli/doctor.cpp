@@ -1,3 +1,4 @@
+#include <GLFW/glfw3.h>
 #include <fmt/format.h>
 
 #include <functional>
@@ -6,53 +7,146 @@
 #include "core/files.hpp"
 #include "core/system.hpp"
 #include "core/text.hpp"
-#include "ptx/compile.hpp"
+#include "ptx/toolchain.hpp"
 #include "render/export.hpp"
+#include "render/interop.hpp"
 #include "workspace/examples.hpp"
 #include "workspace/runner.hpp"
+#include "workspace/settings.hpp"
 
+// Each check does the thing itself, since a program or a folder can be there and still not work.
 namespace gridlens::cli {
 namespace {
 
-/// Prints what `look` found, or else the Error that it threw and what that means for the user.
-void check(std::string_view name, std::string_view without, const std::function<std::string()>& look) {
+namespace fs = std::filesystem;
+
+/// Prints what `look` found, or else the error that it threw and what that means for the user.
+bool check(std::string_view name, std::string_view without, const std::function<std::string()>& look) {
     try {
         fmt::print("yes  {:<9} {}\n", name, look());
-    } catch (const Error& error) {
+        return true;
+    } catch (const std::exception& error) {
         fmt::print("no   {:<9} {}\n{:15}{}\n", name, error.what(), "", without);
+        return false;
     }
+}
+
+std::string run_example(Runner& runner) {
+    Progress progress;
+    static_cast<void>(runner.run({.engine = EngineChoice::emulator}, progress));
+    return fmt::format("{} in {}", counted(examples().size(), "example"), data_directory().string());
+}
+
+std::string run_on_gpu(Runner& runner) {
+    const Runner::GpuStatus gpu = runner.gpu_status();
+    if (!gpu.device) throw Error(gpu.why_not);
+    Progress progress;
+    static_cast<void>(runner.run({.engine = EngineChoice::gpu}, progress));
+    return fmt::format("{}, compute capability {}.{}, {} SMs; the driver is new enough", gpu.device->name,
+                       gpu.device->major, gpu.device->minor, gpu.device->sms);
+}
+
+/// Opens a hidden window. On a laptop with two GPUs, its context need not be on the same one as that of --png.
+std::string open_window(bool& interop) {
+    const std::string x11 = environment_variable("DISPLAY"), wayland = environment_variable("WAYLAND_DISPLAY");
+    if (x11.empty() && wayland.empty())
+        throw Error("neither DISPLAY nor WAYLAND_DISPLAY is set; start gridlens from a desktop, or log in with ssh -X");
+    const std::string name = wayland.empty() ? x11 : wayland;
+    if (wayland.empty()) glfwInitHint(GLFW_PLATFORM, GLFW_PLATFORM_X11);
+    if (!glfwInit())
+        throw Error(
+            fmt::format("the display {} does not answer; start gridlens from a desktop, or log in again", name));
+    const std::shared_ptr<void> terminate(nullptr, [](void*) { glfwTerminate(); });
+    glfwWindowHint(GLFW_CONTEXT_VERSION_MAJOR, 3);
+    glfwWindowHint(GLFW_CONTEXT_VERSION_MINOR, 3);
+    glfwWindowHint(GLFW_OPENGL_PROFILE, GLFW_OPENGL_CORE_PROFILE);
+    glfwWindowHint(GLFW_VISIBLE, GLFW_FALSE);
+    GLFWwindow* window = glfwCreateWindow(64, 64, "gridlens", nullptr, nullptr);
+    if (!window)
+        throw Error(fmt::format("the display {} has no OpenGL 3.3; update the graphics driver, or install Mesa", name));
+    glfwMakeContextCurrent(window);
+    interop = render::interop_available();
+    return name + " opens a window with OpenGL 3.3";
+}
+
+std::string run_whole_program(Runner& runner) {
+    const TemporaryDirectory folder;
+    ProgramSetup program{.setup = {.source = folder.path() / "doctor.cu", .engine = EngineChoice::emulator},
+                         .collect_output = true};
+    write_file(program.setup.source, R"(
+        __global__ void answer(int* out) { *out = 42; }
+        int main() {
+            int *out = nullptr, result = 0;
+            cudaMalloc(&out, sizeof result);
+            answer<<<1, 1>>>(out);
+            cudaMemcpy(&result, out, sizeof result, cudaMemcpyDeviceToHost);
+            return result;
+        })");
+    Progress progress;
+    const ProgramRecord record = runner.run_program(program, progress);
+    if (record.status != 42)
+        throw Error(
+            fmt::format("a small program did not run to its end: {}{}", record.stopped_by, trim(record.output)));
+    return "a program with its own main() builds and runs";
+}
+
+std::string write_into(const fs::path& folder, std::size_t bytes) {
+    std::error_code error;
+    fs::create_directories(folder, error);
+    if (error) throw Error(fmt::format("cannot make {}: {}", folder.string(), error.message()));
+    const fs::path trial = folder / ".doctor";
+    write_file(trial, std::string(bytes, ' '));
+    fs::remove(trial, error);
+    return folder;
+}
+
+void check_graphics(bool has_gpu) {
+    bool interop = false;
+    check("OpenGL", "Pictures cannot be drawn without a window; reports and captures still work.", [&] {
+        const render::GraphicsInfo graphics = render::graphics_info();
+        interop = graphics.interop;
+        return fmt::format("{}, {}", graphics.version, graphics.renderer);
+    });
+    check("Display", "`gridlens run` works without one, --png included.", [&] { return open_window(interop); });
+    check("Interop", "Every view still works: records go through the host, which is slower only for large pictures.",
+          [&] {
+              if (!has_gpu) throw Error("it needs a GPU");
+              if (!interop) {
+                  throw Error(
+                      "OpenGL is not on the NVIDIA GPU, or this is WSL2; on a laptop with two GPUs, set "
+                      "__NV_PRIME_RENDER_OFFLOAD=1 and __GLX_VENDOR_LIBRARY_NAME=nvidia");
+              }
+              return "CUDA writes straight into OpenGL's buffers";
+          });
+}
+
+void check_folders() {
+    check("Cache", "Each start compiles again. XDG_CACHE_HOME chooses another folder.",
+          [] { return write_into(cache_directory(), 1U << 20); });
+    check("Settings", "The window forgets its settings. XDG_CONFIG_HOME chooses another folder.", [] {
+        static_cast<void>(load_settings(config_directory() / "settings.json"));
+        return write_into(config_directory(), 4096);
+    });
 }
 
 }  // namespace
 
 int doctor_command() {
-    check("Examples", "Nothing can be drawn without these files.",
-          [] { return fmt::format("{} in {}", counted(examples().size(), "example"), data_directory().string()); });
-    const Runner::GpuStatus gpu = Runner().gpu_status();
-    check("GPU", "Every view still works: the emulator runs the kernels, and SMs and times are modelled.", [&] {
-        if (!gpu.device) throw Error(gpu.why_not);
-        return fmt::format("{}, compute capability {}.{}, {} SMs; the driver is new enough", gpu.device->name,
-                           gpu.device->major, gpu.device->minor, gpu.device->sms);
+    Runner runner;
+    check("Examples", "Nothing can be drawn without these files: unpack or install gridlens again.",
+          [&] { return run_example(runner); });
+    const bool has_gpu =
+        check("GPU", "Every view still works: the emulator runs the kernels, and SMs and times are modelled.",
+              [&] { return run_on_gpu(runner); });
+    check_graphics(has_gpu);
+    const bool has_nvcc = check("nvcc", "Only your own .cu files, and examples that you edit, need it.", [] {
+        return fmt::format("{}, CUDA {}", ptx::nvcc_path().string(), ptx::working_nvcc_version());
     });
-    render::GraphicsInfo graphics;
-    check("OpenGL",
-          "The window and --png need OpenGL 3.3; on Debian or Ubuntu, install libgl1-mesa-dri and libegl-mesa0.", [&] {
-              graphics = render::graphics_info();
-              return fmt::format("{}, {}", graphics.version, graphics.renderer);
-          });
-    check("Interop", "Records are copied through the host, which is slower only for very large pictures.", [&] {
-        if (!graphics.interop) throw Error("it needs CUDA and OpenGL on the same NVIDIA GPU, outside WSL2");
-        return "CUDA writes straight into OpenGL's buffers";
+    check("Programs", "Only `gridlens program` and the window's Program panel need this.", [&] {
+        if (!has_nvcc) throw Error("they need nvcc");
+        return run_whole_program(runner);
     });
-    check("Display", "`gridlens run` works without one, --png included.", [] {
-        const std::string x11 = environment_variable("DISPLAY"), wayland = environment_variable("WAYLAND_DISPLAY");
-        if (x11.empty() && wayland.empty()) throw Error("neither DISPLAY nor WAYLAND_DISPLAY is set");
-        return x11.empty() ? wayland : x11;
-    });
-    check("nvcc", "Only your own .cu files need it.", [] {
-        static_cast<void>(ptx::compile({.path = "doctor.cu", .source = "__global__ void nothing() {}"}));
-        return ptx::find_nvcc()->string();
-    });
+    check_folders();
     return 0;
 }
 

@@ -2,6 +2,8 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
+#include <cctype>
 #include <cerrno>
 #include <fstream>
 #include <random>
@@ -21,21 +23,41 @@ std::string unique_suffix() {
     return fmt::format("{:08x}{:08x}", random(), random());
 }
 
-Error file_error(std::string_view verb, const fs::path& path,
-                 std::error_code cause = {errno, std::generic_category()}) {
-    return Error(fmt::format("cannot {} {}: {}", verb, path.string(), cause.message()));
+Error read_error(const fs::path& path, std::error_code cause = {errno, std::generic_category()}) {
+    return Error(fmt::format("cannot read {}: {}", path.string(), cause.message()));
+}
+
+Error write_error(const fs::path& path, std::error_code cause = {errno, std::generic_category()}) {
+    const int code = cause.value();
+    const bool full = code == ENOSPC || code == EDQUOT || code == EFBIG;
+    const bool barred = code == EROFS || code == EACCES || code == EPERM;
+    return Error(fmt::format("cannot write {}: {}{}", path.string(), cause.message(),
+                             full     ? "; free some space, or use another disk"
+                             : barred ? "; use a folder that you may write to"
+                                      : ""));
 }
 
 fs::path user_directory(const char* variable, const char* under_home) {
     const fs::path chosen = environment_variable(variable);
-    return (chosen.empty() ? fs::path(environment_variable("HOME")) / under_home : chosen) / "gridlens";
+    if (chosen.is_absolute()) return chosen / "gridlens";
+    const fs::path home = home_directory();
+    return (home.empty() ? "/" : home) / under_home / "gridlens";
+}
+
+/// TMPDIR, unless a shell would make something of its name: nvcc passes the names of temporary files through one.
+fs::path temporary_root() {
+    const std::string chosen = environment_variable("TMPDIR");
+    const auto plain = [](unsigned char c) {
+        return std::isalnum(c) || c > 127 || std::string_view("/._-+@").find(c) != std::string_view::npos;
+    };
+    return chosen.starts_with('/') && std::ranges::all_of(chosen, plain) ? chosen : "/tmp";
 }
 
 void write_through(const fs::path& file, const fs::path& named, const std::function<void(std::ostream&)>& write) {
     std::ofstream out(file, std::ios::binary);
     if (out) write(out);
     if (out) out.close();
-    if (!out) throw file_error("write", named);
+    if (!out) throw write_error(named);
 }
 
 }  // namespace
@@ -43,13 +65,13 @@ void write_through(const fs::path& file, const fs::path& named, const std::funct
 std::string read_file(const fs::path& path, std::uint64_t limit) {
     std::error_code error;
     const std::uint64_t size = fs::file_size(path, error);
-    if (error) throw file_error("read", path, error);
+    if (error) throw read_error(path, error);
     if (size > limit) {
         throw Error(fmt::format("{} is {}; the limit is {} MiB", path.string(), counted(size, "byte"), limit >> 20));
     }
     std::string contents(size, '\0');
     if (!std::ifstream(path, std::ios::binary).read(contents.data(), static_cast<std::streamsize>(size))) {
-        throw file_error("read", path);
+        throw read_error(path);
     }
     return contents;
 }
@@ -64,9 +86,9 @@ void write_file(const fs::path& path, const std::function<void(std::ostream&)>& 
     try {
         write_through(part, path, write);
         if (fs::exists(old)) fs::permissions(part, old.permissions(), error);
-        flush_to_disk(part);
-        fs::rename(part, target, error);
-        if (error) throw file_error("write", path, error);
+        error = flush_to_disk(part);
+        if (!error) fs::rename(part, target, error);
+        if (error) throw write_error(path, error);
     } catch (...) {
         fs::remove(part, error);
         throw;
@@ -79,23 +101,30 @@ void write_file(const fs::path& path, std::string_view contents) {
 
 fs::path data_directory() {
     fs::path chosen = environment_variable("GRIDLENS_DATA");
-    if (!chosen.empty()) return chosen;
+    if (fs::is_directory(chosen)) return chosen;
+    if (!chosen.empty())
+        throw Error(fmt::format("there is no folder {}; mend GRIDLENS_DATA, or unset it", chosen.string()));
     const fs::path beside = executable_path().parent_path();
     for (const fs::path& root : {beside, beside.parent_path()}) {
         if (fs::is_directory(root / "share/gridlens")) return root / "share/gridlens";
     }
-    throw Error(fmt::format("there is no share/gridlens in or beside {}; set GRIDLENS_DATA to it", beside.string()));
+    throw Error(
+        fmt::format("there is no share/gridlens in or beside {}; keep the program in the folder that it came in, or "
+                    "set GRIDLENS_DATA",
+                    beside.string()));
 }
 
 fs::path cache_directory() { return user_directory("XDG_CACHE_HOME", ".cache"); }
 fs::path config_directory() { return user_directory("XDG_CONFIG_HOME", ".config"); }
 
-TemporaryDirectory::TemporaryDirectory() {
+TemporaryDirectory::TemporaryDirectory() : path_(temporary_root() / ("gridlens-" + unique_suffix())) {
     std::error_code error;
-    path_ = fs::temp_directory_path(error) / ("gridlens-" + unique_suffix());
-    if (!error) fs::create_directory(path_, error);
+    fs::create_directory(path_, error);
     if (!error) fs::permissions(path_, fs::perms::owner_all, error);
-    if (error) throw file_error("make the temporary folder", path_, error);
+    if (error) {
+        throw Error(fmt::format("cannot make a temporary folder in {}: {}; set TMPDIR to a folder that has room",
+                                path_.parent_path().string(), error.message()));
+    }
 }
 
 TemporaryDirectory::~TemporaryDirectory() {

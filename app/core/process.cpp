@@ -45,13 +45,32 @@ private:
     std::array<int, 2> ends_{};
 };
 
+using Variables = std::map<std::string, std::string>;
+
+std::vector<char*> c_strings(const std::vector<std::string>& words) {
+    std::vector<char*> pointers;
+    pointers.reserve(words.size() + 1);
+    for (const std::string& word : words) pointers.push_back(const_cast<char*>(word.c_str()));
+    pointers.push_back(nullptr);
+    return pointers;
+}
+
+std::vector<std::string> environment_with(const Variables& variables) {
+    std::vector<std::string> entries;
+    for (char** each = environ; *each; ++each) {
+        const std::string entry = *each;
+        if (!variables.contains(entry.substr(0, entry.find('=')))) entries.push_back(entry);
+    }
+    for (const auto& [name, value] : variables) entries.push_back(fmt::format("{}={}", name, value));
+    return entries;
+}
+
 /// Starts a program with each link at its descriptor. One that is `apart` has no input and leads a process group of
 /// its own, so that a kill reaches the programs it starts.
-pid_t spawn(const std::vector<std::string>& command, const std::vector<std::pair<Link*, int>>& links, bool apart) {
-    std::vector<char*> arguments;
-    arguments.reserve(command.size() + 1);
-    for (const std::string& word : command) arguments.push_back(const_cast<char*>(word.c_str()));
-    arguments.push_back(nullptr);
+pid_t spawn(const std::vector<std::string>& command, const std::vector<std::pair<Link*, int>>& links, bool apart,
+            const Variables& variables = {}) {
+    const std::vector<std::string> entries = environment_with(variables);
+    const std::vector<char*> arguments = c_strings(command), environment = c_strings(entries);
 
     posix_spawn_file_actions_t actions;
     posix_spawn_file_actions_init(&actions);
@@ -61,7 +80,7 @@ pid_t spawn(const std::vector<std::string>& command, const std::vector<std::pair
     posix_spawnattr_init(&attributes);
     if (apart) posix_spawnattr_setflags(&attributes, POSIX_SPAWN_SETPGROUP);
     pid_t child = 0;
-    const int error = posix_spawnp(&child, arguments[0], &actions, &attributes, arguments.data(), environ);
+    const int error = posix_spawnp(&child, arguments[0], &actions, &attributes, arguments.data(), environment.data());
     posix_spawnattr_destroy(&attributes);
     posix_spawn_file_actions_destroy(&actions);
     if (error != 0) throw Error(fmt::format("cannot start {}: {}", command[0], std::generic_category().message(error)));
@@ -110,9 +129,9 @@ bool copy_memory(Copy copy, pid_t child, std::uint64_t address, const std::byte*
 }  // namespace
 
 ProcessResult run_process(const std::vector<std::string>& command, const std::stop_token& stop,
-                          std::chrono::duration<double> limit) {
+                          std::chrono::duration<double> limit, const Variables& variables) {
     Link output, errors;
-    const pid_t child = spawn(command, {{&output, STDOUT_FILENO}, {&errors, STDERR_FILENO}}, true);
+    const pid_t child = spawn(command, {{&output, STDOUT_FILENO}, {&errors, STDERR_FILENO}}, true, variables);
     ProcessResult result;
     const auto deadline = std::chrono::steady_clock::now() + limit;
     std::array streams{pollfd{output.ours(), POLLIN, 0}, pollfd{errors.ours(), POLLIN, 0}};

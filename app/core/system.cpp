@@ -1,10 +1,13 @@
 #include "core/system.hpp"
 
 #include <fcntl.h>
+#include <pwd.h>
 #include <sys/mman.h>
 #include <unistd.h>
 
+#include <array>
 #include <atomic>
+#include <cerrno>
 #include <csignal>
 #include <cstdlib>
 #include <new>
@@ -15,6 +18,9 @@ namespace gridlens {
 namespace {
 
 std::atomic<bool> interrupted = false;
+
+// A write past `ulimit -f` then fails as on a full disk, rather than ending the process. Children inherit no handler.
+const auto on_oversized_file = std::signal(SIGXFSZ, [](int) {});
 
 }  // namespace
 
@@ -45,11 +51,22 @@ std::string environment_variable(const char* name) {
     return value ? value : "";
 }
 
-void flush_to_disk(const std::filesystem::path& file) {
+std::filesystem::path home_directory() {
+    if (std::string home = environment_variable("HOME"); !home.empty()) return home;
+    passwd entry{};
+    passwd* found = nullptr;
+    std::array<char, 16384> strings{};
+    getpwuid_r(getuid(), &entry, strings.data(), strings.size(), &found);
+    return found ? found->pw_dir : "";
+}
+
+std::error_code flush_to_disk(const std::filesystem::path& file) {
     const int descriptor = open(file.c_str(), O_RDONLY | O_CLOEXEC);
-    if (descriptor < 0) return;
-    fdatasync(descriptor);
+    if (descriptor < 0) return {};
+    const bool failed = fdatasync(descriptor) != 0 && errno != EINVAL;  // Some file systems cannot be asked.
+    const std::error_code cause(failed ? errno : 0, std::generic_category());
     close(descriptor);
+    return cause;
 }
 
 /// Linux aligns a mapping for huge pages only where its length is a multiple of them.

@@ -4,11 +4,13 @@
 #include <cstddef>
 #include <filesystem>
 #include <functional>
+#include <map>
 #include <memory>
 #include <optional>
 #include <span>
 #include <stop_token>
 #include <string>
+#include <system_error>
 #include <thread>
 #include <vector>
 
@@ -24,8 +26,10 @@ struct ProcessResult {
 };
 
 /// Runs a program to its end, with no shell. It is killed at `limit`, or on `stop`, which throws Cancelled.
+/// It has our environment, with `variables` set on top.
 [[nodiscard]] ProcessResult run_process(const std::vector<std::string>& command, const std::stop_token& stop = {},
-                                        std::chrono::duration<double> limit = std::chrono::hours(24));
+                                        std::chrono::duration<double> limit = std::chrono::hours(24),
+                                        const std::map<std::string, std::string>& variables = {});
 
 /// A running program with a socket to it at its descriptor 3, whose memory can be read and written.
 /// It is killed if it is still running when this is destroyed.
@@ -74,8 +78,11 @@ private:
 /// The variable's value; empty if it is not set.
 [[nodiscard]] std::string environment_variable(const char* name);
 
-/// Returns once the file's contents would survive a power cut.
-void flush_to_disk(const std::filesystem::path& file);
+/// HOME, else the account's own; empty where there is neither.
+[[nodiscard]] std::filesystem::path home_directory();
+
+/// Returns once the file's contents would survive a power cut. A network disk may report only here that it is full.
+[[nodiscard]] std::error_code flush_to_disk(const std::filesystem::path& file);
 
 /// Zeroed pages straight from the system. Throws std::bad_alloc.
 [[nodiscard]] std::byte* map_pages(std::size_t size);

@@ -1,5 +1,4 @@
 gridlens_layer(gridlens_data)
-set_source_files_properties(compile.cpp PROPERTIES COMPILE_DEFINITIONS GRIDLENS_BUILD_NVCC="${CMAKE_CUDA_COMPILER}")
 
 # The toolkit ships its assembler only as a 90 MB archive. It is linked once, not into every program and test.
 file(CONFIGURE OUTPUT empty.c CONTENT "")

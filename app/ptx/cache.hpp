@@ -4,7 +4,7 @@
 #include <string>
 #include <string_view>
 
-// A store on disk for the compiler's results. It only saves time: where it cannot be used, nothing is found.
+// A store on disk for the compiler's results. It only saves time: where the disk refuses, the newest stay in memory.
 namespace gridlens::ptx {
 
 /// 32 hexadecimal digits that stand for the text.

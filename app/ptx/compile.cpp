@@ -2,13 +2,15 @@
 
 #include <fmt/format.h>
 #include <fmt/ranges.h>
+#include <nvPTXCompiler.h>
 
-#include <array>
+#include <algorithm>
+#include <iterator>
 
-#include "core/system.hpp"
 #include "core/text.hpp"
 #include "ptx/cache.hpp"
 #include "ptx/staging.hpp"
+#include "ptx/toolchain.hpp"
 
 namespace gridlens::ptx {
 namespace {
@@ -51,9 +53,11 @@ std::string header_digests(const Staging& staging, const fs::path& toolkit) {
         if (entry.ends_with('\\')) entry.remove_suffix(1);
         std::string path(trim(entry));
         std::erase(path, '\\');
+        const bool of_toolkit = path.starts_with((toolkit / "").string());
+        const std::string ours = staging.file("");
+        if (path.empty() || (of_toolkit && !path.starts_with(ours))) continue;
         path = staging.restore_names(path);
-        const bool staged = path.starts_with(staging.file("").string());
-        if (path.empty() || staged || path.starts_with((toolkit / "").string())) continue;
+        if (path.starts_with(ours)) continue;
         lines += fmt::format("{} {}\n", file_digest(path), path);
     }
     return lines;
@@ -70,6 +74,26 @@ std::optional<std::string> cached_ptx(const std::string& key) {
     return entry->substr(end + 1);
 }
 
+/// Takes this machine's folders out of the names of files, since captures carry the PTX. Also lowers the version that a
+/// newer nvcc puts on all it writes: the assembler would refuse that, and still refuses any instruction that is new.
+std::string portable(std::string_view ptx) {
+    unsigned major = 0, minor = 0;
+    nvPTXCompilerGetVersion(&major, &minor);
+    const std::string newest = fmt::format(".version {}.{}", major - 4, minor);  // CUDA 13.0 has PTX 9.0.
+    const auto number = [](std::string_view line) { return parse_number<double>(line.substr(line.find(' ') + 1)); };
+    std::string text;
+    for (std::string_view line : split(ptx, "\n")) {
+        if (line.starts_with(".version ") && number(line) > number(newest)) line = newest;
+        if (const std::size_t slash = line.rfind('/'); line.starts_with("\t.file\t") && slash != std::string::npos) {
+            text += line.substr(0, line.find('"') + 1);
+            line.remove_prefix(slash + 1);
+        }
+        text.append(line) += '\n';
+    }
+    text.pop_back();
+    return text;
+}
+
 }  // namespace
 
 CompileError::CompileError(const std::string& output) : Error(std::string(trim(output)), "source") {
@@ -78,37 +102,16 @@ CompileError::CompileError(const std::string& output) : Error(std::string(trim(o
     }
 }
 
-std::optional<fs::path> find_nvcc() {
-    const std::string chosen = environment_variable("GRIDLENS_NVCC");
-    std::error_code absent;
-    if (!chosen.empty()) return fs::exists(chosen, absent) ? std::optional<fs::path>(chosen) : std::nullopt;
-    // The build's own comes first because its PTX is never too new for the assembler.
-    for (const fs::path& path :
-         {fs::path(GRIDLENS_BUILD_NVCC), find_program("nvcc").value_or("/usr/local/cuda/bin/nvcc")}) {
-        if (fs::exists(path, absent)) return path;
-    }
-    return std::nullopt;
-}
+std::optional<fs::path> find_nvcc() { return nvcc_path(); }
 
 std::vector<std::string> nvcc_command() {
-    const auto nvcc = find_nvcc();
-    if (!nvcc) {
-        throw Error(
-            "nvcc was not found, and your own kernels need it: install the CUDA Toolkit 13, or set GRIDLENS_NVCC "
-            "to the compiler. Examples and captures work without it",
-            "source");
-    }
-    std::vector<std::string> command{*nvcc};
-    // A conda environment keeps its host compiler beside nvcc, and need not be active.
-    const fs::path host = nvcc->parent_path() / "g++";
-    if (fs::exists(host) && environment_variable("NVCC_PREPEND_FLAGS").empty())
-        command.push_back("-ccbin=" + host.string());
-    return command;
+    const fs::path nvcc = nvcc_path(), host = nvcc.parent_path() / "x86_64-conda-linux-gnu-g++";
+    if (!fs::exists(host) || !environment_variable("NVCC_PREPEND_FLAGS").empty()) return {"env", "TMPDIR=/tmp", nvcc};
+    return {"env", "TMPDIR=/tmp", nvcc, "-ccbin=" + host.string()};
 }
 
 std::string compile(const CompileRequest& request, const std::stop_token& stop) {
-    std::vector<std::string> command = nvcc_command();
-    const fs::path nvcc = command.front();
+    const fs::path nvcc = nvcc_path();
     std::vector<std::string> options{"-ptx", fmt::format("-arch=sm_{}", request.architecture),
                                      request.as_written ? "-G" : "-lineinfo"};
     options.insert(options.end(), request.options.begin(), request.options.end());
@@ -126,15 +129,13 @@ std::string compile(const CompileRequest& request, const std::stop_token& stop) 
     const Staging staging(request);
     const fs::path output = staging.file("gridlens.ptx");
     options.insert(options.end(), {"-MMD", "-MF", staging.file("gridlens.d"), "-o", output});
-    for (const auto& part : {options, staging.arguments()}) command.insert(command.end(), part.begin(), part.end());
-    const ProcessResult result = run_process(command, stop, std::chrono::minutes(5));
-    if (result.timed_out)
-        throw Error(fmt::format("nvcc did not finish {} in five minutes", request.path.string()), "source");
+    std::ranges::copy(staging.arguments(), std::back_inserter(options));
+    const ProcessResult result = run_nvcc(options, stop);
     if (result.status != 0) {
         throw CompileError(fmt::format("{} does not compile:\n{}", request.path.string(),
                                        staging.restore_names(result.output + result.errors)));
     }
-    std::string ptx = read_file(output);
+    std::string ptx = portable(read_file(output));
     write_cache(key, header_digests(staging, nvcc.parent_path().parent_path()) + '\0' + ptx);
     return ptx;
 }

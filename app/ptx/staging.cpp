@@ -27,20 +27,23 @@ Staging::Staging(const CompileRequest& request) {
     }
     for (const fs::path& folder : folders) {
         links_.emplace_back(file(fmt::format("gridlens-{}.include", links_.size())), folder);
-        fs::create_directory_symlink(folder, links_.back().first);
     }
-
-    links_.emplace_back(file("gridlens-source.cu"), request.path);
 
     std::string defines;
     for (const std::string& define : request.defines) defines += define_line(define);
-    write_file(file("gridlens-defines.h"), defines);
 
     std::string_view source = request.source;
     if (source.starts_with("\xEF\xBB\xBF")) source.remove_prefix(3);  // The compiler skips it only at the very start.
     std::string name = request.path.filename();
     std::erase_if(name, [](char c) { return c == '"' || c == '\\' || c == '\n' || c == '\r'; });
-    write_file(file("gridlens-source.cu"), fmt::format("#line 1 \"{}\"\n{}\n", name, source));
+    try {
+        write_file(file("gridlens-source.cu"), fmt::format("#line 1 \"{}\"\n{}\n", name, source));
+        write_file(file("gridlens-defines.h"), defines);
+    } catch (const Error& error) {
+        throw Error(fmt::format("{}. TMPDIR chooses where the compiler's files go", error.what()), "source");
+    }
+    for (const auto& [link, folder] : links_) fs::create_directory_symlink(folder, link);
+    links_.emplace_back(file("gridlens-source.cu"), request.path);
 }
 
 std::vector<std::string> Staging::arguments() const {

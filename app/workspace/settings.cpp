@@ -114,9 +114,14 @@ void save_settings(const std::filesystem::path& path, const Settings& settings) 
     json object{{"format", Settings::format}};
     Settings copy = settings;
     copy_fields({object, false}, copy);
-    std::error_code ignored;  // write_file names the cause.
-    create_directories(path.parent_path(), ignored);
-    write_file(path, object.dump(2, ' ', false, json::error_handler_t::replace));
+    try {
+        std::error_code error;
+        if (path.has_parent_path()) create_directories(path.parent_path(), error);
+        if (error) throw Error(fmt::format("cannot make {}: {}", path.parent_path().string(), error.message()));
+        write_file(path, object.dump(2, ' ', false, json::error_handler_t::replace));
+    } catch (const Error& error) {
+        throw Error(fmt::format("settings are not remembered: {}. XDG_CONFIG_HOME chooses their folder", error.what()));
+    }
 }
 
 }  // namespace gridlens

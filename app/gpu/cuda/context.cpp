@@ -44,25 +44,24 @@ bool ends_context(cudaError_t result) {
     }
 }
 
-void require_driver() {
+/// Why CUDA cannot start and what to do about it; empty if it can.
+std::string driver_problem() {
     int version = 0, devices = 0;
-    if (cudaDriverGetVersion(&version) != cudaSuccess || version == 0) {
-        throw Error("no NVIDIA driver is installed", "engine");
-    }
+    if (cudaDriverGetVersion(&version) != cudaSuccess) version = 0;
     const cudaError_t result = cudaGetDeviceCount(&devices);
-    if (result == cudaErrorInsufficientDriver) {
-        throw Error(
-            fmt::format(
-                "the NVIDIA driver supports CUDA {}.{}, and gridlens needs CUDA 13: install driver 580 or later",
-                version / 1000, version % 1000 / 10),
-            "engine");
+    if (result == cudaSuccess && devices > 0) return {};
+    if (result == cudaErrorStubLibrary)
+        return "libcuda is the CUDA Toolkit's stub, not the driver: take the stubs folder out of LD_LIBRARY_PATH";
+    if (version == 0) return "no NVIDIA driver is installed; with an NVIDIA card, install driver 580 or later";
+    if (version < CUDART_VERSION / 1000 * 1000) {
+        return fmt::format(
+            "the NVIDIA driver supports CUDA {}.{}, and gridlens needs CUDA 13: install driver 580 or later",
+            version / 1000, version % 1000 / 10);
     }
-    if (result == cudaErrorNoDevice || (result == cudaSuccess && devices == 0)) {
-        throw Error("the NVIDIA driver finds no GPU", "engine");
-    }
-    if (result != cudaSuccess) {
-        throw Error(fmt::format("the NVIDIA driver did not start: {}", cudaGetErrorString(result)), "engine");
-    }
+    if (result == cudaSuccess || result == cudaErrorNoDevice)
+        return "the NVIDIA driver finds no GPU; see what nvidia-smi lists, and that CUDA_VISIBLE_DEVICES hides none";
+    return fmt::format("the NVIDIA driver did not start ({}); restart the machine if the driver was just updated",
+                       cudaGetErrorString(result));
 }
 
 Device describe_device() {
@@ -133,7 +132,7 @@ void check(cudaError_t result) {
 }
 
 Context::Context() {
-    require_driver();
+    if (const std::string problem = driver_problem(); !problem.empty()) throw Error(problem, "engine");
     device_ = describe_device();
     check(cudaSetDevice(0));
     check(cudaStreamCreateWithFlags(&stream_, cudaStreamNonBlocking));

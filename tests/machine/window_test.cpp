@@ -1,0 +1,67 @@
+#include <cstdlib>
+
+#include "../ui/driver.hpp"
+#include "machine.hpp"
+
+namespace gridlens::test {
+namespace {
+
+class MachineWindow : public Machine {
+protected:
+    /// Sets a variable of this process until the test ends.
+    void set(const char* name, const std::string& value) {
+        before_.try_emplace(name, environment_variable(name));
+        setenv(name, value.c_str(), 1);
+    }
+    void TearDown() override {
+        for (const auto& [name, value] : before_)
+            value.empty() ? unsetenv(name.c_str()) : setenv(name.c_str(), value.c_str(), 1);
+    }
+
+private:
+    std::map<std::string, std::string> before_;
+};
+
+TEST_F(MachineWindow, WithoutNvccTheLastPictureStaysAndExamplesOpen) {
+    set("GRIDLENS_NVCC", file("absent"));
+    Driver window(picture_setup());
+    const Capture* before = &window.capture();
+    window.context().open(own_kernel());
+    window.settle();
+    ASSERT_TRUE(window.workspace().problem());
+    EXPECT_TRUE(mentions(window.workspace().problem()->what(), {"nvcc was not found", "GRIDLENS_NVCC"}));
+    EXPECT_EQ(&window.capture(), before);
+
+    window.context().open("vector_add");
+    window.settle();
+    EXPECT_FALSE(window.workspace().problem());
+    EXPECT_EQ(window.capture().kernel.source_name, "vector_add");
+}
+
+TEST_F(MachineWindow, AFullDiskLosesNeitherAnEditNorACapture) {
+    const std::string kernel = own_kernel(), text = read_file(kernel);
+    Driver window({.source = kernel, .engine = EngineChoice::emulator});
+    Editor& editor = window.context().editor;
+    editor.document()->text += "// mine";
+    {
+        const NearlyFullDisk disk(10);
+        editor.save();
+        window.workspace().save(file("a.gridlens"));
+        while (window.workspace().saving()) window.frames();
+    }
+    window.settle();
+    EXPECT_TRUE(mentions(editor.failure(), {"cannot write", "free some space"}));
+    ASSERT_TRUE(window.workspace().notice);
+    EXPECT_TRUE(mentions(window.workspace().notice->text, {"cannot write", "a.gridlens"}));
+    EXPECT_EQ(read_file(kernel), text);
+    EXPECT_EQ(entries_in(folder.path()), 1);
+
+    window.workspace().save(file("a.gridlens"));
+    while (window.workspace().saving()) window.frames();
+    editor.save();
+    EXPECT_EQ(read_file(kernel), text + "// mine");
+    EXPECT_TRUE(fs::exists(file("a.gridlens")));
+}
+
+}  // namespace
+}  // namespace gridlens::test
