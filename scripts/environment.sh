@@ -1,5 +1,6 @@
 # shellcheck shell=bash
 # Sourced by the other scripts: creates the conda environment where it is missing or outdated, and enters it.
+# A script that sets only_to_run first does without clang and its tools.
 set -euo pipefail
 root=$(cd "$(dirname "${BASH_SOURCE[0]}")/.." && pwd)
 prefix=${GRIDLENS_ENV:-$root/.conda/env}
@@ -25,13 +26,17 @@ fetch_micromamba() {
     echo "$program"
 }
 
-if ! cmp -s "$root/environment.yml" "$prefix/environment.yml"; then
+# The environment keeps a copy of the list that it was made from.
+wanted=$(<"$root/environment.yml")
+made=$(cat "$prefix/environment.yml" 2>/dev/null || true)
+[[ -z ${only_to_run:-} || $made == "$wanted" ]] || wanted=$(grep -v '^  - clang' <<<"$wanted")
+if [[ $made != "$wanted" ]]; then
     installer=$(find_installer)
-    echo "Setting up the environment in $prefix" >&2
-    mapfile -t packages < <(sed -n '/^dependencies:/,$s/^  - //p' "$root/environment.yml")
+    echo "Fetching the compilers and libraries from conda-forge into $prefix; this is done once." >&2
+    mapfile -t packages < <(sed -n '/^dependencies:/,$s/^  - //p' <<<"$wanted")
     [[ -d $prefix/conda-meta ]] && action=install || action=create
     "$installer" "$action" --yes --quiet --prefix "$prefix" --override-channels --channel conda-forge "${packages[@]}" >&2
-    cp "$root/environment.yml" "$prefix/environment.yml"
+    echo "$wanted" >"$prefix/environment.yml"
 fi
 
 # What `conda activate` does, whichever installer made the environment.
@@ -43,21 +48,25 @@ export CMAKE_PREFIX_PATH=$prefix:${CMAKE_PREFIX_PATH:-}
 
 # build [TARGET]: configures build/ on first use and brings it up to date.
 build() {
+    local jobs=${JOBS:-$(nproc)}
+    [[ -x $root/build/gridlens ]] ||
+        echo "Building in $root/build, $jobs files at a time. This takes some minutes; later starts do not." >&2
     [[ -f $root/build/build.ninja ]] || cmake -S "$root" -B "$root/build" -G Ninja --log-level=WARNING \
         -DGRIDLENS_WERROR="${GRIDLENS_WERROR:-OFF}" >&2
-    cmake --build "$root/build" --parallel "${JOBS:-$(nproc)}" --target "${1:-all}" >&2
+    cmake --build "$root/build" --parallel "$jobs" --target "${1:-all}" >&2
 }
 
-# need_packages WHAT PACKAGE...: installs Debian or Ubuntu packages as root; otherwise says what to install and stops.
+# need_packages WHAT PACKAGE...: installs Debian or Ubuntu packages as root; otherwise says what to install and fails.
 need_packages() {
     local what=$1
     shift
     if ((EUID == 0)) && command -v apt-get >/dev/null; then
+        echo "Installing $what: $*" >&2
         apt-get update -qq >&2
         DEBIAN_FRONTEND=noninteractive apt-get install -y -qq "$@" >&2
     else
         echo "gridlens needs $what; on Debian or Ubuntu: sudo apt-get install $*" >&2
-        exit 1
+        return 1
     fi
 }
 

@@ -1,0 +1,69 @@
+# rattler-build build --recipe packaging/conda --output-dir ../packages
+package:
+  name: gridlens
+  version: 0.1.0
+
+source:
+  path: ../..
+
+build:
+  number: 0
+  script:
+    - >-
+      cmake -S . -B build -G Ninja $CMAKE_ARGS -DGRIDLENS_TESTS=OFF -DGRIDLENS_BUNDLE=OFF
+      -DGRIDLENS_NVCC=../../bin/nvcc
+    - cmake --build build --parallel $CPU_COUNT
+    - cmake --install build --strip
+
+requirements:
+  build:
+    - gxx_linux-64 14.*
+    - sysroot_linux-64 2.28.*
+    - cuda-nvcc 13.0.*
+    - cuda-version 13.0.*
+    - libnvptxcompiler-dev
+    - cmake >=3.28
+    - ninja
+  host:
+    - cuda-version 13.0.*
+    - cuda-cudart-dev
+    - cuda-cudart-static
+    - cuda-profiler-api
+    - libnvptxcompiler-dev
+    - imgui 1.92.3.*
+    - implot 0.17.*
+    - glfw 3.*
+    - glad 0.1.*
+    - libgl-devel
+    - libegl-devel
+    - libopengl-devel
+    - cli11 2.*
+    - nlohmann_json 3.*
+    - fmt 12.*
+    - giflib
+    - libpng
+    - libjpeg-turbo 3.*
+    - libzip
+    - zlib
+    - xxhash
+    - font-ttf-ibm-plex-sans
+    - font-ttf-source-code-pro
+  run:
+    - ${{ pin_compatible("imgui", upper_bound="x.x.x") }}
+    - ${{ pin_compatible("implot", upper_bound="x.x") }}
+    - glad 0.1.*
+    # For users' own kernels and whole programs.
+    - cuda-nvcc 13.0.*
+    - cuda-version 13.0.*
+    - cuda-profiler-api
+    - gxx 14.*
+
+tests:
+  - script:
+      - bash packaging/check/check gridlens
+    files:
+      source:
+        - packaging/check/
+
+about:
+  summary: Runs an unmodified CUDA kernel and shows which block, warp, thread and SM did what
