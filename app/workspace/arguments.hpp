@@ -11,7 +11,7 @@
 namespace gridlens {
 
 struct Binding {
-    Job job;  ///< With the arguments' buffers, but no variables yet.
+    Job job;
     std::vector<std::string> remarks;
 };
 

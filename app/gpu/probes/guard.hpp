@@ -8,7 +8,4 @@ namespace gridlens::gpu {
 /// Writes an access with its guard, at its real address. A load that fails gives zeros.
 void put_guarded(Emitter& out, Marks& marks, const ptx::Instruction& instruction, const Access& access);
 
-/// Writes an instruction that no guard knows, with those of its addresses that lie in an allocation made real.
-void put_translated(Emitter& out, ptx::Instruction instruction);
-
 }  // namespace gridlens::gpu

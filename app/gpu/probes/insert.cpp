@@ -7,6 +7,7 @@
 #include "gpu/probes/helpers.hpp"
 #include "gpu/probes/lifetime.hpp"
 #include "gpu/probes/tables.hpp"
+#include "gpu/probes/translate.hpp"
 #include "ptx/print.hpp"
 
 namespace gridlens::gpu {
