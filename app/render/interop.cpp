@@ -5,6 +5,9 @@
 #include <cuda_gl_interop.h>
 #include <cuda_runtime_api.h>
 
+#include <algorithm>
+#include <utility>
+
 namespace gridlens::render {
 namespace {
 
@@ -33,17 +36,25 @@ SharedBuffer::~SharedBuffer() {
     if (resource_) succeeded(cudaGraphicsUnregisterResource(resource_));
 }
 
-bool SharedBuffer::fill(const void* device_pointer, std::size_t bytes) {
-    // This thread's own stream does not wait for a launch on the engine's.
-    cudaStream_t stream = cudaStreamPerThread;
-    if (!resource_ || !succeeded(cudaGraphicsMapResources(1, &resource_, stream))) return false;
-    void* target = nullptr;  // It can change at each map.
-    std::size_t room = 0;
-    const bool copied = succeeded(cudaGraphicsResourceGetMappedPointer(&target, &room, resource_)) && bytes <= room &&
-                        succeeded(cudaMemcpyAsync(target, device_pointer, bytes, cudaMemcpyDeviceToDevice, stream));
-    const bool unmapped = succeeded(cudaGraphicsUnmapResources(1, &resource_, stream));
-    // The engine may use the source again as soon as its capture is dropped.
-    return succeeded(cudaStreamSynchronize(stream)) && copied && unmapped;
+// This thread's own stream does not wait for a launch on the engine's.
+DeviceCopies::DeviceCopies(std::vector<Copy> copies) : copies_(std::move(copies)) {
+    std::vector<cudaGraphicsResource*> resources(copies_.size());
+    std::ranges::transform(copies_, resources.begin(), [](const Copy& copy) { return copy.target->resource(); });
+    const auto count = static_cast<int>(resources.size());
+    if (std::ranges::count(resources, nullptr) > 0 ||
+        !succeeded(cudaGraphicsMapResources(count, resources.data(), cudaStreamPerThread)))
+        return;
+    const bool copied = std::ranges::all_of(copies_, [](const Copy& copy) {
+        void* target = nullptr;  // It can change at each map.
+        std::size_t room = 0;
+        return succeeded(cudaGraphicsResourceGetMappedPointer(&target, &room, copy.target->resource())) &&
+               copy.bytes <= room &&
+               succeeded(cudaMemcpyAsync(target, copy.source.get(), copy.bytes, cudaMemcpyDeviceToDevice,
+                                         cudaStreamPerThread));
+    });
+    queued_ = succeeded(cudaGraphicsUnmapResources(count, resources.data(), cudaStreamPerThread)) && copied;
 }
+
+DeviceCopies::~DeviceCopies() { succeeded(cudaStreamSynchronize(cudaStreamPerThread)); }
 
 }  // namespace gridlens::render

@@ -32,18 +32,56 @@ struct Records::Part {
     }
 };
 
+struct Records::Copy {
+    std::shared_ptr<const Storage> storage;
+    std::size_t offset, bytes;
+    Part* part;
+
+    [[nodiscard]] const std::byte* on_device() const {
+        return static_cast<const std::byte*>(storage->device_pointer());
+    }
+
+    void through_host() const {
+        part->shared.reset();
+        glBindBuffer(GL_TEXTURE_BUFFER, part->buffer.name());
+        const auto unmap = [](void*) { glUnmapBuffer(GL_TEXTURE_BUFFER); };
+        const std::unique_ptr<void, decltype(unmap)> mapped(glMapBufferRange(
+            GL_TEXTURE_BUFFER, 0, static_cast<GLsizeiptr>(bytes), GL_MAP_WRITE_BIT | GL_MAP_INVALIDATE_BUFFER_BIT));
+        if (!mapped) throw Error("OpenGL could not take this launch's records; try a smaller one");
+        storage->read(offset, {static_cast<std::byte*>(mapped.get()), bytes});
+    }
+};
+
 Records::Records(std::size_t part_bytes) : part_bytes_(part_bytes) {
     if (environment_variable("GRIDLENS_HOST_COPY") == "1") interop_ = false;
 }
 
 Records::~Records() = default;
 
-void Records::clear() { slots_.clear(); }
+void Records::clear() {
+    copying_.reset();
+    slots_.clear();
+}
+
+void Records::load_all(std::span<const ArrayInput> inputs) {
+    std::vector<Copy> copies;
+    for (const ArrayInput& input : inputs) {
+        if (slots_[input.name].held != input) make_room(input, copies);
+    }
+    copy_on_device(copies);
+    for (const Copy& copy : copies) copy.through_host();
+    for (const ArrayInput& input : inputs) slots_[input.name].held = input;
+}
 
 const Records::Parts& Records::load(const ArrayInput& input) {
+    load_all({&input, 1});
+    return slots_[input.name].loaded;
+}
+
+void Records::make_room(const ArrayInput& input, std::vector<Copy>& copies) {
     Slot& slot = slots_[input.name];
-    if (slot.held == input) return slot.loaded;
     slot.held.reset();
+    copying_.reset();
 
     GLint most_items = 0;
     glGetIntegerv(GL_MAX_TEXTURE_BUFFER_SIZE, &most_items);
@@ -62,33 +100,32 @@ const Records::Parts& Records::load(const ArrayInput& input) {
             part.reset();
             part = std::make_unique<Part>(wanted);
         }
-        copy(*storage, i * each, bytes, *part);
+        copies.push_back({storage, i * each, bytes, part.get()});
+        bytes_copied_ += bytes;
         glBindTexture(GL_TEXTURE_BUFFER, part->texture.name());
         glTexBuffer(GL_TEXTURE_BUFFER, formats.at(std::countr_zero(input.item_bytes)), part->buffer.name());
         slot.loaded.textures.push_back(part->texture.name());
     }
-    slot.held = input;
-    return slot.loaded;
 }
 
-void Records::copy(const Storage& storage, std::size_t offset, std::size_t bytes, Part& part) {
-    bytes_copied_ += bytes;
-    if (const auto* on_device = static_cast<const std::byte*>(storage.device_pointer())) {
+void Records::copy_on_device(std::vector<Copy>& copies) {
+    std::vector<DeviceCopies::Copy> fills;
+    for (const Copy& copy : copies) {
+        const std::byte* source = copy.on_device();
+        if (!source) continue;
+        transfer_ = Transfer::host_copy;
         if (!interop_) interop_ = interop_available();
-        if (*interop_) {
-            if (!part.shared) part.shared.emplace(part.buffer.name());
-            interop_ = part.shared->fill(on_device + offset, bytes);
-        }
-        transfer_ = *interop_ ? Transfer::interop : Transfer::host_copy;
-        if (*interop_) return;
+        if (!*interop_) return;
+        Part& part = *copy.part;
+        if (!part.shared) part.shared.emplace(part.buffer.name());
+        fills.push_back({&*part.shared, {copy.storage, source + copy.offset}, copy.bytes});
     }
-    part.shared.reset();
-    glBindBuffer(GL_TEXTURE_BUFFER, part.buffer.name());
-    const auto unmap = [](void*) { glUnmapBuffer(GL_TEXTURE_BUFFER); };
-    const std::unique_ptr<void, decltype(unmap)> mapped(glMapBufferRange(
-        GL_TEXTURE_BUFFER, 0, static_cast<GLsizeiptr>(bytes), GL_MAP_WRITE_BIT | GL_MAP_INVALIDATE_BUFFER_BIT));
-    if (!mapped) throw Error("OpenGL could not take this launch's records; try a smaller one");
-    storage.read(offset, {static_cast<std::byte*>(mapped.get()), bytes});
+    if (fills.empty()) return;
+    copying_ = std::make_unique<DeviceCopies>(std::move(fills));
+    interop_ = copying_->queued();
+    if (!*interop_) return copying_.reset();
+    transfer_ = Transfer::interop;
+    std::erase_if(copies, [](const Copy& copy) { return copy.on_device() != nullptr; });
 }
 
 }  // namespace gridlens::render

@@ -4,12 +4,15 @@
 #include <map>
 #include <memory>
 #include <optional>
+#include <span>
 #include <string>
 #include <vector>
 
 #include "capture/array.hpp"
 
 namespace gridlens::render {
+
+class DeviceCopies;
 
 /// One of a capture's arrays as a shader reads it. It does not keep the array alive.
 struct ArrayInput {
@@ -37,7 +40,9 @@ public:
         std::vector<unsigned> textures;
         std::size_t items_each = 0;
     };
-    /// Copies the array unless it is the one already held under its name.
+    /// Copies each array unless it is the one already held under its name. Together they cost less than one by one.
+    void load_all(std::span<const ArrayInput> inputs);
+    /// The same for one array.
     [[nodiscard]] const Parts& load(const ArrayInput& input);
 
     /// Gives the memory back.
@@ -48,15 +53,20 @@ public:
 
 private:
     struct Part;
+    struct Copy;
     struct Slot {
         std::optional<ArrayInput> held;
         std::vector<std::unique_ptr<Part>> parts;
         Parts loaded;
     };
 
-    void copy(const Storage& storage, std::size_t offset, std::size_t bytes, Part& part);
+    /// Gives the array's slot buffers that are large enough, and adds the copies that fill them.
+    void make_room(const ArrayInput& input, std::vector<Copy>& copies);
+    /// Makes and removes those that interop can make.
+    void copy_on_device(std::vector<Copy>& copies);
 
     std::map<std::string, Slot> slots_;
+    std::unique_ptr<DeviceCopies> copying_;  ///< The latest, which must end before a buffer goes.
     std::size_t part_bytes_, bytes_copied_ = 0;
     std::optional<bool> interop_;  ///< Unknown until an array on a GPU comes, since asking starts CUDA.
     Transfer transfer_ = Transfer::none;
