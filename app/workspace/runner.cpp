@@ -54,10 +54,6 @@ Runner::Runner() : state_(std::make_unique<State>()) {}
 Runner::~Runner() = default;
 
 SourceInfo Runner::inspect(const Setup& setup, Progress& progress) {
-    if (is_capture_file(setup.source)) {
-        const KernelCall kernel = load_capture(setup.source).capture->kernel;
-        return {kernel.source, {kernel.name}};
-    }
     const int architecture = ptx::architecture_for(state_->engines.choose(setup).device());
     const auto source = state_->sources.open(setup, architecture, progress);
     return {source->text, kernel_names(*source), source->scan.has_main};

@@ -32,9 +32,19 @@ fs::path path_of(const Setup& setup) {
         "source");
 }
 
+/// Whether nothing but the request decides what it compiles to. A stray "include" in a comment only costs time.
+bool is_self_contained(const ptx::CompileRequest& request) {
+    const std::string_view text = request.source, word = "include";
+    for (std::size_t at = 0; (at = text.find(word, at)) != std::string_view::npos;) {
+        const std::string_view header = trim(text.substr(at += word.size()));
+        if (!header.starts_with('<') || header.starts_with("</") || header.starts_with("<.")) return false;
+    }
+    return request.include_directories.empty();
+}
+
 /// Fills in the text and both PTX texts.
-void produce_ptx(CompiledSource& source, const Setup& setup, const std::string& instance, Progress& progress) {
-    ptx::CompileRequest request = compile_request(setup, source.architecture);
+void produce_ptx(CompiledSource& source, const Setup& setup, ptx::CompileRequest request, const std::string& instance,
+                 Progress& progress) {
     const fs::path path = source.path = request.path;
     source.name = find_example(setup.source) ? setup.source : path.filename().string();
     source.text = request.source;
@@ -145,16 +155,28 @@ std::vector<std::string> kernel_names(const CompiledSource& source) {
 
 std::shared_ptr<const CompiledSource> Sources::open(const Setup& setup, int architecture, Progress& progress,
                                                     const std::string& instance) {
+    ptx::CompileRequest request = compile_request(setup, architecture);
+    const auto same_request = [&](const Opened& old) {
+        return old.name == setup.source && old.source->architecture == architecture &&
+               old.source->text == request.source && old.defines == request.defines && old.instance == instance;
+    };
+    const bool self_contained = is_self_contained(request);
+    const auto known =
+        std::ranges::find_if(recent_, [&](const Opened& old) { return same_request(old) && old.self_contained; });
+    if (self_contained && known != recent_.end()) return known->source;
+
     CompiledSource source{.architecture = architecture};
-    produce_ptx(source, setup, instance, progress);
-    const auto same = std::ranges::find_if(recent_, [&](const auto& old) {
-        return old->architecture == architecture && old->path == source.path && old->text == source.text &&
-               old->ptx == source.ptx && old->ptx_as_written == source.ptx_as_written;
+    produce_ptx(source, setup, request, instance, progress);
+    const auto same = std::ranges::find_if(recent_, [&](const Opened& old) {
+        return same_request(old) && old.source->ptx == source.ptx &&
+               old.source->ptx_as_written == source.ptx_as_written;
     });
-    if (same != recent_.end()) return *same;
+    if (same != recent_.end()) return same->source;
     digest_ptx(source);
     if (recent_.size() == 8) recent_.pop_front();
-    return recent_.emplace_back(std::make_shared<const CompiledSource>(std::move(source)));
+    recent_.push_back({setup.source, instance, setup.defines, self_contained,
+                       std::make_shared<const CompiledSource>(std::move(source))});
+    return recent_.back().source;
 }
 
 ChosenKernel Sources::choose(const Setup& setup, int architecture, Progress& progress) {

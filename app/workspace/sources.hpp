@@ -35,7 +35,14 @@ public:
     [[nodiscard]] ChosenKernel choose(const Setup& setup, int architecture, Progress& progress);
 
 private:
-    std::deque<std::shared_ptr<const CompiledSource>> recent_;
+    struct Opened {
+        std::string name, instance;
+        std::vector<std::string> defines;
+        bool self_contained;  ///< It includes none of the user's headers, so the same text gives the same code.
+        std::shared_ptr<const CompiledSource> source;
+    };
+
+    std::deque<Opened> recent_;
 };
 
 [[nodiscard]] bool is_capture_file(const std::string& source);
