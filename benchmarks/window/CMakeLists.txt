@@ -1,3 +1,3 @@
-add_executable(window_benchmark main.cpp)
+add_executable(window_benchmark bench.cpp changes.cpp frames.cpp main.cpp starts.cpp)
 target_link_libraries(window_benchmark PRIVATE gridlens_ui)
 add_dependencies(window_benchmark gridlens_files)
