@@ -19,9 +19,14 @@ public:
         const auto turn = context_.turn();
         Context::require_alive();
         processor_.keep_inputs_of(job);
-        Capture capture = probed_.run(job, progress);
-        capture.timer_step_ns = context_.timer_step_ns();
-        return capture;
+        try {
+            Capture capture = probed_.run(job, progress);
+            capture.timer_step_ns = context_.timer_step_ns();
+            return capture;
+        } catch (const OutOfMemory&) {
+            processor_.give_back_memory();
+            throw;
+        }
     }
 
     [[nodiscard]] double plain_time_ns(const Job& job, Progress& progress) override {
@@ -41,6 +46,15 @@ private:
 };
 
 }  // namespace
+
+bool is_lost(const Capture& capture) {
+    try {
+        Context::require_alive();
+    } catch (const ContextLost& lost) {
+        return !lost.stuck() && dynamic_cast<const Memory*>(capture.threads.storage().get()) != nullptr;
+    }
+    return false;
+}
 
 std::unique_ptr<GpuEngine> GpuEngine::open(Risk risk) {
     Context::require_alive();

@@ -21,6 +21,19 @@ private:
     bool stuck_;
 };
 
+/// Whether the capture's arrays were on the device when a fault ended CUDA, so that reading them throws ContextLost.
+[[nodiscard]] bool is_lost(const Capture& capture);
+
+/// The device has no room for a launch. A smaller one, or a later one, may still run.
+class OutOfMemory : public Error {
+public:
+    OutOfMemory()
+        : Error(
+              "the GPU is out of memory: use smaller buffers or fewer threads, or close other programs that use the "
+              "GPU",
+              "engine") {}
+};
+
 /// The kernel does something that the probes cannot guard, which the message names. Nothing unguarded has run.
 class Unguardable : public Error {
 public:

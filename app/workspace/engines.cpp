@@ -47,7 +47,6 @@ Capture run_in_child(Setup setup, const Job& job, Progress& progress) {
         throw Error(result.timed_out ? "it did not end" : std::string(trim(result.errors)));
     Capture capture = *load_capture(saved).capture;
     capture.kernel = job.kernel;
-
     return capture;
 }
 
@@ -94,6 +93,12 @@ Capture Engines::run(const Setup& setup, const Job& job, Progress& progress, Rep
         return choose(setup).run(job, progress);
     } catch (const gpu::Unguardable& error) {
         reason = error.what();
+    } catch (const gpu::OutOfMemory& error) {
+        if (setup.engine == EngineChoice::gpu)
+            throw Error(fmt::format("{}; --engine auto would carry on with the emulator", error.what()),
+                        error.subject());
+        reason = error.what();
+        repeatable = Repeatable::no;  // Another process would find no more room.
     } catch (const gpu::ContextLost& error) {
         if (setup.unguarded) throw;
         reason = error.what();

@@ -23,7 +23,8 @@ public:
     [[nodiscard]] Engine& choose(const Setup& setup);
 
     /// A kernel that cannot be guarded runs in a child process, as does every kernel once the context is lost. One
-    /// that hangs the GPU runs on the emulator. The capture's remarks say so.
+    /// that hangs the GPU runs on the emulator, and so does one that finds no room there, unless the set-up insists on
+    /// the GPU. The capture's remarks say so.
     [[nodiscard]] Capture run(const Setup& setup, const Job& job, Progress& progress,
                               Repeatable repeatable = Repeatable::yes);
 

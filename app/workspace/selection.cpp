@@ -1,6 +1,7 @@
 #include "workspace/selection.hpp"
 
 #include "core/global_index.hpp"
+#include "gpu/engine.hpp"
 
 namespace gridlens {
 
@@ -32,7 +33,7 @@ Selection selection_of(const CapturePtr& capture, const CapturedBuffer& buffer, 
     return selection;
 }
 
-Selection carried_over(const Selection& selection, const CapturePtr& capture) {
+Selection carried_over(const Selection& selection, const CapturePtr& capture) try {
     if (!selection || selection.capture == capture) return selection;
     if (selection.element) {
         const CapturedBuffer* buffer = capture->find_buffer(selection.buffer);
@@ -46,6 +47,8 @@ Selection carried_over(const Selection& selection, const CapturePtr& capture) {
     if (selection.capture->launch != capture->launch) return {};
     if (selection.thread) return selection_of(capture, *selection.thread);
     return selection.warp ? selection_of(capture, *selection.warp) : selection_of(capture, *selection.block);
+} catch (const gpu::ContextLost&) {
+    return {};
 }
 
 std::optional<std::vector<ElementNumber>> written_by(const Capture& capture, const CapturedBuffer& buffer,

@@ -111,4 +111,11 @@ void CudaProcessor::keep_inputs_of(const Job& job) {
     });
 }
 
+void CudaProcessor::give_back_memory() {
+    inputs_.clear();
+    const Context& context = Context::get();
+    check(cudaStreamSynchronize(context.stream()));
+    check(cudaMemPoolTrimTo(context.pool(), 0));
+}
+
 }  // namespace gridlens::gpu

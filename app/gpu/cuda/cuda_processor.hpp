@@ -24,6 +24,8 @@ public:
 
     /// Releases the inputs that this job does not use.
     void keep_inputs_of(const Job& job);
+    /// Returns all that no capture holds to the driver, where OpenGL and other programs can have it.
+    void give_back_memory();
 
     [[nodiscard]] double last_time_ns() const { return last_time_ns_; }
 

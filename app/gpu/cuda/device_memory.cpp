@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "gpu/cuda/context.hpp"
+#include "gpu/engine.hpp"
 
 namespace gridlens::gpu {
 
@@ -25,9 +26,14 @@ void DeviceMemory::read(std::size_t offset, std::span<std::byte> into) const {
             return;
         }
     }
-    check(cudaMemcpyAsync(into.data(), pointer_to<std::byte>(*this) + offset, into.size(), cudaMemcpyDeviceToHost,
-                          cudaStreamPerThread));
-    check(cudaStreamSynchronize(cudaStreamPerThread));
+    try {
+        check(cudaMemcpyAsync(into.data(), pointer_to<std::byte>(*this) + offset, into.size(), cudaMemcpyDeviceToHost,
+                              cudaStreamPerThread));
+        check(cudaStreamSynchronize(cudaStreamPerThread));
+    } catch (const ContextLost& lost) {
+        throw ContextLost("this launch's records were lost when a later kernel faulted on the GPU; run it again",
+                          lost.stuck());
+    }
 }
 
 std::span<const std::byte> DeviceMemory::host() const {

@@ -11,7 +11,7 @@ namespace gridlens::gpu {
 /// Bytes from the context's pool, allocated and released in the order of its stream.
 class DeviceMemory final : public Memory {
 public:
-    /// Throws an Error if the GPU is out of memory.
+    /// Throws OutOfMemory.
     explicit DeviceMemory(std::size_t size);
     ~DeviceMemory() override;
     DeviceMemory(const DeviceMemory&) = delete;
