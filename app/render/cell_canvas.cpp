@@ -46,6 +46,7 @@ void CellCanvas::draw(Graphics graphics, Pass cells, Cell plane, const Viewport&
         glViewport(0, 0, texels_.width, texels_.height);
         graphics.shaders.use(cells, graphics.records);
         glDrawArrays(GL_TRIANGLES, 0, 3);
+        glFlush();  // The GPU works on these while the host builds the rest of the frame.
         last_cells_ = std::move(cells);
         colours_.clear();
     }

@@ -116,6 +116,7 @@ void Shaders::use(const Pass& pass, Records& records) {
 
     std::string prelude = "#version 330 core\n";
     for (const auto& [name, value] : pass.defines) prelude += fmt::format("#define {} {}\n", name, value);
+    records.load_all(pass.arrays);
     for (const ArrayInput& array : pass.arrays) {
         const Records::Parts& parts = records.load(array);
         prelude += fetch_function(array.name, parts);

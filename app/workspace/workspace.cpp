@@ -6,6 +6,7 @@
 #include "capture/capture_file.hpp"
 #include "capture/handout.hpp"
 #include "core/text.hpp"
+#include "gpu/engine.hpp"
 #include "runtime/program_file.hpp"
 #include "workspace/chrome_trace.hpp"
 #include "workspace/examples.hpp"
@@ -115,20 +116,21 @@ void Workspace::start(CapturePtr compare_with) {
     notice.reset();
     // The checks take every core. Those of a pinned run go on, since nothing would start them again.
     if (!pinned_ || pinned_->analysis) checker_.cancel();
-    launcher_.submit(
-        [this, setup = setup_, request = ++request_, compare_with = std::move(compare_with)](Progress& progress) {
-            const std::optional<Error> error = attempt([&] { launch(setup, request, compare_with, progress); });
-            if (progress.cancelled()) return;
-            if (error) {
-                post([this, error, request] {
-                    if (request != request_) return;
-                    answered_ = request;
-                    problem_ = error;
-                    start_checks();
-                });
-            }
-            reporting([&] { post([this, gpu = runner_.gpu_status()] { gpu_ = gpu; }); });
-        });
+    // The task holds the run that it replaces, so that freeing a large one does not delay the next frame.
+    launcher_.submit([this, setup = setup_, request = ++request_, compare_with = std::move(compare_with),
+                      replaced = current_](Progress& progress) {
+        const std::optional<Error> error = attempt([&] { launch(setup, request, compare_with, progress); });
+        if (progress.cancelled()) return;
+        if (error) {
+            post([this, error, request] {
+                if (request != request_) return;
+                answered_ = request;
+                problem_ = error;
+                start_checks();
+            });
+        }
+        reporting([&] { post([this, gpu = runner_.gpu_status()] { gpu_ = gpu; }); });
+    });
 }
 
 void Workspace::launch(const Setup& setup, std::uint64_t request, const CapturePtr& compare_with, Progress& progress) {
@@ -251,6 +253,10 @@ bool Workspace::poll() {
         mail.swap(mail_);
     }
     for (const std::function<void()>& apply : mail) apply();
+    if (pinned_ && gpu::is_lost(pinned_->capture())) {
+        toggle_pin();
+        notice = {"The pinned run was lost when a kernel faulted on the GPU; run it and pin it again", true};
+    }
     return !mail.empty();
 }
 
