@@ -69,6 +69,7 @@ Cell cell_of(Thread thread, vec3 colour, vec3 waiting) {
     if (picked.w >= 0 && !in_block) {
         cell.colour = unpicked(cell.colour, picked.z < 0 ? (on_sm ? 0.0 : 0.78) : (on_sm ? 0.15 : 0.5));
     }
+    if (in_block && picked.x < 0 && picked.y >= 0 && int(warp) != picked.y) cell.colour = unpicked(cell.colour, 0.5);
     return cell;
 }
 

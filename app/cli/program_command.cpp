@@ -130,6 +130,7 @@ int program_command(const RunOptions& options, ProgramSetup program) {
     if (options.handout && options.save.empty() && options.record.empty())
         throw Error("--handout needs --save FILE or --record FILE");
     program.setup = options.setup;
+    program.collect_output = !options.record.empty();
     if (!options.json) program.on_launch = progress_lines();
     Runner runner;
     Progress running;
@@ -137,6 +138,9 @@ int program_command(const RunOptions& options, ProgramSetup program) {
         const InterruptWatch watch([&] { running.cancel(); });
         return runner.run_program(program, running);
     }();
+
+    fmt::print("{}", record.output);
+    std::fflush(stdout);
 
     bool failed =
         std::ranges::any_of(record.findings, [&](const HostFinding& each) { return each.severity >= options.fail_on; });

@@ -82,8 +82,14 @@ void draw_block_labels(const Pen& pen, const Scene& scene, const DataMap& map, c
                 if (scene.playhead_ns && *scene.playhead_ns < record.start_ns) continue;
                 label = fmt::format("SM {}", record.sm.value);
             }
-            pen.tag(viewport.rect_of({x * block.x, y * block.y}).min + ImVec2(px(5), px(5)), label, top_left,
-                    with_alpha(rgb(0x10141a), 0.55F));
+            // A label gives way to the pointer and to a selected thread, since it covers the block's first elements.
+            const ImVec2 corner = viewport.rect_of({x * block.x, y * block.y}).min + ImVec2(px(5), px(5));
+            const Rect covered = Rect{corner, corner + text_size(label, small_font)}.inset(-px(12));
+            const std::optional<Cell> lit =
+                scene.highlight.thread ? map.cell_of(*scene.highlight.thread) : std::nullopt;
+            if (covered.contains(ImGui::GetMousePos()) || (lit && covered.contains(viewport.rect_of(*lit).centre())))
+                continue;
+            pen.tag(corner, label, top_left, with_alpha(rgb(0x10141a), 0.55F));
         }
     }
 }

@@ -1,5 +1,6 @@
 #include "render/theme.hpp"
 
+#include <dlfcn.h>
 #include <glad/glad.h>
 #include <imgui_impl_opengl3.h>
 
@@ -118,6 +119,8 @@ Gui::Gui(Use use) : use_(use), outer_(ImGui::GetCurrentContext()) {
     for (std::size_t i = 0; i < names.size(); ++i)
         faces_[i] = io.Fonts->AddFontFromFileTTF((folder / names[i]).c_str());
     ImGui_ImplOpenGL3_Init("#version 330 core");
+    // The back end's first shutdown closes this library, yet every other context goes on using its functions.
+    dlopen("libOpenGL.so.0", RTLD_LAZY | RTLD_NOLOAD | RTLD_NODELETE);
     set_look(dark_theme, 1);
 }
 

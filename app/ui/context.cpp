@@ -15,7 +15,8 @@ std::string caption_of(const Capture& capture, const Capture& other) {
     std::string text = fmt::format("{} blocks", to_string(capture.launch.block));
     const std::string chip = fmt::format("{} SMs, {}", capture.device.sms, placement_of(capture.engine));
     text = capture.device == other.device ? text + " · " + chip : chip + " · " + text;
-    return capture.kernel.name == other.kernel.name ? text : capture.kernel.name + " · " + text;
+    if (capture.kernel.name != other.kernel.name) return capture.kernel.name + " · " + text;
+    return capture.kernel.source_name == other.kernel.source_name ? text : capture.kernel.source_name + " · " + text;
 }
 
 }  // namespace

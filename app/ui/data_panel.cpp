@@ -54,7 +54,8 @@ public:
             return placeholder(rect,
                                "This kernel takes no buffer. Threads shows its launch, and Output what it printed.");
 
-        draw_toolbar(context, rect, run.capture(), *buffer);
+        const bool squeezed = context.view.presenting && context.settings.dock_open;
+        if (!squeezed) draw_toolbar(context, rect, run.capture(), *buffer);
         buffer = context.shown_buffer(run.capture());
         const DataMap map(run.capture().launch, *buffer, context.view.slice);
         legend_below(rect, data_legend(context.scene(run, buffer), map, context.view.data.zoom));

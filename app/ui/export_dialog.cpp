@@ -13,7 +13,7 @@ void ExportDialog::draw(Context& context) {
         draw_choices(context);
         ImGui::EndPopup();
     }
-    if (job_ && job_->animated && !job_->stopped && !job_->figure) ImGui::OpenPopup("filming");
+    if (job_ && job_->animated && !std::exchange(job_->announced, true)) ImGui::OpenPopup("filming");
     draw_progress();
 }
 

@@ -25,7 +25,7 @@ private:
 
     struct Job {
         std::filesystem::path file;
-        bool animated = false, stopped = false;
+        bool animated = false, announced = false, stopped = false;
         std::unique_ptr<Figure> figure;
         Filming filming;
     };

@@ -68,7 +68,7 @@ public:
 
     void draw(Context& context, Rect rect) override {
         const Run& run = *context.workspace.current();
-        const Rect side = rect.cut_right(std::min(px(250), rect.width() * 0.4F));
+        const Rect side = rect.cut_right(drawing_picture() ? 0 : std::min(px(250), rect.width() * 0.4F));
         Pen(side).fill(Rect(side).cut_left(px(1)), theme().border);
         {
             const Region region("list", rect, {12, 8});
@@ -142,7 +142,7 @@ private:
             if (link("source of " + name, fmt::format("line {}", finding.line))) panel = "Source";
             left = ImGui::GetItemRectMax().x + px(10);
         }
-        if (run.repeatable() && thread_of(finding, run.capture().launch)) {
+        if (run.repeatable() && !drawing_picture() && thread_of(finding, run.capture().launch)) {
             right -= text_size("Step through", small_font).x;
             ImGui::SetCursorScreenPos({right, y});
             if (link("steps of " + name, "Step through")) panel = "Warp";

@@ -48,6 +48,7 @@ Words words_of(Player& player) {
     words.typed_guess = player.asking() && !step.question->place;
     if (!player.revealed()) return words;
     words.explanation = player.words(step.question->explanation);
+    words.answer = {verdict_of({"…"})};
     if (const auto result = player.result()) {
         words.answer = {verdict_of(*result)};
         if (!result->guess.empty()) words.tint = result->right ? theme().good : theme().warning;

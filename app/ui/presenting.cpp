@@ -101,12 +101,13 @@ void draw_presenting(Context& context, Panels& panels, Rect rect) {
     draw_code_excerpt(context, rect);
     if (context.view.code_only) return;
 
-    // The lower panels need the whole width, so the Inspector then goes under them, or beside the upper view.
+    // A lower panel, or two runs side by side, need the whole width; the Inspector then goes underneath.
     const bool upper = !context.view.dock_maximised, lower = !upper || context.settings.dock_open;
+    const bool side_by_side = context.workspace.pinned() && !lower;
     const Rect dock = upper && lower ? part_of(rect, &Rect::cut_bottom, rect.height() * 0.4F) : Rect{};
-    const Rect inspector = upper
-                               ? part_of(rect, &Rect::cut_right, px(222))
-                               : part_of(rect, &Rect::cut_bottom, std::clamp(rect.height() - px(330), px(60), px(150)));
+    const float under = std::clamp(rect.height() - px(side_by_side ? 430 : 350), px(80), px(150));
+    const Rect inspector =
+        upper && !side_by_side ? part_of(rect, &Rect::cut_right, px(222)) : part_of(rect, &Rect::cut_bottom, under);
     draw_view_bar(context, rect.cut_top(px(36)));
     if (upper) panels.draw(context, chosen_in(context.settings, Place::centre), rect);
     if (lower) panels.draw(context, chosen_in(context.settings, Place::dock), upper ? dock : rect);

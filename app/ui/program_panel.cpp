@@ -21,6 +21,22 @@ float card_width(const ProgramEvent& event) {
     return std::clamp(widest + px(18), px(72), px(230));
 }
 
+/// Like calls that follow each other on one line share a card.
+std::vector<ProgramEvent> cards_of(const ProgramRecord& record) {
+    const auto face = [](const ProgramEvent& e) {
+        return std::tie(e.name, e.detail, e.place.file, e.place.line, e.failed, e.launch);
+    };
+    std::vector<ProgramEvent> cards;
+    for (const ProgramEvent& event : record.events) {
+        if (!cards.empty() && face(cards.back()) == face(event)) {
+            cards.back().repeats += event.repeats;
+        } else {
+            cards.push_back(event);
+        }
+    }
+    return cards;
+}
+
 void draw_arrow(const Pen& pen, ImVec2 from, ImVec2 to, Colour colour) {
     const float back = from.y < to.y ? -px(5) : px(5);
     pen.line(from, to, colour, 2);
@@ -37,8 +53,9 @@ public:
                              !workspace.setup().recorded && !workspace.activity();
         if (offered) offered_ = workspace.setup().source;
         if (offered || (workspace.program() && workspace.program() != record_)) context.show("Program");
-        if (std::exchange(record_, workspace.program()) != record_)
-            lines_ = record_ ? split(trim(record_->output), "\n") : decltype(lines_)();
+        if (std::exchange(record_, workspace.program()) == record_ || !record_) return;
+        lines_ = split(trim(record_->output), "\n");
+        cards_ = cards_of(*record_);
     }
 
     [[nodiscard]] std::string badge(const Context& /*context*/) const override {
@@ -137,7 +154,7 @@ private:
         }
         const Region strip("strip", {all.min + ImVec2(names, 0), all.max}, {},
                            ImGuiWindowFlags_HorizontalScrollbar | ImGuiWindowFlags_NoBackground);
-        for (const ProgramEvent& event : record_->events) {
+        for (const ProgramEvent& event : cards_) {
             ImGui::PushID(&event);
             const bool clicked = ImGui::InvisibleButton("event", {card_width(event), height});
             ImGui::PopID();
@@ -186,6 +203,7 @@ private:
 
     std::shared_ptr<const ProgramRecord> record_;
     std::vector<std::string_view> lines_;  ///< Into the record's output.
+    std::vector<ProgramEvent> cards_;
     std::string offered_;
 };
 

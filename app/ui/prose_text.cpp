@@ -25,6 +25,17 @@ struct Layout {
     float height = 0;
 };
 
+/// "(2, 1)" and "8 × 8" are one word each.
+std::size_t word_length(std::string_view text) {
+    const auto digit = [&](std::size_t at) { return at < text.size() && text[at] >= '0' && text[at] <= '9'; };
+    for (std::size_t at = text.find(' '); at != std::string_view::npos; at = text.find(' ', at + 1)) {
+        const std::string_view before = text.substr(0, at);
+        const bool in_position = before.starts_with('(') && before.ends_with(',') && digit(at + 1);
+        if (!in_position && !before.ends_with("×") && !(at > 0 && text.substr(at + 1).starts_with("×"))) return at;
+    }
+    return text.size();
+}
+
 std::vector<Piece> pieces_of(const Paragraph& paragraph, float size, float width) {
     std::vector<Piece> pieces;
     bool after_space = false;
@@ -33,7 +44,7 @@ std::vector<Piece> pieces_of(const Paragraph& paragraph, float size, float width
                                     : Font{span.figure || span.term ? Face::bold : Face::regular, size};
         const bool whole = (span.code || span.figure) && text_size(span.text, font).x < width * 0.8F;
         for (std::string_view rest = span.text; !rest.empty();) {
-            const std::size_t length = whole ? rest.size() : std::min(rest.find(' '), rest.size());
+            const std::size_t length = whole ? rest.size() : word_length(rest);
             const std::string_view word = rest.substr(0, length);
             if (length > 0) pieces.push_back({word, &span, font, after_space, text_size(word, font).x});
             after_space = length < rest.size();

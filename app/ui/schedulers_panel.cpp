@@ -152,7 +152,7 @@ public:
 private:
     [[nodiscard]] std::vector<Chart> charts_in(Rect rect) const {
         const std::uint32_t count = std::min(model_->schedulers(), 8U), each = ceil_div(model_->warps(), count);
-        const std::uint32_t columns = count > 1 && rect.height() / count < px(24) + each * px(11) ? 2 : 1;
+        const std::uint32_t columns = count > 1 && rect.height() / count < px(24) + each * px(13) ? 2 : 1;
         const ImVec2 size = rect.size() / ImVec2(columns, ceil_div(count, columns));
         std::vector<Chart> charts;
         for (std::uint32_t i = 0; i < count; ++i) {

@@ -17,11 +17,12 @@ public:
     void draw(Context& context, Rect rect) override {
         const Run& run = *context.workspace.current();
         Rect opened;
-        if (!context.workspace.pinned()) opened = rect.cut_right(std::clamp(rect.width() * 0.44F, px(300), px(760)));
+        const bool with_opened = !context.workspace.pinned() && !context.classroom.asking();
+        if (with_opened) opened = rect.cut_right(std::clamp(rect.width() * 0.44F, px(300), px(760)));
         draw_toolbar(context, rect, run);
         rect = {rect.min + ImVec2(px(4), 0), rect.max - ImVec2(0, px(2))};
         for (const Pane& pane : context.panes(rect)) draw_chip(context, pane);
-        if (context.workspace.pinned() || !run.schedule) return;
+        if (!with_opened || !run.schedule) return;
 
         const SmId sm = context.selection_in(run).sm.value_or(
             context.workspace.hover.sm.value_or(run.capture().blocks.all()[0].sm));
@@ -47,8 +48,10 @@ private:
         caption(fmt::format("SMs, {}", placement_of(capture.engine)), theme().text, small_bold_font);
         explain("SM");
         ImGui::SameLine();
-        caption(workspace.playback.at_ns ? "a mark for each resident block" : waves_text(capture), theme().muted,
-                small_font, button_width("Several waves") + px(8));
+        caption(workspace.playback.at_ns     ? "a mark for each resident block"
+                : context.classroom.asking() ? ""
+                                             : waves_text(capture),
+                theme().muted, small_font, button_width("Several waves") + px(8));
         explain("wave");
         align_right(button_width("Several waves"));
         const Disabled saved(!run.repeatable());

@@ -152,8 +152,8 @@ private:
         const CapturePtr& capture = pane.run.outcome.capture;
         Rect plot = pane.rect;
         const Schedule& schedule = *pane.run.schedule;
-        plot =
-            plot.cut_top(px(20) + px(36) * schedule.used.size() * schedule.most_tracks);  // Few bars need not be fat.
+        // Few bars need not be fat.
+        plot = plot.cut_top(px(20) + px(drawing_picture() ? 120 : 36) * schedule.used.size() * schedule.most_tracks);
         plot.cut_right(px(10));
         Rect axis = plot.cut_bottom(px(20));
         const Rect labels = plot.cut_left(px(58));

@@ -1,2 +1,2 @@
-gridlens_tests(gridlens_capture)
+gridlens_tests(gridlens_capture GIF::GIF)
 add_dependencies(cli_tests gridlens)

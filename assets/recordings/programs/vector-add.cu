@@ -12,9 +12,7 @@ int main() {
     for (int i = 0; i < n; ++i) host_a[i] = i;
 
     float *a, *b, *c;
-    cudaMalloc(&a, bytes);
-    cudaMalloc(&b, bytes);
-    cudaMalloc(&c, bytes);
+    cudaMalloc(&a, bytes); cudaMalloc(&b, bytes); cudaMalloc(&c, bytes);
     cudaMemcpy(a, host_a.data(), bytes, cudaMemcpyHostToDevice);
     cudaMemcpy(b, host_b.data(), bytes, cudaMemcpyHostToDevice);
     add<<<(n + 127) / 128, 128>>>(a, b, c, n);
