@@ -9,6 +9,7 @@
 #include "capture/verdict.hpp"
 #include "cli/commands.hpp"
 #include "cli/report.hpp"
+#include "cli/shortages.hpp"
 #include "core/system.hpp"
 #include "core/text.hpp"
 #include "runtime/program_file.hpp"
@@ -153,10 +154,13 @@ int program_command(const RunOptions& options, ProgramSetup program) {
         failed |= std::ranges::any_of(checked.back().findings,
                                       [&](const Finding& each) { return severity_of(each.kind) >= options.fail_on; });
     }
-    save_files(options, record, checked);
+    if (!options.json) explain_emulator(options.setup, runner);
+    Outputs outputs;
+    outputs.attempt([&] { save_files(options, record, checked); });
     fmt::print(stderr, "{}", options.json ? json_of(record, checked) : text_of(record, checked));
     if (!record.stopped_by.empty() && !options.json)
         fmt::print(stderr, "gridlens: the program was stopped at {}\n", record.stopped_by);
+    if (outputs.failed) return 2;
     return failed ? 1 : record.status.value_or(record.stopped_by.empty() ? 130 : 1);
 }
 

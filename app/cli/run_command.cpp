@@ -6,6 +6,7 @@
 #include "capture/verdict.hpp"
 #include "cli/commands.hpp"
 #include "cli/report.hpp"
+#include "cli/shortages.hpp"
 #include "core/files.hpp"
 #include "data/data_file.hpp"
 #include "lesson/library.hpp"
@@ -38,19 +39,23 @@ void write_threads(const std::string& path, const Capture& capture) {
     });
 }
 
-void write_files(const RunOptions& options, const Capture& capture, const Analysis& analysis) {
+void write_files(const RunOptions& options, const Capture& capture, const Analysis& analysis, Outputs& outputs) {
     if (!options.save.empty()) {
         const SavedCapture handout = options.handout ? handout_of(capture, analysis) : SavedCapture{};
-        save_capture(options.save, options.handout ? *handout.capture : capture,
-                     options.handout ? *handout.analysis : analysis);
+        outputs.attempt([&] {
+            save_capture(options.save, options.handout ? *handout.capture : capture,
+                         options.handout ? *handout.analysis : analysis);
+        });
     }
     for (const auto& [name, path] : options.dumps) {
         const CapturedBuffer& buffer = capture.buffer(name);
-        write_data_file(path, {buffer.layout, buffer.after.all()});
+        outputs.attempt([&] { write_data_file(path, {buffer.layout, buffer.after.all()}); });
     }
-    for (const auto& [name, path] : options.writers) write_writers(path, capture.buffer(name));
-    if (!options.threads.empty()) write_threads(options.threads, capture);
-    if (!options.trace.empty()) write_chrome_trace(options.trace, capture, Schedule(capture, Progress()));
+    for (const auto& [name, path] : options.writers)
+        outputs.attempt([&] { write_writers(path, capture.buffer(name)); });
+    if (!options.threads.empty()) outputs.attempt([&] { write_threads(options.threads, capture); });
+    if (!options.trace.empty())
+        outputs.attempt([&] { write_chrome_trace(options.trace, capture, Schedule(capture, Progress())); });
 }
 
 Outcome outcome_of(const RunOptions& options, const ProgramRecord* program, Runner& runner, Progress& progress) {
@@ -81,11 +86,17 @@ int run_command(const RunOptions& options) {
     const Capture& capture = *outcome.capture;
     if (!setup.shown.empty()) static_cast<void>(capture.buffer(setup.shown));
     const auto analysis = analyze(setup, outcome, progress);
-    write_files(options, capture, *analysis);
-    if (!options.png.empty() || !options.gif.empty())
-        ui::export_figures({.setup = setup, .outcome = outcome, .analysis = analysis}, contents, figure, options.png,
-                           options.gif);
+    if (outcome.job && !options.json) explain_emulator(setup, runner);
+    Outputs outputs;
+    write_files(options, capture, *analysis, outputs);
+    if (!options.png.empty() || !options.gif.empty()) {
+        outputs.attempt([&] {
+            ui::export_figures({.setup = setup, .outcome = outcome, .analysis = analysis}, contents, figure,
+                               options.png, options.gif);
+        });
+    }
     fmt::print("{}", options.json ? json_report(capture, *analysis) : text_report(capture, *analysis));
+    if (outputs.failed) return 2;
     const auto fails = [&](const Finding& finding) { return severity_of(finding.kind) >= options.fail_on; };
     return std::ranges::any_of(all_findings(capture, *analysis), fails) ? 1 : 0;
 }

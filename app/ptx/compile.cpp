@@ -102,14 +102,6 @@ CompileError::CompileError(const std::string& output) : Error(std::string(trim(o
     }
 }
 
-std::optional<fs::path> find_nvcc() { return nvcc_path(); }
-
-std::vector<std::string> nvcc_command() {
-    const fs::path nvcc = nvcc_path(), host = nvcc.parent_path() / "x86_64-conda-linux-gnu-g++";
-    if (!fs::exists(host) || !environment_variable("NVCC_PREPEND_FLAGS").empty()) return {"env", "TMPDIR=/tmp", nvcc};
-    return {"env", "TMPDIR=/tmp", nvcc, "-ccbin=" + host.string()};
-}
-
 std::string compile(const CompileRequest& request, const std::stop_token& stop) {
     const fs::path nvcc = nvcc_path();
     std::vector<std::string> options{"-ptx", fmt::format("-arch=sm_{}", request.architecture),

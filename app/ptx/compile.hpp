@@ -1,7 +1,6 @@
 #pragma once
 
 #include <filesystem>
-#include <optional>
 #include <stop_token>
 #include <string>
 #include <vector>
@@ -37,12 +36,6 @@ struct CompileRequest {
     std::vector<std::string> include_directories;
     std::vector<std::string> defines;  ///< NAME or NAME=VALUE.
 };
-
-/// GRIDLENS_NVCC, else the compiler that built gridlens, else the one on PATH or in /usr/local/cuda.
-[[nodiscard]] std::optional<std::filesystem::path> find_nvcc();
-
-/// The words that start an nvcc command. Throws an Error that says how to get the compiler.
-[[nodiscard]] std::vector<std::string> nvcc_command();
 
 /// The PTX, from the disk cache while the source and every header it includes are unchanged.
 [[nodiscard]] std::string compile(const CompileRequest& request, const std::stop_token& stop = {});

@@ -10,6 +10,7 @@
 #include "core/text.hpp"
 #include "ptx/names.hpp"
 #include "ptx/staging.hpp"
+#include "ptx/toolchain.hpp"
 
 namespace gridlens::runtime {
 namespace {
@@ -45,12 +46,6 @@ Error link_error(const std::string& output, const std::string& program) {
         "source");
 }
 
-ProcessResult run_nvcc(std::vector<std::string> arguments, const std::stop_token& stop) {
-    const std::vector<std::string> nvcc = ptx::nvcc_command();
-    arguments.insert(arguments.begin(), nvcc.begin(), nvcc.end());
-    return run_process(arguments, stop, std::chrono::minutes(10));
-}
-
 }  // namespace
 
 Executable::Executable(std::vector<ptx::CompileRequest> files, const std::stop_token& stop) : files_(std::move(files)) {
@@ -64,7 +59,7 @@ Executable::Executable(std::vector<ptx::CompileRequest> files, const std::stop_t
         const std::string target = fmt::format("compute_{}", files_[i].architecture);
         arguments.insert(arguments.end(),
                          {"-c", "-Xcompiler=-g1", "-arch=" + target, "-code=" + target, "-o", link.back()});
-        const ProcessResult result = run_nvcc(arguments, stop);
+        const ProcessResult result = ptx::run_nvcc(arguments, stop);
         if (result.status != 0) {
             throw ptx::CompileError(fmt::format("{} does not compile:\n{}", files_[i].path.string(),
                                                 staging.restore_names(result.output + result.errors)));
@@ -72,12 +67,12 @@ Executable::Executable(std::vector<ptx::CompileRequest> files, const std::stop_t
     }
     link.push_back(folder_.path() / "stand_in.a");
     fs::create_symlink(fs::absolute(data_directory() / "lib/libgridlens_stand_in.a"), link.back());
-    const ProcessResult result = run_nvcc(link, stop);
+    const ProcessResult result = ptx::run_nvcc(link, stop);
     if (result.status != 0) throw link_error(result.errors, files_.front().path.filename());
 }
 
 void Executable::look_up(const std::vector<std::uint64_t>& addresses) {
-    const fs::path beside = ptx::find_nvcc()->parent_path() / "x86_64-conda-linux-gnu-addr2line";
+    const fs::path beside = ptx::nvcc_path().parent_path() / "x86_64-conda-linux-gnu-addr2line";
     const auto tool = fs::exists(beside) ? beside : find_program("addr2line");
     if (!tool || addresses.empty()) return;
     std::vector<std::string> command{*tool, "--basenames", "--functions", "-e", path()};

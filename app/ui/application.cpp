@@ -60,6 +60,12 @@ Application::Application(const Setup& setup, const WindowOptions& options, Host 
         host_.settings_file.clear();
     }
     open_window(options);
+    try {
+        // Now, while there is a window to say that it cannot be done.
+        if (!host_.settings_file.empty()) gridlens::save_settings(host_.settings_file, settings_);
+    } catch (const Error& error) {
+        notice = {error.what(), true};
+    }
     gui_ = std::make_unique<render::Gui>();
     plots_.reset(ImPlot::CreateContext());
 
@@ -84,7 +90,7 @@ Application::Application(const Setup& setup, const WindowOptions& options, Host 
     ImGuiIO& io = ImGui::GetIO();
     io.ConfigDragClickToInputText = true;
     io.ConfigInputTextCursorBlink = false;  // It would keep an idle window drawing.
-    io.ConfigErrorRecoveryEnableTooltip = false;
+    io.ConfigErrorRecoveryEnableTooltip = io.ConfigErrorRecoveryEnableDebugLog = false;
     ImGui_ImplGlfw_InitForOpenGL(window(), true);
     glfwSetWindowUserPointer(window(), context_.get());
     glfwSetDropCallback(window(), [](GLFWwindow* on, int count, const char** paths) {
@@ -247,7 +253,11 @@ int run_window(const Setup& setup, const WindowOptions& options) {
         static_cast<void>(read_lesson(options.lesson));  // Its mistakes belong on the terminal.
     Application application(setup, options, {config_directory() / "settings.json"});
     application.run();
-    application.save_settings();
+    try {
+        application.save_settings();
+    } catch (const Error& error) {
+        fmt::print(stderr, "gridlens: {}\n", error.what());
+    }
     return 0;
 }
 

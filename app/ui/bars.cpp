@@ -46,6 +46,15 @@ void draw_activity(Context& context, const Activity& activity) {
     if (icon_button("Stop", Icon::close)) context.workspace.cancel();
 }
 
+/// Empty unless the GPU would have run what is shown, had there been one.
+std::string_view why_no_gpu(const Workspace& workspace) {
+    const Run* run = workspace.current();
+    if (!run || !run->repeatable() || workspace.problem() || !workspace.gpu()) return {};
+    const Setup& setup = run->setup;
+    if (setup.engine != EngineChoice::automatic || !setup.device.empty() || setup.sms) return {};
+    return workspace.gpu()->why_not;
+}
+
 }  // namespace
 
 void draw_status_bar(Context& context, Rect rect) {
@@ -88,6 +97,9 @@ void draw_status_bar(Context& context, Rect rect) {
     if (workspace.notice) {
         caption(workspace.notice->text, workspace.notice->failed ? theme().error : theme().muted, small_font,
                 slow ? px(300) : 0);
+    } else if (const std::string_view why = why_no_gpu(workspace); !why.empty() && !context.view.presenting) {
+        caption(why, theme().muted, small_font, slow ? px(300) : 0);
+        landmark("why no GPU");
     } else {
         caption(workspace.problem() && workspace.current() ? "The picture is of the last launch that ran." : "",
                 theme().warning);

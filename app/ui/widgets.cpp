@@ -247,7 +247,8 @@ bool begin_choices(const char* name, std::string_view shown, float width) {
 
 bool choice(std::string_view label, bool chosen, std::string_view detail) {
     const float width = text_size(label, body_font).x + (detail.empty() ? 0 : text_size(detail, small_font).x + px(24));
-    ImGui::PushID(label.begin(), label.end());
+    // As a string, a file's name would lose all that stands before a ###.
+    ImGui::PushID(static_cast<int>(ImHashData(label.data(), label.size())));
     const bool pressed = ImGui::Selectable("##choice", chosen, ImGuiSelectableFlags_SpanAvailWidth, {width, 0});
     ImGui::PopID();
     const Rect rect = item_rect();

@@ -17,6 +17,7 @@ TEST_F(Machine, ADriverThatCannotBeUsedIsExplainedAndTheEmulatorGoesOn) {
         use_mock_driver(driver.version, driver.init);
         EXPECT_TRUE(refused({"run", "scale", "--engine", "gpu"}, {driver.cause, driver.advice}));
         EXPECT_TRUE(emulates_example()) << driver.cause;
+        EXPECT_TRUE(mentions(gridlens({"run", "scale"}).errors, {"running on the CPU", driver.cause, driver.advice}));
     }
 }
 
@@ -64,6 +65,16 @@ TEST_F(Machine, AFullDiskLeavesTheOldFileAndNoLitter) {
         EXPECT_EQ(read_file(file(name)), "old");
     }
     EXPECT_EQ(entries_in(folder.path()), 3);
+}
+
+TEST_F(Machine, AnOutputThatFailsCostsNeitherTheOthersNorTheReport) {
+    variables["__EGL_VENDOR_LIBRARY_FILENAMES"] = file("absent");
+    const ProcessResult result = gridlens({"run", "scale", "--save", unwritable_folder() + "/a.gridlens", "--png",
+                                           file("a.png"), "--threads", file("a.csv")});
+    EXPECT_EQ(result.status, 2);
+    EXPECT_TRUE(mentions(result.errors, {"cannot write", "no OpenGL 3.3 driver"}));
+    EXPECT_TRUE(mentions(result.output, {"4,712 working"}));
+    EXPECT_TRUE(fs::exists(file("a.csv")));
 }
 
 TEST_F(Machine, AFullTemporaryFolderIsNotBlamedOnTheSource) {

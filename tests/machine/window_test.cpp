@@ -38,6 +38,38 @@ TEST_F(MachineWindow, WithoutNvccTheLastPictureStaysAndExamplesOpen) {
     EXPECT_EQ(window.capture().kernel.source_name, "vector_add");
 }
 
+TEST_F(MachineWindow, TheStatusBarSaysWhyThereIsNoGpu) {
+    set("CUDA_VISIBLE_DEVICES", "-1");
+    Driver window({});
+    if (window.workspace().gpu()->device) GTEST_SKIP() << "an earlier test of this process has started CUDA";
+    EXPECT_TRUE(window.shows("why no GPU"));
+    window.workspace().change(picture_setup());
+    window.settle();
+    EXPECT_FALSE(window.shows("why no GPU"));
+}
+
+TEST_F(MachineWindow, AnUnwritableHomeIsToldAtTheStart) {
+    Driver window(picture_setup(), {.source_named = true}, unwritable_folder() + "/gridlens/settings.json");
+    ASSERT_TRUE(window.workspace().notice);
+    EXPECT_TRUE(mentions(window.workspace().notice->text, {"not remembered", "XDG_CONFIG_HOME"}));
+    EXPECT_EQ(window.capture().counts.working_threads, 4712U);
+}
+
+TEST_F(MachineWindow, FilesWhoseNamesImGuiWouldReadCanBeChosen) {
+    const std::string first = "a %s%n###.cu", second = "b %s%n###.cu";
+    Driver window(picture_setup());
+    fs::path chosen;
+    for (const std::string& name : {first, second}) write_file(file(name), "");
+    window.context().files.ask({"Open", {".cu"}, "", [&](const fs::path& path) { chosen = path; }});
+    window.settle();
+    window.type(folder.path());
+    window.press(ImGuiKey_Enter);
+    window.settle();
+    window.click(second);
+    window.click(second);
+    EXPECT_EQ(chosen.filename(), second);
+}
+
 TEST_F(MachineWindow, AFullDiskLosesNeitherAnEditNorACapture) {
     const std::string kernel = own_kernel(), text = read_file(kernel);
     Driver window({.source = kernel, .engine = EngineChoice::emulator});
