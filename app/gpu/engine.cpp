@@ -37,7 +37,11 @@ public:
         return time_plain_kernel(processor_, job, probed_.survey(job), progress);
     }
 
-    [[nodiscard]] double last_probed_time_ns() const override { return processor_.last_time_ns(); }
+    [[nodiscard]] double probed_time_ns(const Job& job, Progress& progress) override {
+        const auto time_ns = processor_.time_launches();
+        (void)run(job, progress);
+        return *time_ns;
+    }
 
 private:
     Context& context_ = Context::get();

@@ -57,8 +57,8 @@ public:
     /// has addresses in its data.
     [[nodiscard]] virtual double plain_time_ns(const Job& job, Progress& progress) = 0;
 
-    /// How long the probed kernel of the last run took, timed in the same way.
-    [[nodiscard]] virtual double last_probed_time_ns() const = 0;
+    /// How long the kernel takes with its probes in one run, timed in the same way.
+    [[nodiscard]] virtual double probed_time_ns(const Job& job, Progress& progress) = 0;
 };
 
 }  // namespace gridlens::gpu

@@ -52,7 +52,8 @@ Tables lay_out(Processor& processor, const Job& job, const Plan& plan, std::size
         const auto shift = plan.cell_shifts[i];
         const std::uint64_t size = allocation.layout.bytes();
         tables.contents.push_back(shift ? processor.copy(allocation.contents) : processor.input(allocation.contents));
-        tables.cells.push_back(shift ? processor.zeros((size >> *shift) * sizeof(Cell)) : nullptr);
+        const auto cells = round_up<std::uint64_t>(size >> shift.value_or(0), std::max(plan.cell_columns[i], 1U));
+        tables.cells.push_back(shift ? processor.zeros(cells * sizeof(Cell)) : nullptr);
         control.slots.at(slot_of(allocation)) = {tables.contents[i]->address(), shift ? tables.cells[i]->address() : 0,
                                                  size, shift.value_or(0), read_flags_of(allocation)};
         control.slot_count = std::max<std::uint64_t>(control.slot_count, slot_of(allocation) + 1);
@@ -62,6 +63,8 @@ Tables lay_out(Processor& processor, const Job& job, const Plan& plan, std::size
         const Slot& slot = control.slots[slot_of(allocation)];
         control.bindings[i] = {slot.memory, slot.cells, static_cast<std::uint32_t>(slot.size),
                                static_cast<std::uint32_t>(allocation.address >> 32)};
+        if (const std::uint32_t columns = plan.cell_columns[plan.bound_allocations[i]])
+            control.bindings[i].order = CellOrder::by_columns(columns, slot.size >> slot.cell_shift);
     }
     return tables;
 }
@@ -74,7 +77,11 @@ void collect_buffers(Processor& processor, const Job& job, const Plan& plan, con
         if (job.allocations[i].internal) continue;
         CapturedBuffer& buffer = *next++;
         if (!tables.cells[i]) continue;
-        processor.find_writers(job.launch, tables.cells[i], *plan.cell_shifts[i], buffer);
+        const std::uint32_t shift = *plan.cell_shifts[i], columns = plan.cell_columns[i];
+        const SharedMemory cells =
+            columns == 0 ? tables.cells[i]
+                         : processor.cells_by_rows(*tables.cells[i], columns, buffer.layout.bytes() >> shift);
+        processor.find_writers(job.launch, cells, shift, buffer);
         if (buffer.writes.written == 0) buffer.writers = {};
         if (buffer.writes.written == 0 && all_marked) continue;
         buffer.after = Array<std::byte>(tables.contents[i]);

@@ -47,6 +47,9 @@ public:
     [[nodiscard]] virtual SharedMemory copy(const Array<std::byte>& contents) = 0;
 
     [[nodiscard]] virtual LaunchSummary summarize(const Launch& launch, const Memory& threads, const Memory& warps) = 0;
+    /// The first `count` cells in their plain order, from CellOrder::by_columns.
+    [[nodiscard]] virtual SharedMemory cells_by_rows(const Memory& cells, std::uint32_t columns,
+                                                     std::uint32_t count) = 0;
     /// Sets the buffer's `writers` and `writes`. The cells may become the writers.
     virtual void find_writers(const Launch& launch, const SharedMemory& cells, std::uint32_t cell_shift,
                               CapturedBuffer& buffer) = 0;

@@ -6,14 +6,10 @@
 
 #include "core/limits.hpp"
 #include "engine/device_printf.hpp"
+#include "gpu/probes/helpers.hpp"
 
 namespace gridlens::gpu {
 namespace {
-
-std::string text_of(std::span<const std::byte> bytes) {
-    return std::string(reinterpret_cast<const char*>(bytes.data()),
-                       std::ranges::find(bytes, std::byte{0}) - bytes.begin());
-}
 
 /// A string as it was before the launch, which is all there is to know of a literal.
 std::string initial_string(const Job& job, std::uint64_t address) {

@@ -1,3 +1,3 @@
-add_executable(probes_benchmark main.cpp)
+add_executable(probes_benchmark by_hand.cu main.cpp)
 target_link_libraries(probes_benchmark PRIVATE gridlens_workspace gridlens_gpu)
 add_dependencies(probes_benchmark gridlens_files)

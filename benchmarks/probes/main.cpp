@@ -9,6 +9,7 @@
 #include <string_view>
 #include <vector>
 
+#include "by_hand.hpp"
 #include "core/system.hpp"
 #include "core/text.hpp"
 #include "gpu/engine.hpp"
@@ -74,7 +75,7 @@ void measure(bool plain_only) {
             shown = engine->run(jobs[i], progress);
             whole.push_back(
                 std::chrono::duration<double, std::milli>(std::chrono::steady_clock::now() - start).count());
-            probed.push_back(engine->last_probed_time_ns() / 1e6);
+            probed.push_back(engine->probed_time_ns(jobs[i], progress) / 1e6);
         }
         if (shown.main_buffer()->writes.written != width * height)
             throw Error("the kernel did not write its whole output");
@@ -84,6 +85,9 @@ void measure(bool plain_only) {
         if (!memcheck.empty()) fmt::print("{:10.2f}{:17.1f}", memcheck[i] / 1e6, memcheck[i] / 1e6 / with_probes);
         fmt::print("\n");
     }
+    fmt::print("transpose_naive, written by hand with no guards:\n");
+    for (const auto& [name, time_ns] : time_probes_by_hand(width, height, repeats))
+        fmt::print("  {:<30}{:8.3f}\n", name, time_ns / 1e6);
 }
 
 }  // namespace

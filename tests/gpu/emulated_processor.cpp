@@ -111,6 +111,13 @@ public:
     [[nodiscard]] LaunchSummary summarize(const Launch& launch, const Memory& threads, const Memory& warps) override {
         return summarize_launch(launch, device_.sms, items_of<ThreadRecord>(threads), items_of<WarpRecord>(warps));
     }
+    [[nodiscard]] SharedMemory cells_by_rows(const Memory& cells, std::uint32_t columns, std::uint32_t count) override {
+        const auto by_rows = allocate(count * sizeof(Cell));
+        for (std::uint32_t i = 0; i < count; ++i)
+            by_rows->bytes.span<Cell>()[i] =
+                items_of<Cell>(cells)[i % columns * ceil_div(count, columns) + i / columns];
+        return by_rows;
+    }
     void find_writers(const Launch& launch, const SharedMemory& cells, std::uint32_t cell_shift,
                       CapturedBuffer& buffer) override {
         Bytes writers(buffer.layout.elements() * sizeof(Writer));

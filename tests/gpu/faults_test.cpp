@@ -94,7 +94,7 @@ TEST_P(Probes, StopAtTheDeadlineWithThreadsAtBarriersAndShuffles) {
 
 TEST_P(Probes, ReportBothAFaultAndTheTimeoutThatFollowsIt) {
     Job job = kernel("endless_atomics", {{1}, {40}}, {ints("total", 1), scalar(1)});
-    job.time_limit_s = 0.05;
+    job.time_limit_s = 0.2;  // The quick guards must reach their first look at the deadline before it has passed.
     const Capture capture = run(job);
     ASSERT_EQ(capture.faults.size(), 2);
     EXPECT_EQ(capture.faults[0].kind, FindingKind::out_of_bounds);

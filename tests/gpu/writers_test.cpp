@@ -1,5 +1,7 @@
 #include <numeric>
 
+#include "gpu/probes/plan.hpp"
+#include "gpu/probes/tables.hpp"
 #include "probes_fixture.hpp"
 
 namespace gridlens::test {
@@ -7,6 +9,38 @@ namespace {
 
 Job kernel(const std::string& name, const Launch& launch, const std::vector<Value>& arguments) {
     return job_of("writers", name, launch, arguments);
+}
+
+/// Of the first buffer.
+std::uint32_t cell_columns(const Job& job) {
+    return gpu::plan_probes({*job.module, job.entry()}, job, gpu::Guards::quick).cell_columns.at(0);
+}
+
+TEST(CellOrder, FindsEveryRowByItsReciprocal) {
+    constexpr std::uint32_t cells = gpu::CellOrder::most_cells;
+    for (const std::uint32_t columns : {8U, 9U, 255U, 2160U, 65537U, cells / 8 - 1, cells / 8}) {
+        const auto order = gpu::CellOrder::by_columns(columns, cells);
+        const std::uint32_t last_row = (cells - 1) / columns * columns;
+        for (const std::uint32_t cell : {0U, columns - 1, columns, last_row - 1, last_row, cells - 1}) {
+            const auto row = static_cast<std::uint32_t>(std::uint64_t{cell} * order.reciprocal >> (32 + order.shift));
+            EXPECT_EQ(cell * order.rows + order.wrap * row, cell % columns * order.rows + cell / columns) << columns;
+        }
+    }
+}
+
+TEST_P(Probes, KeepCellsByColumnsForStridedStores) {
+    // The last row is short, and two threads store to each element of all columns but the last.
+    const Job ragged = kernel("down_columns", {{2, 73}, {24}}, {ints("out", 3000), scalar(37), scalar(3000)});
+    EXPECT_EQ(cell_columns(ragged), 37);
+    EXPECT_EQ(run_and_compare(ragged).buffer("out").writes, (WriteCounts{3000, 2919, 2919}));
+
+    const Job wide = kernel("wide_down_columns", {{2, 5}, {20}}, {ints("out", 800)});
+    EXPECT_EQ(cell_columns(wide), 20);
+    EXPECT_EQ(run_and_compare(wide).buffer("out").writes, (WriteCounts{800, 0, 0}));
+
+    const Job mixed = kernel("both_ways", {{1}, {32}}, {ints("out", 1000), scalar(16)});
+    EXPECT_EQ(cell_columns(mixed), 0);
+    EXPECT_EQ(run_and_compare(mixed).buffer("out").writes.written, 64);
 }
 
 TEST_P(Probes, RecordAPictureThatBlocksOverhang) {

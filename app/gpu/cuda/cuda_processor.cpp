@@ -18,7 +18,7 @@ constexpr std::size_t recursion_stack_bytes = 8U << 10;
 
 class CudaProgram final : public Program {
 public:
-    CudaProgram(std::string cubin, const std::string& entry, double& time_ns)
+    CudaProgram(std::string cubin, const std::string& entry, const std::weak_ptr<double>& time_ns)
         : library_(std::move(cubin), entry), control_(library_.variable(Control::symbol)), time_ns_(time_ns) {
         require(control_ != nullptr);
     }
@@ -36,7 +36,11 @@ public:
             check(cudaMemcpyAsync(&status->deadline_ns, &now, sizeof now, cudaMemcpyHostToDevice, cudaStreamPerThread));
             check(cudaStreamSynchronize(cudaStreamPerThread));
         };
-        time_ns_ = context.timed([&] { library_.launch(job, job.parameters); }, job.time_limit_s, progress, stop);
+        const std::shared_ptr<double> wanted = time_ns_.lock();
+        if (wanted) hold_stream();
+        const double taken =
+            context.timed([&] { library_.launch(job, job.parameters); }, job.time_limit_s, progress, stop);
+        if (wanted) *wanted = taken;
     }
 
     [[nodiscard]] std::uint32_t blocks_per_sm(const Launch& launch) const override {
@@ -46,7 +50,7 @@ public:
 private:
     Library library_;
     void* control_;
-    double& time_ns_;
+    const std::weak_ptr<double>& time_ns_;
 };
 
 }  // namespace
@@ -57,7 +61,7 @@ std::unique_ptr<Program> CudaProcessor::load(const std::string& ptx, const Job& 
     ptx::Assembly assembly =
         ptx::assemble(ptx, ptx::architecture_for(device()), register_limit(device(), job.kernel.resources));
     if (deep_stack) check(cudaDeviceSetLimit(cudaLimitStackSize, recursion_stack_bytes));
-    return std::make_unique<CudaProgram>(std::move(assembly.cubin), job.kernel.entry, last_time_ns_);
+    return std::make_unique<CudaProgram>(std::move(assembly.cubin), job.kernel.entry, time_ns_);
 }
 
 SharedMemory CudaProcessor::uninitialized(std::size_t size) { return std::make_shared<DeviceMemory>(size); }
@@ -91,6 +95,12 @@ LaunchSummary CudaProcessor::summarize(const Launch& launch, const Memory& threa
     return summarize_on_device(launch, threads, warps);
 }
 
+SharedMemory CudaProcessor::cells_by_rows(const Memory& cells, std::uint32_t columns, std::uint32_t count) {
+    SharedMemory by_rows = uninitialized(std::size_t{count} * sizeof(Cell));
+    transpose_cells(cells, columns, *by_rows);
+    return by_rows;
+}
+
 void CudaProcessor::find_writers(const Launch& launch, const SharedMemory& cells, std::uint32_t cell_shift,
                                  CapturedBuffer& buffer) {
     const std::size_t size = buffer.layout.elements() * sizeof(Writer);
@@ -109,6 +119,12 @@ void CudaProcessor::keep_inputs_of(const Job& job) {
             return allocation.contents.storage() == input.source;
         });
     });
+}
+
+std::shared_ptr<const double> CudaProcessor::time_launches() {
+    const auto time_ns = std::make_shared<double>();
+    time_ns_ = time_ns;
+    return time_ns;
 }
 
 void CudaProcessor::give_back_memory() {

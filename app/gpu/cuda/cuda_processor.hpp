@@ -18,6 +18,7 @@ public:
     [[nodiscard]] SharedMemory copy(const Array<std::byte>& contents) override;
 
     [[nodiscard]] LaunchSummary summarize(const Launch& launch, const Memory& threads, const Memory& warps) override;
+    [[nodiscard]] SharedMemory cells_by_rows(const Memory& cells, std::uint32_t columns, std::uint32_t count) override;
     void find_writers(const Launch& launch, const SharedMemory& cells, std::uint32_t cell_shift,
                       CapturedBuffer& buffer) override;
     [[nodiscard]] ValueRange range_of(const Layout& layout, const Memory& contents) override;
@@ -27,7 +28,8 @@ public:
     /// Returns all that no capture holds to the driver, where OpenGL and other programs can have it.
     void give_back_memory();
 
-    [[nodiscard]] double last_time_ns() const { return last_time_ns_; }
+    /// While the result is held, it gets the nanoseconds of each launch, which then starts a little later.
+    [[nodiscard]] std::shared_ptr<const double> time_launches();
 
 private:
     struct Input {
@@ -36,7 +38,7 @@ private:
     };
 
     std::vector<Input> inputs_;
-    double last_time_ns_ = 0;
+    std::weak_ptr<double> time_ns_;
 };
 
 }  // namespace gridlens::gpu

@@ -20,6 +20,9 @@ void start_clock(Status* status, double time_limit_s);
 /// Keeps the stream busy while the host queues what follows, so that a timed launch does not wait for the host.
 void hold_stream();
 
+/// Fills `by_rows` from cells that are kept column after column.
+void transpose_cells(const Memory& by_columns, std::uint32_t columns, const Memory& by_rows);
+
 /// These equal summarize_launch, count_writes and value_range.
 [[nodiscard]] LaunchSummary summarize_on_device(const Launch& launch, const Memory& threads, const Memory& warps);
 /// `writers` may be `cells`, where an element is one cell.

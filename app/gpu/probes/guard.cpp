@@ -75,9 +75,27 @@ private:
         put_access(Space::global);
         if (!writes()) return;
         const std::uint32_t cells = access_.size >> pointer.cell_shift;
-        out_.put("ld.const.u64 %gl_d3, {};\nmad.wide.u32 %gl_d3, %gl_r0, {}, %gl_d3;", field(offsetof(Binding, cells)),
-                 cells * sizeof(Cell));
-        for (std::uint32_t cell = 0; cell < cells; ++cell) marks_.mark(access_.kind, cell * sizeof(Cell));
+        const std::size_t order = offsetof(Binding, order);
+        for (std::uint32_t cell = 0; cell < cells; ++cell) {
+            out_.put(R"(mad.lo.u32 %gl_r1, %gl_r0, {count}, {cell};
+                ld.const.u32 %gl_r2, {reciprocal};
+                mul.hi.u32 %gl_r3, %gl_r1, %gl_r2;
+                ld.const.u32 %gl_r2, {shift};
+                shr.u32 %gl_r3, %gl_r3, %gl_r2;
+                ld.const.u32 %gl_r2, {rows};
+                mul.lo.u32 %gl_r1, %gl_r1, %gl_r2;
+                ld.const.u32 %gl_r2, {wrap};
+                mad.lo.u32 %gl_r1, %gl_r3, %gl_r2, %gl_r1;
+                ld.const.u64 %gl_d3, {cells};
+                mad.wide.u32 %gl_d3, %gl_r1, {size}, %gl_d3;)",
+                     "count"_a = cells, "cell"_a = cell,
+                     "reciprocal"_a = field(order + offsetof(CellOrder, reciprocal)),
+                     "shift"_a = field(order + offsetof(CellOrder, shift)),
+                     "rows"_a = field(order + offsetof(CellOrder, rows)),
+                     "wrap"_a = field(order + offsetof(CellOrder, wrap)), "cells"_a = field(offsetof(Binding, cells)),
+                     "size"_a = sizeof(Cell));
+            marks_.mark(access_.kind);
+        }
     }
 
     void put_looked_up() {
@@ -120,7 +138,7 @@ private:
             {next}:)",
                  "done"_a = done, "next"_a = next, "shift"_a = offsetof(Slot, cell_shift), "cell"_a = sizeof(Cell),
                  "bytes"_a = access_.size);
-        marks_.mark(access_.kind, 0);
+        marks_.mark(access_.kind);
         marks_.settle();
         out_.put(R"(add.u64 %gl_d3, %gl_d3, {};
             sub.u32 %gl_r1, %gl_r1, 1;

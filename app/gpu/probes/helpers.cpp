@@ -155,9 +155,7 @@ std::optional<std::string> literal_format(const ptx::Function& function, const p
         }
         const auto origin = origins.of(store->operands.at(1));
         if (!origin || !origin->variable->name.starts_with("$str")) break;
-        const auto& bytes = origin->variable->initial;
-        return std::string(reinterpret_cast<const char*>(bytes.data()),
-                           std::ranges::find(bytes, std::byte{0}) - bytes.begin());
+        return text_of(origin->variable->initial);
     }
     return std::nullopt;
 }
@@ -165,6 +163,11 @@ std::optional<std::string> literal_format(const ptx::Function& function, const p
 }  // namespace
 
 std::string control_at(std::size_t offset) { return fmt::format("[{}+{}]", Control::symbol, offset); }
+
+std::string text_of(std::span<const std::byte> bytes) {
+    return std::string(reinterpret_cast<const char*>(bytes.data()),
+                       std::ranges::find(bytes, std::byte{0}) - bytes.begin());
+}
 
 bool is_helper(const ptx::Function& function) { return function.name.starts_with("__gridlens_"); }
 

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <span>
 #include <string>
 
 #include "ptx/module.hpp"
@@ -20,6 +21,9 @@ void replace_driver_calls(ptx::Module& module);
 
 /// The definition of fault_helper(site, detail, thread, order, is_timeout), which fills a site's FaultRecord.
 [[nodiscard]] ptx::Function make_fault_helper();
+
+/// A device string: the bytes before the first zero.
+[[nodiscard]] std::string text_of(std::span<const std::byte> bytes);
 
 /// The operand that reads the Control at a byte offset.
 [[nodiscard]] std::string control_at(std::size_t offset);

@@ -22,13 +22,13 @@ Marks::Marks(Emitter& out) : out_(out) {
              most_pending);
 }
 
-void Marks::mark(Fault::Access access, std::uint32_t offset) {
+void Marks::mark(Fault::Access access) {
     if (pending_.size() == most_pending) settle();
     put_own_mark(out_, access);
-    out_.put(R"(add.u64 %gl_cell{0}, %gl_d3, {1};
+    out_.put(R"(mov.b64 %gl_cell{0}, %gl_d3;
         mov.u32 %gl_old{0}, 0;
         @%gl_ok atom.global.max.u32 %gl_old{0}, [%gl_cell{0}], %gl_mark;)",
-             pending_.size(), offset);
+             pending_.size());
     pending_.push_back(access);
 }
 

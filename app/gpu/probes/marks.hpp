@@ -1,6 +1,5 @@
 #pragma once
 
-#include <cstdint>
 #include <vector>
 
 #include "gpu/probes/emitter.hpp"
@@ -14,8 +13,8 @@ class Marks {
 public:
     explicit Marks(Emitter& out);
 
-    /// Marks the cell `offset` bytes past the address in %gl_d3, if %gl_ok.
-    void mark(Fault::Access access, std::uint32_t offset);
+    /// Marks the cell at the address in %gl_d3, if %gl_ok.
+    void mark(Fault::Access access);
 
     /// Sets the flags that the marks so far call for. Due before control can leave or join the straight line.
     void settle();

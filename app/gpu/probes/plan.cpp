@@ -4,6 +4,7 @@
 #include <bit>
 
 #include "gpu/probes/cells.hpp"
+#include "gpu/probes/store_strides.hpp"
 
 namespace gridlens::gpu {
 namespace {
@@ -18,6 +19,27 @@ const Allocation* allocation_of(const ptx::Origin& origin, const Survey& survey,
     const std::uint64_t at = ptx::parameter_offsets(entry)[origin.variable - entry.parameters.data()] + origin.offset;
     if (at >= job.parameters.size() || job.parameters.size() - at < sizeof(std::uint64_t)) return nullptr;
     return job.allocation_near(load_as<std::uint64_t>(job.parameters.data() + at));
+}
+
+/// Cells go by columns where all stores to an allocation have one stride, which takes each lane to another sector.
+void choose_cell_columns(const Survey& survey, const Job& job, Plan& plan) {
+    constexpr std::uint32_t in_sector = 32 / sizeof(Cell);
+    if (job.launch.block.x < in_sector) return;
+    std::map<std::size_t, std::int64_t> strides;
+    for (const StoreStride& store : store_strides(survey, job.parameters)) {
+        const auto bound = std::ranges::find(plan.variant.bound, store.origin, &BoundPointer::origin);
+        if (bound == plan.variant.bound.end()) continue;
+        const std::size_t index = plan.bound_allocations[bound - plan.variant.bound.begin()];
+        std::int64_t& stride = strides.try_emplace(index, store.bytes.value_or(0)).first->second;
+        if (stride != store.bytes) stride = 0;
+    }
+    for (const auto [index, stride] : strides) {
+        const std::uint32_t shift = plan.cell_shifts[index].value_or(0);
+        const auto columns = stride >> shift,
+                   cells = static_cast<std::int64_t>(job.allocations[index].layout.bytes() >> shift);
+        if (columns >= in_sector && cells / columns >= in_sector && cells <= CellOrder::most_cells)
+            plan.cell_columns[index] = static_cast<std::uint32_t>(columns);
+    }
 }
 
 }  // namespace
@@ -58,6 +80,9 @@ Plan plan_probes(const Survey& survey, const Job& job, Guards guards) {
     for (std::size_t i = 0; i < plan.bound_allocations.size(); ++i) {
         plan.variant.bound[i].cell_shift = plan.cell_shifts[plan.bound_allocations[i]].value_or(0);
     }
+    plan.cell_columns.resize(job.allocations.size());
+    // A store that looks its address up knows only the cells' plain order.
+    if (smallest_anywhere == PointerUse::no_store) choose_cell_columns(survey, job, plan);
     return plan;
 }
 

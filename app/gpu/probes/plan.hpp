@@ -40,6 +40,8 @@ struct Plan {
     std::vector<std::size_t> bound_allocations;  ///< For each of Variant::bound.
     /// For each allocation: its Slot::cell_shift, or empty where no store can reach it.
     std::vector<std::optional<std::uint32_t>> cell_shifts;
+    /// For each allocation: the cells to a row where they are kept by columns, else 0. See CellOrder.
+    std::vector<std::uint32_t> cell_columns;
 };
 
 [[nodiscard]] Plan plan_probes(const Survey& survey, const Job& job, Guards guards);

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <array>
+#include <bit>
 #include <cstdint>
 
 #include "capture/records.hpp"
@@ -18,11 +19,28 @@ struct Slot {
     std::uint32_t read_flags = ThreadRecord::working_bit;  ///< What reading it adds to a thread's record.
 };
 
+/// The order of an allocation's Cells. Where a warp stores down a column, each lane's mark would touch a sector of its
+/// own, so the cells are kept column after column until the launch is over.
+struct CellOrder {
+    static constexpr std::uint32_t most_cells = 1U << 30;
+
+    /// Cell c lies at c * rows + wrap * row, modulo 2^32, where row = c * reciprocal >> (32 + shift).
+    std::uint32_t rows = 1, wrap = 0, reciprocal = 0, shift = 0;
+
+    /// For two columns or more.
+    [[nodiscard]] static constexpr CellOrder by_columns(std::uint32_t columns, std::uint32_t cells) {
+        const std::uint32_t height = ceil_div(cells, columns), bits = std::bit_width(columns - 1);
+        const auto inverse = ceil_div<std::uint64_t>(std::uint64_t{1} << (31 + bits), columns);
+        return {height, 1 - columns * height, static_cast<std::uint32_t>(inverse), bits - 1};
+    }
+};
+
 /// The allocation that a traced pointer starts in. It is under 4 GiB, so an address's low word is the offset into it.
 struct Binding {
     std::uint64_t memory = 0, cells = 0;
     std::uint32_t size = 0;
     std::uint32_t high_word = 0;  ///< Of every address in it.
+    CellOrder order;
 };
 
 /// The probed module's one constant variable.

@@ -20,6 +20,17 @@ KERNEL strides(int* out, int n) {
     for (int i = number(); i < n; i += gridDim.x * blockDim.x) out[i] = i * i;
 }
 
+KERNEL down_columns(int* out, int columns, int n) {
+    for (int i = number() * columns + blockIdx.y / 2; i < n; i += gridDim.x * blockDim.x * columns) out[i] = i;
+}
+
+KERNEL wide_down_columns(int4* out) { out[number() * 5 + blockIdx.y] = make_int4(number(), 1, 2, 3); }
+
+KERNEL both_ways(int* out, int columns) {
+    out[number() * columns + 100] = 1;
+    out[number()] = 2;
+}
+
 KERNEL byte_each(unsigned char* out) { out[number()] = number(); }
 
 KERNEL four_each(int4* out) { out[number()] = make_int4(number(), 1, 2, 3); }
