@@ -16,13 +16,9 @@ namespace {
 
 class Binder {
 public:
-    Binder(const ChosenKernel& kernel, const Setup& setup, const Example* example, BufferStore& store)
-        : kernel_(kernel),
-          source_(*kernel.source),
-          setup_(setup),
-          example_(example),
-          store_(store),
-          usage_(ptx::usage_of(*source_.module, *kernel.entry)) {}
+    Binder(const ChosenKernel& kernel, const ptx::Usage& usage, const Setup& setup, const Example* example,
+           BufferStore& store)
+        : kernel_(kernel), source_(*kernel.source), setup_(setup), example_(example), store_(store), usage_(usage) {}
 
     Binding bind(const Device& device) {
         Job& job = binding_.job;
@@ -162,7 +158,7 @@ private:
     const Setup& setup_;
     const Example* example_;
     BufferStore& store_;
-    const ptx::Usage usage_;
+    const ptx::Usage& usage_;
     std::vector<UserVariable> variables_;
     std::map<std::string, std::string> values_;
     std::vector<Slot> slots_;
@@ -171,9 +167,9 @@ private:
 
 }  // namespace
 
-Binding bind_arguments(const ChosenKernel& kernel, const Setup& setup, const Example* example, const Device& device,
-                       BufferStore& store) {
-    return Binder(kernel, setup, example, store).bind(device);
+Binding bind_arguments(const ChosenKernel& kernel, const ptx::Usage& usage, const Setup& setup, const Example* example,
+                       const Device& device, BufferStore& store) {
+    return Binder(kernel, usage, setup, example, store).bind(device);
 }
 
 }  // namespace gridlens

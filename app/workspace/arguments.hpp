@@ -1,9 +1,9 @@
 #pragma once
 
-#include <optional>
 #include <string>
 #include <vector>
 
+#include "ptx/usage.hpp"
 #include "workspace/buffer_spec.hpp"
 #include "workspace/examples.hpp"
 #include "workspace/sources.hpp"
@@ -17,7 +17,7 @@ struct Binding {
 
 /// Gives every parameter its value and the launch its shape: from the set-up, else from the example, else by a guess.
 /// An impossible launch is refused before a buffer is filled.
-[[nodiscard]] Binding bind_arguments(const ChosenKernel& kernel, const Setup& setup, const Example* example,
-                                     const Device& device, BufferStore& store);
+[[nodiscard]] Binding bind_arguments(const ChosenKernel& kernel, const ptx::Usage& usage, const Setup& setup,
+                                     const Example* example, const Device& device, BufferStore& store);
 
 }  // namespace gridlens

@@ -48,6 +48,15 @@ struct Runner::State {
     BufferStore buffers;
     Engines engines;
     std::weak_ptr<const RecordedLaunch> last_recorded;
+    ChosenKernel last_kernel;
+    ptx::Usage last_usage;
+
+    /// Finding it takes a pass over the kernel's code, which a change to the launch alone should not wait for.
+    const ptx::Usage& usage_of(const ChosenKernel& kernel) {
+        if (kernel.entry != last_kernel.entry) last_usage = ptx::usage_of(*kernel.source->module, *kernel.entry);
+        last_kernel = kernel;
+        return last_usage;
+    }
 };
 
 Runner::Runner() : state_(std::make_unique<State>()) {}
@@ -80,7 +89,8 @@ Outcome Runner::run(const Setup& setup, Progress& progress) {
     }
 
     progress.begin("Preparing the data");
-    Binding binding = bind_arguments(kernel, setup, find_example(setup.source), device, state_->buffers);
+    Binding binding =
+        bind_arguments(kernel, state_->usage_of(kernel), setup, find_example(setup.source), device, state_->buffers);
     state_->buffers.sweep();
     binding.job.time_limit_s = setup.time_limit_s.value_or(binding.job.time_limit_s);
     const auto job = std::make_shared<const Job>(std::move(binding.job));
