@@ -61,6 +61,8 @@ void show_first_picture(ui::Application& application) {
 }
 
 void stand_idle(ui::Application& application) {
+    application.context().workspace.settle();
+    application.frame();
     const std::jthread meter([&] {
         std::this_thread::sleep_for(settling);
         const double before = cpu_ms();
