@@ -122,12 +122,7 @@ void check(cudaError_t result) {
     if (ends_context(result)) {
         lose(fmt::format("the GPU stopped a kernel: {}", cudaGetErrorString(result)), false);
     }
-    if (result == cudaErrorMemoryAllocation) {
-        throw Error(
-            "the GPU is out of memory: use smaller buffers or fewer threads, close other programs that use the GPU, "
-            "or run on the emulator",
-            "engine");
-    }
+    if (result == cudaErrorMemoryAllocation) throw OutOfMemory();
     throw Error(fmt::format("CUDA failed: {}", cudaGetErrorString(result)), "engine");
 }
 
