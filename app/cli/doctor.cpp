@@ -102,12 +102,14 @@ std::string write_into(const fs::path& folder, std::size_t bytes) {
 
 void check_graphics(bool has_gpu) {
     bool interop = false;
+    // The window goes first: once CUDA has been asked about an EGL context, it finds no GPU behind a GLX one.
+    const bool has_window =
+        check("Display", "`gridlens run` works without one, --png included.", [&] { return open_window(interop); });
     check("OpenGL", "Pictures cannot be drawn without a window; reports and captures still work.", [&] {
         const render::GraphicsInfo graphics = render::graphics_info();
-        interop = graphics.interop;
+        if (!has_window) interop = graphics.interop;
         return fmt::format("{}, {}", graphics.version, graphics.renderer);
     });
-    check("Display", "`gridlens run` works without one, --png included.", [&] { return open_window(interop); });
     check("Interop", "Every view still works: records go through the host, which is slower only for large pictures.",
           [&] {
               if (!has_gpu) throw Error("it needs a GPU");
