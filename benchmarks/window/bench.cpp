@@ -46,6 +46,7 @@ Times Bench::time(const std::function<void(int)>& prepare) {
         glFinish();
         glfwGetWindowSize(application_.window(), nullptr, nullptr);  // Waits for the display's server.
         note(displayed);
+        workspace().poll();  // The window too takes in what follows a picture before the user's next move.
         if (workspace().notice) throw Error(workspace().notice->text);
     }
     for (std::vector<double>* times : {&prepared, &issued, &finished, &displayed}) std::ranges::sort(*times);
