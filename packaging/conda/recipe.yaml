@@ -49,9 +49,6 @@ requirements:
     - font-ttf-ibm-plex-sans
     - font-ttf-source-code-pro
   run:
-    - ${{ pin_compatible("imgui", upper_bound="x.x.x") }}
-    - ${{ pin_compatible("implot", upper_bound="x.x") }}
-    - glad 0.1.*
     # For users' own kernels and whole programs.
     - cuda-nvcc 13.0.*
     - cuda-version 13.0.*
