@@ -7,11 +7,15 @@ SavedCapture handout_of(const Capture& capture, const Analysis& analysis) {
     bare.kernel.source.clear();
     bare.kernel.ptx.clear();
     for (Argument& argument : bare.kernel.arguments) argument.value.erase(0, argument.value.rfind('/') + 1);
-    for (Finding& fault : bare.faults) {
-        if (fault.kind == FindingKind::assertion) fault.message = "An assert failed.";
-    }
     Analysis without_lines = analysis;
     without_lines.lines.clear();
+    for (std::vector<Finding>* findings : {&bare.faults, &without_lines.findings}) {
+        for (Finding& finding : *findings) {
+            finding.message = "A handout leaves the details out.";
+            if (!capture.find_buffer(finding.buffer)) finding.buffer.clear();  // A shared array's name.
+            if (finding.buffer.empty()) finding.element.reset();
+        }
+    }
     return {std::make_shared<const Capture>(std::move(bare)),
             std::make_shared<const Analysis>(std::move(without_lines))};
 }

@@ -8,7 +8,7 @@
 #include "core/system.hpp"
 #include "core/text.hpp"
 #include "ptx/toolchain.hpp"
-#include "render/export.hpp"
+#include "render/headless.hpp"
 #include "render/interop.hpp"
 #include "workspace/examples.hpp"
 #include "workspace/runner.hpp"

@@ -32,8 +32,11 @@ std::string event_line(const ProgramEvent& event) {
 }
 
 std::string text_of(const ProgramRecord& record, const std::vector<CheckedLaunch>& checked) {
-    std::string text = fmt::format("gridlens: {} launch{} on {}\n", with_commas(record.launches),
+    std::string text = fmt::format("gridlens: {} launch{} on {}", with_commas(record.launches),
                                    record.launches == 1 ? "" : "es", engine_words(record.engine, record.device));
+    if (record.moved_to_emulator > 0)
+        text += fmt::format("; but {} on the emulator, modelled", with_commas(record.moved_to_emulator));
+    text += '\n';
     constexpr std::size_t most_lines = 40;
     for (std::size_t i = 0; i < std::min(record.events.size(), most_lines); ++i) text += event_line(record.events[i]);
     if (record.events.size() > most_lines)
@@ -66,6 +69,7 @@ std::string json_of(const ProgramRecord& record, const std::vector<CheckedLaunch
                  {"placement", placement_of(record.engine)},
                  {"status", record.status ? Json(*record.status) : Json()},
                  {"launches", record.launches},
+                 {"moved_to_emulator", record.moved_to_emulator},
                  {"events", Json::array()},
                  {"findings", Json::array()},
                  {"captures", Json::array()},
@@ -94,7 +98,8 @@ std::string json_of(const ProgramRecord& record, const std::vector<CheckedLaunch
     return json_text(json);
 }
 
-void save_files(const RunOptions& options, ProgramRecord record, const std::vector<CheckedLaunch>& checked) {
+void save_files(const RunOptions& options, ProgramRecord record, const std::vector<CheckedLaunch>& checked,
+                Outputs& outputs) {
     std::vector<SavedCapture> captures;
     for (const auto& [launch, analysis, findings] : checked) {
         captures.push_back(options.handout ? handout_of(*launch->capture, *analysis)
@@ -104,13 +109,13 @@ void save_files(const RunOptions& options, ProgramRecord record, const std::vect
         if (captures.size() > 1)
             path.replace_filename(
                 fmt::format("{}-{}{}", path.stem().string(), launch->number, path.extension().string()));
-        save_capture(path, *captures.back().capture, *captures.back().analysis);
+        outputs.attempt([&] { save_capture(path, *captures.back().capture, *captures.back().analysis); });
     }
     if (options.handout) {
         for (ProgramEvent& event : record.events) event.place.text.clear();
         for (HostFinding& finding : record.findings) finding.place.text.clear();
     }
-    if (!options.record.empty()) save_program(options.record, record, captures);
+    if (!options.record.empty()) outputs.attempt([&] { save_program(options.record, record, captures); });
 }
 
 /// Says now and then that a long run is still going.
@@ -156,7 +161,7 @@ int program_command(const RunOptions& options, ProgramSetup program) {
     }
     if (!options.json) explain_emulator(options.setup, runner);
     Outputs outputs;
-    outputs.attempt([&] { save_files(options, record, checked); });
+    save_files(options, record, checked, outputs);
     fmt::print(stderr, "{}", options.json ? json_of(record, checked) : text_of(record, checked));
     if (!record.stopped_by.empty() && !options.json)
         fmt::print(stderr, "gridlens: the program was stopped at {}\n", record.stopped_by);

@@ -48,8 +48,8 @@ void write_files(const RunOptions& options, const Capture& capture, const Analys
         });
     }
     for (const auto& [name, path] : options.dumps) {
-        const CapturedBuffer& buffer = capture.buffer(name);
-        outputs.attempt([&] { write_data_file(path, {buffer.layout, buffer.after.all()}); });
+        outputs.attempt(
+            [&] { write_data_file(path, {capture.buffer(name).layout, capture.buffer(name).after.all()}); });
     }
     for (const auto& [name, path] : options.writers)
         outputs.attempt([&] { write_writers(path, capture.buffer(name)); });
@@ -70,6 +70,10 @@ int run_command(const RunOptions& options) {
     const Setup& setup = options.setup;
     if (is_lesson_file(setup.source))
         throw Error(fmt::format("{} is a lesson; 'gridlens lessons FILE' plays it without a window", setup.source));
+    const bool changes_launch =
+        setup.grid || setup.block || setup.fit || setup.shared_bytes || !setup.arguments.empty();
+    if (is_capture_file(setup.source) && (changes_launch || setup.names_a_model()))
+        throw Error("a capture does not run again, so its launch, arguments and device cannot be changed");
     if (options.handout && options.save.empty()) throw Error("--handout needs --save FILE");
     if (options.at > 100) throw Error(fmt::format("--at: {} is more than 100 per cent", *options.at));
     ui::FigureOptions figure{.look = options.look, .title = options.title};

@@ -25,7 +25,7 @@ struct Outputs {
 
 /// Says why, where the GPU would have been taken and there is none to take.
 inline void explain_emulator(const Setup& setup, Runner& runner) {
-    if (setup.engine != EngineChoice::automatic || !setup.device.empty() || setup.sms) return;
+    if (!setup.takes_either_engine()) return;
     if (const Runner::GpuStatus gpu = runner.gpu_status(); !gpu.device)
         fmt::print(stderr, "gridlens: running on the CPU: {}\n", gpu.why_not);
 }

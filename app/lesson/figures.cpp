@@ -171,6 +171,7 @@ Table chip_figures() {
              return with_commas(blocks_moved(s.beside(), s.shown.run.capture()));
          }}},
         {"resident-warps", {[](S s) { return with_commas(s.model().warps()); }}},
+        {"warps-per-scheduler", {[](S s) { return ratio(s.model().warps(), s.model().schedulers()); }}},
         {"work", {[](S s) { return with_commas(s.shown.pattern.work); }}},
         {"latency", {[](S s) { return with_commas(s.shown.pattern.latency); }}},
         {"busy", {[](S s) { return percent(s.model().busy()); }}},
@@ -181,6 +182,8 @@ Table chip_figures() {
 Table data_figures() {
     return {
         {"size", {[](S s) { return to_string(s.buffer().layout.extent); }}},
+        {"width", {[](S s) { return with_commas(s.buffer().layout.extent.x); }}},
+        {"height", {[](S s) { return with_commas(s.buffer().layout.extent.y); }}},
         {"elements", {[](S s) { return with_commas(s.buffer().layout.elements()); }}},
         {"bytes", {[](S s) { return with_commas(s.buffer().layout.bytes()); }}},
         {"written", {[](S s) { return with_commas(s.buffer().writes.written); }}},
@@ -191,6 +194,7 @@ Table data_figures() {
         {"byte-offset", {[](S s) { return with_commas(s.buffer().layout.offset_of(s.element())); }}},
         {"column", {[](S s) { return with_commas(s.position().x); }}},
         {"row", {[](S s) { return with_commas(s.position().y); }}},
+        {"slice", {[](S s) { return with_commas(s.position().z); }}},
         {"block-idx", {[](S s) {
              const BlockNumber block = s.selected(&Selection::block, "block");
              return render::position_text(s.launch.grid.position(block.value), s.launch.grid);

@@ -14,6 +14,16 @@ namespace {
 
 constexpr std::uint64_t most_bytes = 1 << 20;
 
+/// Word processors and web pages put no-break spaces where none can be seen.
+std::string with_plain_spaces(std::string_view line) {
+    constexpr std::string_view no_break = "\u00a0";
+    std::string plain;
+    for (std::size_t at = 0; (at = line.find(no_break)) != std::string_view::npos;
+         line.remove_prefix(at + no_break.size()))
+        plain.append(line.substr(0, at)).push_back(' ');
+    return plain.append(line);
+}
+
 /// Takes a lesson in line by line.
 class Reader {
 public:
@@ -131,6 +141,8 @@ private:
         if (key == "format") return check_format(value);
         if (key == "open" && settings_ > 0)
             throw Error("'open' starts the launch afresh, so put it before the other settings");
+        if (key == "select" && part_ == Part::explanation && step().question->place)
+            throw Error("the answer is what is selected here; select something else in another step");
         ++settings_;
         Stage& stage = part_ == Part::explanation ? step().question->revealed : step().stage;
         apply_setting(stage, key, value, earlier_, lesson_.file.parent_path());
@@ -160,7 +172,7 @@ Lesson parse_lesson(std::string_view text, const std::filesystem::path& file) {
     int number = 0;
     try {
         for (const std::string_view line : split(text, text.find('\n') == std::string_view::npos ? "\r" : "\n"))
-            reader.read(trim(line), ++number);
+            reader.read(trim(with_plain_spaces(line)), ++number);
         return reader.finish();
     } catch (const Error& error) {
         throw Error(fmt::format("{}:{}: {}", file.string(), number, error.what()));

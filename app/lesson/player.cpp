@@ -27,9 +27,9 @@ bool same_answer(std::string_view guess, std::string_view answer) {
     return several ? numbers(lower_case(guess)) == numbers(answer) : bare(guess) == bare(answer);
 }
 
-Setup without_launch(Setup setup) {
-    setup.recorded.reset();
-    return setup;
+bool is_run_of(const Run& run, Setup setup, std::uint64_t launch) {
+    setup.recorded = run.setup.recorded;
+    return run.setup == setup && (setup.recorded ? setup.recorded->number : 0) == launch;
 }
 
 }  // namespace
@@ -70,13 +70,8 @@ void Player::replace(Lesson lesson) {
 }
 
 Setup Player::to_run(Setup setup) const {
-    if (setup.device.empty() && !setup.sms) setup.engine = engine_;
+    if (!setup.names_a_model()) setup.engine = engine_;
     return setup;
-}
-
-void Player::request(const Setup& setup) {
-    workspace_.change(setup);
-    requested_ = setup;
 }
 
 bool Player::prepare() {
@@ -84,25 +79,28 @@ bool Player::prepare() {
     if (requested_ && !workspace_.answered()) return false;
     if (requested_ && workspace_.problem()) throw Error(workspace_.problem()->what());
 
-    // A launch that is on show already does not run again, so its placement is the same after a reveal.
-    const auto is_current = [&](const Setup& setup) {
-        if (workspace_.current() && workspace_.answered() && without_launch(workspace_.setup()) == setup &&
-            workspace_.current()->setup == workspace_.setup())
-            return true;
-        request(setup);
-        return false;
-    };
-    const std::optional<Setup>& beside = stage().moment.beside;
-    if (workspace_.pinned() && (!beside || workspace_.pinned()->setup != to_run(*beside))) workspace_.toggle_pin();
-    if (beside && !workspace_.pinned()) {
-        if (!is_current(to_run(*beside))) return false;
+    const Stage::Moment& moment = stage().moment;
+    const Run* pinned = workspace_.pinned();
+    if (pinned && !(moment.beside && is_run_of(*pinned, to_run(*moment.beside), moment.beside_launch)))
+        workspace_.toggle_pin();
+    if (moment.beside && !workspace_.pinned()) {
+        if (!bring(to_run(*moment.beside), moment.beside_launch)) return false;
         workspace_.toggle_pin();
     }
-    Setup setup = to_run(stage().setup);
-    if (!is_current(setup)) return false;
-    if (stage().launch > 0) setup.recorded = launch_numbered(workspace_.program().get(), stage().launch);
-    if (workspace_.setup() == setup) return true;
-    request(setup);
+    return bring(to_run(stage().setup), stage().launch);
+}
+
+bool Player::bring(Setup setup, std::uint64_t launch) {
+    const Run* run = workspace_.answered() ? workspace_.current() : nullptr;
+    if (run && run->setup != workspace_.setup()) run = nullptr;
+    // A launch that is on show does not run again, so its placement is the same after a reveal; unless its checks
+    // were stopped.
+    const bool stopped = run && !requested_ && !run->analysis && !workspace_.activity();
+    if (run && is_run_of(*run, setup, launch) && !stopped) return true;
+    if (run && launch > 0 && run->setup.source == setup.source)
+        setup.recorded = launch_numbered(workspace_.program().get(), launch);
+    workspace_.change(setup);
+    requested_ = std::move(setup);
     return false;
 }
 

@@ -66,7 +66,8 @@ private:
     /// Asks the workspace for the next thing that the stage lacks; true if it lacks nothing.
     bool prepare();
     void take_stage();
-    void request(const Setup& setup);
+    /// True if that launch is the current one; else asks for it.
+    bool bring(Setup setup, std::uint64_t launch);
     [[nodiscard]] Setup to_run(Setup setup) const;
     [[nodiscard]] std::optional<std::string> figure(const std::string& name);
     void fail(std::string_view why);

@@ -73,6 +73,7 @@ void set_code(const Line& line) {
 void compare(const Line& line) {
     if (line.earlier.setup.source.empty()) throw Error("there is no earlier launch to compare with");
     line.stage.moment.beside = line.earlier.setup;
+    line.stage.moment.beside_launch = line.earlier.launch;
 }
 
 constexpr auto cube_names = std::to_array<std::string_view>({"blocks", "all threads", "one block", "elements"});

@@ -35,6 +35,7 @@ struct Stage {
     /// What lasts for one step only.
     struct Moment {
         std::optional<Setup> beside;
+        std::uint64_t beside_launch = 0;
         std::optional<Pick> selected;
         std::string code_from, code_to, line;  ///< Text by which lines of the source are found.
         std::optional<Dim3> zoom;              ///< The Data view's cells, from its top left corner.

@@ -3,11 +3,13 @@
 #define EGL_NO_X11
 #include <EGL/egl.h>
 #include <EGL/eglext.h>
+#include <glad/glad.h>
 
 #include <array>
 
 #include "core/error.hpp"
 #include "render/gl.hpp"
+#include "render/interop.hpp"
 
 namespace gridlens::render {
 
@@ -38,6 +40,12 @@ HeadlessContext::HeadlessContext() {
 HeadlessContext::~HeadlessContext() {
     eglMakeCurrent(display_, EGL_NO_SURFACE, EGL_NO_SURFACE, EGL_NO_CONTEXT);
     eglDestroyContext(display_, context_);
+}
+
+GraphicsInfo graphics_info() {
+    const HeadlessContext context;
+    const auto text = [](GLenum name) { return reinterpret_cast<const char*>(glGetString(name)); };
+    return {text(GL_RENDERER), text(GL_VERSION), interop_available()};
 }
 
 }  // namespace gridlens::render

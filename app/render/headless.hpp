@@ -1,5 +1,7 @@
 #pragma once
 
+#include <string>
+
 namespace gridlens::render {
 
 /// An OpenGL 3.3 context with no window and no display, through EGL; current on this thread while it lives.
@@ -14,5 +16,12 @@ public:
 private:
     void *display_ = nullptr, *context_ = nullptr;
 };
+
+/// For `gridlens doctor`: what a context with no display offers. Throws an Error where there is none.
+struct GraphicsInfo {
+    std::string renderer, version;
+    bool interop = false;  ///< CUDA can write into this context's buffers.
+};
+[[nodiscard]] GraphicsInfo graphics_info();
 
 }  // namespace gridlens::render

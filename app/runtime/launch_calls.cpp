@@ -162,6 +162,7 @@ void launch_kernel(Session& session, Word stub, Word grid, Word block, Word argu
                        .detail = shape_words(launch),
                        .failed = !capture->faults.empty()};
     ++session.record.launches;
+    session.record.moved_to_emulator += capture->engine != session.plan.engine;
     if (session.journal.keeps(*capture)) {
         event.launch = std::make_shared<const RecordedLaunch>(
             session.record.launches, session.plan.sources[kernel.module], kernel.parameters,

@@ -56,6 +56,7 @@ struct ProgramRecord {
     Device device;
     std::vector<ProgramEvent> events;
     std::uint64_t launches = 0;
+    std::uint64_t moved_to_emulator = 0;  ///< Of those, the ones that the GPU could not take.
     std::vector<HostFinding> findings;
     std::vector<std::string> remarks;
     std::string output;         ///< Where it was collected rather than passed through.

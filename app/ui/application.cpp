@@ -33,19 +33,6 @@ constexpr ImVec2 presented_layout{1024, 576};
     throw Error(message);
 }
 
-/// The monitor that holds the middle of the window; Wayland does not say, and gets the primary one.
-GLFWmonitor* monitor_under(int x, int y) {
-    int count = 0;
-    GLFWmonitor** const monitors = glfwGetMonitors(&count);
-    for (GLFWmonitor* monitor : std::span(monitors, count)) {
-        int left = 0, top = 0;
-        glfwGetMonitorPos(monitor, &left, &top);
-        const GLFWvidmode& mode = *glfwGetVideoMode(monitor);
-        if (x >= left && y >= top && x < left + mode.width && y < top + mode.height) return monitor;
-    }
-    return glfwGetPrimaryMonitor();
-}
-
 }  // namespace
 
 void Application::Closer::operator()(GLFWwindow* /*window*/) const { glfwTerminate(); }
@@ -135,21 +122,6 @@ void Application::open_window(const WindowOptions& options) {
 
 float Application::monitor_scale() const { return ImGui_ImplGlfw_GetContentScaleForWindow(window()); }
 
-void Application::follow_presenting() {
-    if (!host_.visible || context_->view.presenting == windowed_.has_value()) return;
-    if (windowed_) {
-        const auto [x, y, width, height] = *std::exchange(windowed_, std::nullopt);
-        return glfwSetWindowMonitor(window(), nullptr, x, y, width, height, GLFW_DONT_CARE);
-    }
-    auto& [x, y, width, height] = windowed_.emplace();
-    glfwGetWindowPos(window(), &x, &y);
-    glfwGetWindowSize(window(), &width, &height);
-    if (GLFWmonitor* monitor = monitor_under(x + width / 2, y + height / 2)) {
-        const GLFWvidmode mode = *glfwGetVideoMode(monitor);
-        glfwSetWindowMonitor(window(), monitor, 0, 0, mode.width, mode.height, mode.refreshRate);
-    }
-}
-
 void Application::set_look() {
     const bool presenting = context_->view.presenting;
     const ImVec2 fits = ImGui::GetIO().DisplaySize / (presenting ? presented_layout : smallest_layout);
@@ -192,7 +164,7 @@ void Application::frame(const std::function<void(render::PixelSize)>& drawn) {
     const std::string title = std::filesystem::path(workspace_->setup().source).filename().string() + " – gridlens";
     if (title != glfwGetWindowTitle(window())) glfwSetWindowTitle(window(), title.c_str());
     export_.work(*context_, *panels_);
-    follow_presenting();
+    full_screen_.set(window(), host_.visible && context_->view.presenting);
     ImGui_ImplGlfw_NewFrame();
     const ImGuiIO& io = ImGui::GetIO();
     set_look();
@@ -236,10 +208,9 @@ void Application::run() {
 void Application::save_settings() {
     if (host_.settings_file.empty()) return;
     context_->classroom.close(*context_);
-    glfwGetWindowSize(window(), &settings_.width, &settings_.height);
-    if (windowed_) std::tie(settings_.width, settings_.height) = std::pair((*windowed_)[2], (*windowed_)[3]);
-    settings_.width = static_cast<int>(settings_.width / monitor_scale());
-    settings_.height = static_cast<int>(settings_.height / monitor_scale());
+    const auto [width, height] = full_screen_.own_size(window());
+    settings_.width = static_cast<int>(width / monitor_scale());
+    settings_.height = static_cast<int>(height / monitor_scale());
     settings_.colouring = name_of(context_->view.colouring);
     if (workspace_->current()) settings_.last = workspace_->current()->setup;
     if (settings_.last) settings_.last->edited_source.reset();

@@ -7,6 +7,7 @@
 
 #include "render/theme.hpp"
 #include "ui/export_dialog.hpp"
+#include "ui/full_screen.hpp"
 #include "ui/panels.hpp"
 #include "ui/window.hpp"
 
@@ -44,7 +45,6 @@ public:
 
 private:
     void open_window(const WindowOptions& options);
-    void follow_presenting();
     void set_look();
     void draw_screen();
     [[nodiscard]] float monitor_scale() const;
@@ -64,8 +64,7 @@ private:
     std::unique_ptr<Context> context_;
     std::unique_ptr<Panels> panels_;
     ExportDialog export_;
-    /// The window's place and size, while it fills the screen.
-    std::optional<std::array<int, 4>> windowed_;
+    FullScreen full_screen_;
     std::uint64_t frames_ = 0;
 };
 

@@ -51,7 +51,7 @@ std::string_view why_no_gpu(const Workspace& workspace) {
     const Run* run = workspace.current();
     if (!run || !run->repeatable() || workspace.problem() || !workspace.gpu()) return {};
     const Setup& setup = run->setup;
-    if (setup.engine != EngineChoice::automatic || !setup.device.empty() || setup.sms) return {};
+    if (!setup.takes_either_engine()) return {};
     return workspace.gpu()->why_not;
 }
 

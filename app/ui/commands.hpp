@@ -8,6 +8,8 @@
 
 namespace gridlens::ui {
 
+inline constexpr ImGuiKeyChord ctrl = ImGuiMod_Ctrl, shift = ImGuiMod_Shift;
+
 /// Something that the user can ask for by name. Menus, keys, buttons and the help all come from the one table.
 struct Command {
     std::string menu;  ///< Its heading in the help too.
@@ -26,6 +28,12 @@ struct Command {
 
 [[nodiscard]] const std::vector<Command>& commands();
 [[nodiscard]] const Command& command_named(std::string_view name);
+
+// For building the table.
+void add_file_commands(std::vector<Command>& table);
+[[nodiscard]] bool has_run(const Context& context);
+[[nodiscard]] bool can_repeat(const Context& context);
+[[nodiscard]] bool has_document(const Context& context);
 
 /// If it is available.
 void run_command(Context& context, std::string_view name);

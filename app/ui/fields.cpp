@@ -15,7 +15,7 @@ bool text_field(const std::string& name, std::string& value, float width, const 
 bool link(const std::string& name, std::string_view words) {
     const bool pressed = ImGui::InvisibleButton(name.c_str(), text_size(words, small_font));
     landmark(name);
-    const Rect rect{ImGui::GetItemRectMin(), ImGui::GetItemRectMax()};
+    const Rect rect = item_rect();
     const Pen pen(rect.inset(-1));
     pen.text(rect.min, words, theme().accent);
     if (ImGui::IsItemHovered()) {
@@ -27,7 +27,7 @@ bool link(const std::string& name, std::string_view words) {
 
 Rect reserve(ImVec2 size) {
     ImGui::Dummy(size);
-    return {ImGui::GetItemRectMin(), ImGui::GetItemRectMax()};
+    return item_rect();
 }
 
 bool pointer_in(Rect rect) { return ImGui::IsWindowHovered() && rect.contains(ImGui::GetMousePos()); }

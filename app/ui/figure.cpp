@@ -76,7 +76,10 @@ Figure::Figure(FigureOptions options) : options_(std::move(options)) {
     const KeepContexts keep;
     if (ImGui::GetCurrentContext()) window_scale_ = ui_scale();
     gui_ = std::make_unique<Gui>(Gui::Use::picture);
-    gui_->set_look(theme_of(options_.look), std::max(std::min(size.x / 960.F, size.y / 600.F), 0.75F));
+    // By area, so that a wide strip has type as large as a slide's.
+    const float scale =
+        std::min({std::sqrt(static_cast<float>(size.count()) / (960 * 600)) * 1.05F, size.x / 760.F, size.y / 340.F});
+    gui_->set_look(theme_of(options_.look), std::max(scale, 0.75F));
     ImGui::GetIO().DisplaySize = ImVec2(size.x, size.y);
     plots_ = ImPlot::CreateContext();
 }

@@ -124,7 +124,7 @@ private:
         ImGui::SetNextItemAllowOverlap();
         const bool clicked = ImGui::InvisibleButton("card", {width, message_height + px(34)});
         landmark("finding " + name);
-        const Rect card{ImGui::GetItemRectMin(), ImGui::GetItemRectMax()};
+        const Rect card = item_rect();
         const Pen pen(card);
         const float tint = chosen_ == finding ? 0.2F : ImGui::IsItemHovered() ? 0.1F : 0;
         pen.fill(card, mix(theme().canvas, colour_of(severity), tint), 5);

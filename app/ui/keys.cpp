@@ -7,8 +7,6 @@
 namespace gridlens::ui {
 namespace {
 
-constexpr ImGuiKeyChord ctrl = ImGuiMod_Ctrl, shift = ImGuiMod_Shift;
-
 /// In one slow frame a key can go down and Ctrl come up, so the frame's events are undone back to the press.
 ImGuiKeyChord modifiers_at_press(ImGuiKey key) {
     ImGuiKeyChord modifiers = ImGui::GetIO().KeyMods;

@@ -32,7 +32,7 @@ void code_box(std::string_view code) {
         }
     }
     ImGui::Dummy({width, lines.size() * height + px(12)});
-    const Rect box{ImGui::GetItemRectMin(), ImGui::GetItemRectMax()};
+    const Rect box = item_rect();
     const Pen pen(box);
     pen.fill(box, theme().canvas, 5);
     for (std::size_t i = 0; i < lines.size(); ++i)
@@ -42,7 +42,7 @@ void code_box(std::string_view code) {
 void figure(const std::string& number, std::string_view name, float width) {
     ImGui::Dummy({width, px(40)});
     landmark(fmt::format("{} {}", number, name));
-    const Rect rect{ImGui::GetItemRectMin(), ImGui::GetItemRectMax()};
+    const Rect rect = item_rect();
     const Pen pen(rect);
     pen.text(rect.min + ImVec2(width / 2, px(11)), number, theme().text,
              text_size(number, title_font).x < width ? title_font : small_bold_font, centred);

@@ -111,7 +111,8 @@ void draw_foot(Context& context, Rect rect) {
     };
     command("Back", "Previous step", px(62), false);
     ImGui::SameLine();
-    if (player.strayed()) return command("Return to the step", "Return to the step", -FLT_MIN, true);
+    if (player.strayed() && player.problem().empty())
+        return command("Return to the step", "Return to the step", -FLT_MIN, true);
     caption(fmt::format("{} of {}", player.index() + 1, player.lesson().steps.size()));
     align_right(px(104));
     if (!player.at_end()) return command(player.asking() ? "Reveal" : "Next", "Next step", px(104), true);

@@ -61,7 +61,7 @@ void draw_limits(const Capture& capture, Rect rect) {
         const bool limits = allowed == occupancy.blocks_per_sm;
         ImGui::Dummy({ImGui::GetContentRegionAvail().x, px(16)});
         explain(limit_terms.at(i));
-        Rect row{ImGui::GetItemRectMin(), ImGui::GetItemRectMax()};
+        Rect row = item_rect();
         const Pen pen(row.inset(-px(2)));
         const Font font = limits ? small_bold_font : small_font;
         pen.text({row.cut_left(px(104)).min.x, row.centre().y}, resource_name(static_cast<Limiter>(i)),

@@ -158,8 +158,7 @@ private:
             ImGui::PushID(&event);
             const bool clicked = ImGui::InvisibleButton("event", {card_width(event), height});
             ImGui::PopID();
-            if (ImGui::IsItemVisible())
-                draw_event(context, event, {ImGui::GetItemRectMin(), ImGui::GetItemRectMax()}, lane);
+            if (ImGui::IsItemVisible()) draw_event(context, event, item_rect(), lane);
             if (clicked && event.launch) context.workspace.open_launch(event.launch);
             ImGui::SameLine(0, px(5));
         }

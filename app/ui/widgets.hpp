@@ -50,6 +50,9 @@ public:
     Disabled& operator=(const Disabled&) = delete;
 };
 
+/// Of the last ImGui item.
+[[nodiscard]] Rect item_rect();
+
 /// With an ellipsis, if it is wider than `width`.
 [[nodiscard]] std::string shortened(std::string_view text, Font font, float width);
 
@@ -70,6 +73,7 @@ void hint(std::string_view words);
 
 /// Continues the line so that `width` more ends at its right edge.
 void align_right(float width);
+// In controls.cpp.
 [[nodiscard]] float button_width(std::string_view label);
 
 bool button(const char* label, float width = 0, bool lit = false);

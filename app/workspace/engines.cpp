@@ -71,7 +71,7 @@ Engine& Engines::emulator(const Device& device, std::uint32_t seed) {
 }
 
 Engine& Engines::choose(const Setup& setup) {
-    const bool modelled = !setup.device.empty() || setup.sms;
+    const bool modelled = setup.names_a_model();
     if (modelled && setup.engine == EngineChoice::gpu) {
         throw Error("--device and --sms choose a GPU to model, so they cannot go with --engine gpu", "engine");
     }

@@ -42,6 +42,10 @@ struct Setup {
     std::optional<double> tolerance;  ///< Without one, floats may differ by rounding and integers not at all.
 
     bool operator==(const Setup&) const = default;
+
+    [[nodiscard]] bool names_a_model() const { return !device.empty() || sms; }
+    /// Whether it runs on the GPU if there is one, and else on the emulator.
+    [[nodiscard]] bool takes_either_engine() const { return engine == EngineChoice::automatic && !names_a_model(); }
 };
 
 }  // namespace gridlens

@@ -179,10 +179,13 @@ void Workspace::start_checks() {
     if (runs.empty()) return;
     checker_.submit([this, runs = std::move(runs)](Progress& progress) {
         for (const Run& run : runs) {
-            reporting([&] {
-                amend(run.outcome.capture,
-                      [analysis = analyze(run.setup, run.outcome, progress)](Run& of) { of.analysis = analysis; });
-            });
+            std::shared_ptr<const Analysis> analysis;
+            Setup setup = run.setup;
+            reporting([&] { analysis = analyze(setup, run.outcome, progress); });
+            // A reference that cannot be used must not hide the other findings.
+            if (!analysis && !progress.cancelled() && !std::exchange(setup.expected, {}).empty())
+                reporting([&] { analysis = analyze(setup, run.outcome, progress); });
+            if (analysis) amend(run.outcome.capture, [analysis](Run& of) { of.analysis = analysis; });
         }
     });
 }

@@ -84,6 +84,11 @@ TEST_F(Exports, AHandoutHoldsNoCode) {
     EXPECT_TRUE(saved.analysis->lines.empty());
     EXPECT_EQ(saved.capture->kernel.arguments.at(0).value, "m.csv");
     EXPECT_EQ(saved.capture->faults.at(0).message.find("secret"), std::string::npos);
+    report({"bug_missing_barrier", "--save", file("h.gridlens"), "--handout"});
+    const Json race = report({file("h.gridlens")})["findings"].at(0);
+    EXPECT_EQ(race["kind"], "race");
+    EXPECT_EQ(race.dump().find("__syncthreads"), std::string::npos);
+    EXPECT_FALSE(race.contains("buffer"));
     EXPECT_TRUE(refused({"run", "scale", "--handout"}, {"--save"}));
 }
 
@@ -163,6 +168,7 @@ TEST_F(Exports, BadRequestsAreRefusedAndWriteNothing) {
     EXPECT_TRUE(refused_with({"--size", "100000x100000"}, {"8192"}));
     EXPECT_TRUE(refused_with({"--at", "101"}, {"100"}));
     EXPECT_TRUE(refused_with({"--show", "nothing"}, {"nothing"}));
+    EXPECT_TRUE(refused({"run", "h200-scale", "--block", "8,8"}, {"does not run again"}));
     EXPECT_FALSE(std::filesystem::exists(file("no.png")));
 }
 

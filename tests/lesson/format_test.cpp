@@ -4,6 +4,7 @@
 
 #include "core/files.hpp"
 #include "lesson/player.hpp"
+#include "runtime/program_file.hpp"
 #include "support/errors.hpp"
 #include "support/kernels.hpp"
 
@@ -56,9 +57,10 @@ TEST(LessonFormat, ReadsTheSameAsEditorsSaveIt) {
     };
     const std::string expected = transcript(lesson_of(clean));
     for (const std::string& text :
-         {"\xEF\xBB\xBF" + replaced("\n", "\r\n"), replaced("\n", "\r"), replaced("\n", " \t\n  "),
-          replaced("\\.\\.\\.", "…"), replaced("> block 8,4", ">Block: 8 x 4"), replaced("color-by sm", "colour-by SM"),
-          replaced("block 1,1 thread 2,3", "Block (1, 1), thread (2, 3)"), clean.substr(0, clean.size() - 1)})
+         {"\xEF\xBB\xBF" + replaced("\n", "\r\n"), replaced("\n", "\r"), replaced(" ", "\u00a0"),
+          replaced("\n", " \t\n  "), replaced("\\.\\.\\.", "…"), replaced("> block 8,4", ">Block: 8 x 4"),
+          replaced("color-by sm", "colour-by SM"), replaced("block 1,1 thread 2,3", "Block (1, 1), thread (2, 3)"),
+          clean.substr(0, clean.size() - 1)})
         EXPECT_EQ(transcript(lesson_of(text)), expected) << text;
 }
 
@@ -76,6 +78,7 @@ TEST(LessonFormat, AMistakeIsNamedWithItsLine) {
     EXPECT_TRUE(refused(start + "? How many?\n## Next\n", {"'S' has no answer"}));
     EXPECT_TRUE(refused(start + "= {blocks}\n", {":4:", "needs a question"}));
     EXPECT_TRUE(refused(start + "> open blur\n", {":4:", "before the other settings"}));
+    EXPECT_TRUE(refused(start + "? Where?\n= block 1\n> select block 2\n", {":6:", "the answer is what is selected"}));
     EXPECT_TRUE(refused(start + "> compare\n", {":4:", "no earlier launch"}));
     EXPECT_TRUE(refused(start + "> view none\n", {"no view and no code"}));
     EXPECT_TRUE(refused("# T\n> format 2\n", {":2:", "format 2", "Update gridlens"}));
@@ -98,6 +101,23 @@ TEST(LessonFormat, FilesAreSoughtBesideTheLesson) {
     write_file(folder.path() / "k.cu", "__global__ void k(float* m) { m[threadIdx.x] += 1; }");
     write_file(folder.path() / "a.lesson", "## A\n> open k.cu\n> arg m=m.csv\n> block 6\n> grid 1\n{size} {sum}");
     EXPECT_TRUE(mentions(transcript(read_lesson(folder.path() / "a.lesson")), {"3 × 2 27"}));
+}
+
+TEST(LessonFormat, TwoLaunchesOfARecordedProgramCanBeCompared) {
+    const TemporaryDirectory folder;
+    ProgramRecord record;
+    std::vector<SavedCapture> captures;
+    for (const std::uint32_t number : {1, 2, 3}) {
+        Progress progress;
+        const auto capture = Runner().run({.source = "hello", .grid = Dim3{number}, .device = "toy"}, progress).capture;
+        captures.push_back({capture, std::make_shared<const Analysis>()});
+        record.events.push_back({.launch = std::make_shared<const RecordedLaunch>(RecordedLaunch{.number = number})});
+    }
+    save_program(folder.path() / "p.gridlens", record, captures);
+    EXPECT_TRUE(mentions(transcript(parse_lesson("## A\n> open p.gridlens\n> launch 2\n{blocks}\n"
+                                                 "## B\n> launch 3\n> compare\n{beside blocks}, then {blocks}",
+                                                 folder.path() / "a.lesson")),
+                         {"\n2\n2, then 3\n"}));
 }
 
 TEST(Prose, MarksThatAreNotClosedStayText) {
