@@ -48,17 +48,25 @@ TEST_F(Exports, EveryViewAndEveryOptionGivesItsOwnPicture) {
     EXPECT_EQ(read_image(file("figure.png")).layout.extent, (Dim3{720, 450}));
 }
 
+/// A few pixels at the edges of letters depend on where those lie in the font's texture.
+bool alike(const Buffer& a, const Buffer& b) {
+    int differing = 0;
+    for (std::size_t i = 0; i < a.bytes.size(); ++i) differing += a.bytes.span()[i] != b.bytes.span()[i];
+    return differing <= 3 * 20;
+}
+
 /// On a machine with a GPU, this is a measured capture.
 TEST_F(Exports, ASavedCaptureAndItsHandoutGiveTheSameReportAndViews) {
     for (const char* view : {"data,timeline", "threads,sms", "3d,occupancy", "schedulers,findings"}) {
         const Words look{"--view", view, "--color-by", "sm", "--select", "block 1,1"};
         const auto with_look = [&](Words words) {
             words.insert(words.end(), look.begin(), look.end());
-            return picture(words);
+            static_cast<void>(picture(words));
+            return read_image(file("figure.png"));
         };
-        const std::string live = with_look({"scale", "--save", file("a.gridlens")});
-        EXPECT_EQ(with_look({file("a.gridlens"), "--save", file("b.gridlens"), "--handout"}), live) << view;
-        EXPECT_EQ(with_look({file("b.gridlens")}), live) << view;
+        const Buffer live = with_look({"scale", "--save", file("a.gridlens")});
+        EXPECT_TRUE(alike(with_look({file("a.gridlens"), "--save", file("b.gridlens"), "--handout"}), live)) << view;
+        EXPECT_TRUE(alike(with_look({file("b.gridlens")}), live)) << view;
     }
     Json whole = report({file("a.gridlens")});
     EXPECT_EQ(whole.erase("lines"), 1U);
@@ -71,7 +79,7 @@ TEST_F(Exports, TheCaptionSaysMeasuredOrModelled) {
     Capture relabelled = *saved.capture;
     relabelled.engine = EngineKind::emulator;
     save_capture(file("model.gridlens"), relabelled, *saved.analysis);
-    EXPECT_NE(picture({file("model.gridlens")}), measured);
+    EXPECT_TRUE(picture({file("model.gridlens")}) != measured);
 }
 
 TEST_F(Exports, AHandoutHoldsNoCode) {
