@@ -7,6 +7,7 @@
 
 #include "core/error.hpp"
 #include "core/files.hpp"
+#include "core/limits.hpp"
 #include "core/text.hpp"
 #include "data/csv_cells.hpp"
 
@@ -122,9 +123,25 @@ private:
             first_line_ = row.line;
             indent_ = indent;
             first_column_ = indent + (corner || labelled);
+            check_count(text_.substr(filled->data() - text_.data()), corner || labelled);
             return;
         }
         throw Error(fmt::format("{} holds no numbers", name_));
+    }
+
+    /// Counting the cells that end in a digit refuses a table that is too large in a fraction of the time to read it.
+    void check_count(std::string_view rows, bool labelled) const {
+        if (rows.size() / 2 < limits::elements) return;
+        std::uint64_t inner = 0, last = 0;
+        for (std::size_t i = 1; i < rows.size(); ++i) {
+            const bool ends_number = rows[i - 1] >= '0' && rows[i - 1] <= '9';
+            inner += ends_number && rows[i] == separator_;
+            last += ends_number && (rows[i] == '\n' || rows[i] == '\r');
+        }
+        if (const std::uint64_t numbers = inner + (labelled ? 0 : last); numbers > limits::elements) {
+            throw Error(fmt::format("{} has {} or more, past the limit of {} (2^26) in a table", name_,
+                                    counted(numbers, "number"), with_commas(limits::elements)));
+        }
     }
 
     /// ",0,1,2", the header that pandas gives a table with no names.

@@ -66,8 +66,10 @@ Dim3 extent_of(std::vector<std::uint64_t> shape, const Layout& wanted, const fs:
         shape.erase(shape.begin());
     }
     shape.insert(shape.begin(), 3 - shape.size(), 1);
-    return {static_cast<std::uint32_t>(shape[2]), static_cast<std::uint32_t>(shape[1]),
-            static_cast<std::uint32_t>(shape[0])};
+    const auto side = [&](int axis) {
+        return static_cast<std::uint32_t>(std::min<std::uint64_t>(shape[axis], UINT32_MAX));
+    };
+    return {side(2), side(1), side(0)};
 }
 
 Buffer converted(BufferView from, Scalar scalar, const std::string& name) {
@@ -113,8 +115,11 @@ bool is_data_file(const fs::path& path) {
 Buffer read_data_file(const fs::path& path, const Layout& wanted) {
     if (!is_data_file(path)) throw Error(fmt::format("{} is not a .png, .jpg, .npy or .csv file", path.string()));
     if (is_picture_file(path)) return from_picture(read_image(path), wanted, path);
+    const bool is_npy = ending(path) == ".npy";
+    if (is_npy)
+        check_layout({wanted.scalar, extent_of(read_npy_header(path).shape, wanted, path), wanted.channels}, path);
     const Tensor tensor =
-        ending(path) == ".npy" ? read_npy(path) : parse_csv(read_file(path, limits::buffer_bytes), wanted.scalar, path);
+        is_npy ? read_npy(path) : parse_csv(read_file(path, limits::buffer_bytes), wanted.scalar, path);
     const Layout layout{tensor.scalar, extent_of(tensor.shape, wanted, path), wanted.channels, wanted.planar};
     return converted({layout, tensor.bytes.span()}, wanted.scalar, path);
 }

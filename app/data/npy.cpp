@@ -4,6 +4,11 @@
 #include <fmt/ranges.h>
 
 #include <algorithm>
+#include <cerrno>
+#include <cstring>
+#include <fstream>
+#include <numeric>
+#include <utility>
 
 #include "core/error.hpp"
 #include "core/files.hpp"
@@ -14,6 +19,14 @@ namespace gridlens {
 namespace {
 
 constexpr std::string_view magic = "\x93NUMPY";
+constexpr std::uint64_t most_header_bytes = 1U << 17;
+constexpr std::size_t most_axes = 64;  ///< NumPy's own limit.
+
+void read_part(const std::filesystem::path& path, std::uint64_t offset, std::span<std::byte> into) {
+    std::ifstream file(path, std::ios::binary);
+    if (!file.seekg(static_cast<std::streamoff>(offset)).read(reinterpret_cast<char*>(into.data()), std::ssize(into)))
+        throw Error(fmt::format("cannot read {}: {}", path.string(), std::strerror(errno)));
+}
 
 /// The text that follows a key of the header's dictionary, between the given marks.
 std::string_view value_of(std::string_view header, std::string_view key, std::string_view opening,
@@ -68,7 +81,7 @@ NpyHeader parse_npy_header(std::string_view start, const std::string& name) {
         if (!size) throw Error(damaged);
         header.shape.push_back(*size);
     }
-    if (header.type.empty()) throw Error(damaged);
+    if (header.type.empty() || header.shape.size() > most_axes) throw Error(damaged);
     return header;
 }
 
@@ -93,24 +106,35 @@ std::vector<std::uint64_t> npy_shape(const Layout& layout) {
     return shape;
 }
 
-Tensor read_npy(const std::filesystem::path& path) {
-    const std::string file = read_file(path, limits::buffer_bytes + (1U << 20));
-    const NpyHeader header = parse_npy_header(file, path);
-    Tensor tensor{scalar_of(header.type, path), header.shape};
-    const std::size_t size = size_of(tensor.scalar);
-    double claimed = static_cast<double>(size);
+NpyHeader read_npy_header(const std::filesystem::path& path) {
+    std::error_code error;
+    const std::uint64_t file_size = std::filesystem::file_size(path, error);
+    if (error) throw Error(fmt::format("cannot read {}: {}", path.string(), error.message()));
+    std::string start(std::min(file_size, most_header_bytes), '\0');
+    read_part(path, 0, std::as_writable_bytes(std::span(start)));
+    NpyHeader header = parse_npy_header(start, path);
+    auto claimed = static_cast<double>(size_of(scalar_of(header.type, path)));
     for (const std::uint64_t length : header.shape) claimed *= static_cast<double>(length);
     if (claimed == 0) throw Error(fmt::format("{} is an empty array", path.string()));
-    if (!(claimed <= static_cast<double>(file.size() - header.size))) {
+    if (!(claimed <= static_cast<double>(file_size - header.size))) {
         throw Error(fmt::format("{} is cut short: its shape ({}) needs {:.0f} bytes, and it has {}", path.string(),
-                                fmt::join(header.shape, ", "), claimed, file.size() - header.size));
+                                fmt::join(header.shape, ", "), claimed, file_size - header.size));
     }
-    tensor.bytes = Bytes(static_cast<std::size_t>(claimed));
-    const auto* data = reinterpret_cast<const std::byte*>(file.data() + header.size);
+    return header;
+}
+
+Tensor read_npy(const std::filesystem::path& path) {
+    const NpyHeader header = read_npy_header(path);
+    Tensor tensor{scalar_of(header.type, path), header.shape};
+    const std::size_t size = size_of(tensor.scalar);
+    const std::uint64_t bytes = std::accumulate(header.shape.begin(), header.shape.end(), size, std::multiplies());
+    if (bytes > limits::buffer_bytes)
+        throw Error(fmt::format("{} is {}, past the limit of 2 GiB a buffer", path.string(), counted(bytes, "byte")));
+    tensor.bytes = Bytes(bytes);
+    read_part(path, header.size, tensor.bytes.span());
     if (header.fortran_order) {
-        copy_from_fortran(data, tensor);
-    } else {
-        std::copy_n(data, tensor.bytes.size(), tensor.bytes.data());
+        const Bytes stored = std::exchange(tensor.bytes, Bytes(bytes));
+        copy_from_fortran(stored.data(), tensor);
     }
     if (header.type[0] == '>') {
         for (std::size_t at = 0; at < tensor.bytes.size(); at += size)

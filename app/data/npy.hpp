@@ -34,6 +34,8 @@ struct NpyHeader {
 /// (height, width), with a depth before and channels after, or first where they are planar.
 [[nodiscard]] std::vector<std::uint64_t> npy_shape(const Layout& layout);
 
+/// Reads only the header, and checks that the file is as long as that says.
+[[nodiscard]] NpyHeader read_npy_header(const std::filesystem::path& path);
 /// Reads integers, floats and booleans of either byte order and either axis order.
 [[nodiscard]] Tensor read_npy(const std::filesystem::path& path);
 void write_npy(const std::filesystem::path& path, BufferView buffer);

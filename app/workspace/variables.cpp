@@ -43,6 +43,7 @@ std::vector<UserVariable> user_variables(const CompiledSource& source, const std
                std::ranges::any_of(found, [&](const UserVariable& other) { return other.type.name == type.name; })) {
             type.name.insert(0, "::");
         }
+        if (type.is_typed) check_layout(type.layout, type.name);
         found.push_back({&variable, type});
     }
     return found;
