@@ -52,7 +52,9 @@ Archive::Archive(std::filesystem::path path, Mode mode) : path_(std::move(path))
     zip_error_init_with_code(&error, code);
     const std::string cause = zip_error_strerror(&error);
     zip_error_fini(&error);
-    if (mode == Mode::write) throw Error(fmt::format("cannot write {}: {}", path_.string(), cause));
+    if (mode == Mode::write)
+        throw Error(fmt::format("cannot write {}: {}; free some space, or choose a folder that you may write to",
+                                path_.string(), cause));
     if (code == ZIP_ER_NOENT || code == ZIP_ER_OPEN)
         throw Error(fmt::format("cannot read {}: {}", path_.string(), cause), "source");
     damaged(cause);
@@ -65,7 +67,8 @@ void Archive::damaged(std::string_view how) const {
 }
 
 void Archive::cannot_write() const {
-    throw Error(fmt::format("cannot write {}: {}", path_.string(), zip_strerror(zip_.get())));
+    throw Error(fmt::format("cannot write {}: {}; free some space, or choose a folder that you may write to",
+                            path_.string(), zip_strerror(zip_.get())));
 }
 
 void Archive::add(const std::string& name, std::span<const std::byte> head, std::span<const std::byte> body) {
@@ -102,8 +105,10 @@ bool Archive::has(const std::string& name) const {
 }
 
 Json Archive::read_json(const std::string& name) const {
-    return Json::parse(read_text(name), [&](int depth, Json::parse_event_t /*event*/, Json& /*value*/) {
+    return Json::parse(read_text(name), [&](int depth, Json::parse_event_t /*event*/, Json& value) {
         if (depth > 16) damaged(name + " is nested too deeply");
+        // Turning one into an integer that cannot hold it would be undefined.
+        if (value.is_number_float()) damaged(fmt::format("{} has {} in place of a whole number", name, value.dump()));
         return true;
     });
 }

@@ -40,7 +40,7 @@ public:
 
     [[nodiscard]] bool has(const std::string& name) const;
     [[nodiscard]] std::string read_text(const std::string& name) const;
-    /// Throws the JSON library's exception for text that is not JSON.
+    /// Throws the JSON library's exception for text that is not JSON. All its numbers must be whole.
     [[nodiscard]] nlohmann::ordered_json read_json(const std::string& name) const;
     /// Throws unless the array has exactly that type and shape.
     [[nodiscard]] Bytes read_array(const Entry& entry) const;

@@ -137,6 +137,7 @@ SavedCapture load(const Archive& archive, const Json& manifest) {
     load_records(archive, capture);
     Analysis analysis = load_analysis(manifest.at("analysis"));
     for (const Json& buffer : manifest.at("buffers")) {
+        if (capture.find_buffer(buffer.at("name").get<std::string>())) archive.damaged("it lists a buffer twice");
         capture.buffers.push_back(load_buffer(archive, buffer, capture.launch, analysis));
     }
     return {std::make_shared<const Capture>(std::move(capture)), std::make_shared<const Analysis>(std::move(analysis))};

@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <ranges>
 
+#include "core/limits.hpp"
 #include "ptx/names.hpp"
 #include "ptx/usage.hpp"
 
@@ -21,25 +22,31 @@ namespace attribute {
 constexpr std::uint64_t size = 0x0b, upper_bound = 0x2f, count = 0x37, offset = 0x38, encoding = 0x3e, type = 0x49;
 }
 
-/// An entry of the tree. A missing one is void, and so is one too far down a chain that damaged data made circular.
+/// One walk over the entries. Damaged data can make a type contain itself, so the walk's length is bounded.
+struct Walk {
+    const std::map<std::uint64_t, DebugEntry>& entries;
+    int steps_left = 1 << 18;
+};
+
+/// An entry of the tree. A missing one is void, and so is one too far down or too late in the walk.
 class Node {
 public:
-    Node(const std::map<std::uint64_t, DebugEntry>& entries, std::uint64_t offset, int depth = 0)
-        : entries_(&entries), depth_(depth) {
+    Node(Walk& walk, std::uint64_t offset, int depth = 0) : walk_(&walk), depth_(depth) {
         static const DebugEntry nothing{.name = "void"};
-        const auto found = entries.find(offset);
-        entry_ = found == entries.end() || depth > 24 ? &nothing : &found->second;
+        const auto found = walk.entries.find(offset);
+        walk.steps_left = std::max(walk.steps_left - 1, 0);
+        entry_ = found == walk.entries.end() || depth > 24 || walk.steps_left == 0 ? &nothing : &found->second;
     }
 
     [[nodiscard]] std::uint64_t tag() const { return entry_->tag; }
     [[nodiscard]] const std::string& name() const { return entry_->name; }
     [[nodiscard]] bool has(std::uint64_t key) const { return entry_->numbers.contains(key); }
     [[nodiscard]] std::uint64_t number(std::uint64_t key) const { return has(key) ? entry_->numbers.at(key) : 0; }
-    [[nodiscard]] Node type() const { return {*entries_, number(attribute::type), depth_ + 1}; }
+    [[nodiscard]] Node type() const { return {*walk_, number(attribute::type), depth_ + 1}; }
     [[nodiscard]] std::vector<Node> children() const {
         std::vector<Node> nodes;
         nodes.reserve(entry_->children.size());
-        for (const std::uint64_t child : entry_->children) nodes.emplace_back(*entries_, child, depth_ + 1);
+        for (const std::uint64_t child : entry_->children) nodes.emplace_back(*walk_, child, depth_ + 1);
         return nodes;
     }
 
@@ -60,7 +67,7 @@ public:
     }
 
 private:
-    const std::map<std::uint64_t, DebugEntry>* entries_;
+    Walk* walk_;
     const DebugEntry* entry_;
     int depth_;
 };
@@ -99,9 +106,15 @@ Layout layout_of(const Node& wrapped) {
     }
     const auto fields = type.fields();
     Scalar scalar = fields.empty() ? Scalar::u8 : layout_of(fields[0].type()).scalar;
-    if (std::ranges::any_of(fields, [&](const Node& field) { return layout_of(field.type()).scalar != scalar; }))
-        scalar = Scalar::u8;
+    const auto differs = [&](const Node& field) { return layout_of(field.type()).scalar != scalar; };
+    if (std::ranges::any_of(std::views::drop(fields, 1), differs)) scalar = Scalar::u8;
     return {scalar, {}, std::max<std::uint32_t>(type.number(attribute::size) / size_of(scalar), 1)};
+}
+
+/// False for an array of no length, and for a size that only damaged data gives.
+bool is_storable(const Layout& layout) {
+    return layout.elements() > 0 &&
+           layout.elements() <= limits::buffer_bytes / size_of(layout.scalar) / layout.channels;
 }
 
 void flatten(const Node& wrapped, Parameter parameter, std::vector<Parameter>& into) {
@@ -120,7 +133,8 @@ void flatten(const Node& wrapped, Parameter parameter, std::vector<Parameter>& i
     parameter.layout = layout_of(parameter.is_pointer ? type.type() : type);
     if (parameter.is_pointer) {
         parameter.is_const = type.type().is_const();
-        parameter.is_typed = type.type().bare().name() != "void";
+        parameter.is_typed = type.type().bare().name() != "void" && is_storable(parameter.layout);
+        if (!parameter.is_typed) parameter.layout = {Scalar::u8};
     }
     into.push_back(std::move(parameter));
 }
@@ -147,13 +161,14 @@ Signatures::Signatures(std::string_view ptx) : entries_(read_debug_info(ptx)) {}
 std::vector<Parameter> Signatures::parameters(const Module& module, const Function& entry) const {
     const bool exact =
         std::ranges::any_of(entries_, [&](const auto& each) { return each.second.linkage_name == entry.name; });
+    Walk walk{entries_};
     std::vector<Node> declared;
     for (const auto& [offset, candidate] : entries_) {
         // The symbol of a kernel in an anonymous namespace can differ between two compiles.
         if (candidate.tag != tag::function || (exact ? candidate.linkage_name != entry.name
                                                      : source_name(candidate.linkage_name) != source_name(entry.name)))
             continue;
-        declared = Node(entries_, offset).children();
+        declared = Node(walk, offset).children();
         std::erase_if(declared, [](const Node& node) { return node.tag() != tag::parameter; });
         if (declared.size() == entry.parameters.size()) break;
     }
@@ -171,19 +186,22 @@ std::vector<Parameter> Signatures::parameters(const Module& module, const Functi
         flatten(declared[i].type(), parameter, parameters);
     }
     std::erase_if(parameters, [&](const Parameter& each) {
-        return each.offset + (each.is_pointer ? 8 : each.layout.bytes()) > offsets.back();
+        return !is_storable(each.layout) || each.offset + (each.is_pointer ? 8 : each.layout.bytes()) > offsets.back();
     });
     return parameters;
 }
 
 std::optional<Parameter> Signatures::variable(const Variable& variable) const {
     const std::string name = source_name(variable.name);
+    Walk walk{entries_};
     for (const auto& [offset, candidate] : entries_) {
         if (candidate.tag != tag::variable) continue;
         if (candidate.linkage_name != variable.name && !(candidate.linkage_name.empty() && candidate.name == name))
             continue;
-        const Node type = Node(entries_, offset).type();
+        const Node type = Node(walk, offset).type();
         Parameter found{.name = name, .type = spelling(type), .layout = layout_of(type)};
+        if (found.layout.elements() == 0) found.layout.extent = {};  // Dynamic shared memory has no length.
+        if (!is_storable(found.layout)) continue;
         if (found.layout.bytes() == variable.size() || variable.size() == 0) return found;
     }
     return std::nullopt;
