@@ -96,7 +96,8 @@ void WriterMap::note(const Row<u32>& offsets, LaneMask lanes, u32 size, ThreadNu
     for_each_lane(lanes, [&](u32 lane) {
         for (u32 i = 0; i < cells_per_lane; ++i) {
             u32& cell = *lock.hold((offsets[lane] >> shift) + i);
-            cell = atomic ? after_atomic(cell, first_writer + lane) : after_store(cell, first_writer + lane);
+            const u32 after = atomic ? after_atomic(cell, first_writer + lane) : after_store(cell, first_writer + lane);
+            std::atomic_ref(cell).store(after, std::memory_order_relaxed);  // Other workers read it without the lock.
         }
     });
 }
