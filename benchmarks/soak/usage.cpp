@@ -1,0 +1,63 @@
+#include "usage.hpp"
+
+#include <glad/glad.h>
+#include <malloc.h>
+#include <unistd.h>
+
+#include <algorithm>
+#include <filesystem>
+#include <fstream>
+
+#include "gpu/cuda/context.hpp"
+
+namespace gridlens::soak {
+namespace {
+
+constexpr double mib = 1 << 20;
+
+double entries_in(const char* folder) {
+    return static_cast<double>(std::ranges::distance(std::filesystem::directory_iterator(folder)));
+}
+
+double gpu_bytes() {
+    const gpu::Context& context = gpu::Context::get();
+    gpu::check(cudaStreamSynchronize(context.stream()));
+    gpu::check(cudaMemPoolTrimTo(context.pool(), 0));
+    std::size_t free = 0, total = 0;
+    gpu::check(cudaMemGetInfo(&free, &total));
+    return static_cast<double>(total - free);
+}
+
+/// OpenGL has no list of its objects, but drivers number them from 1.
+double gl_objects() {
+    int count = 0;
+    for (GLuint name = 1; name < 1U << 17; ++name)
+        count += glIsBuffer(name) + glIsTexture(name) + glIsFramebuffer(name) + glIsRenderbuffer(name);
+    return count;
+}
+
+}  // namespace
+
+Usage measure_usage(bool on_gpu) {
+    glFinish();
+    malloc_trim(0);
+    double pages = 0, resident_pages = 0;
+    std::ifstream("/proc/self/statm") >> pages >> resident_pages;
+    const auto heap = mallinfo2();
+    return {resident_pages * getpagesize() / mib, static_cast<double>(heap.uordblks + heap.hblkhd) / mib,
+            on_gpu ? gpu_bytes() / mib : 0,       gl_objects(),
+            entries_in("/proc/self/task"),        entries_in("/proc/self/fd")};
+}
+
+Usage growth_of(std::span<const Usage> readings) {
+    const std::size_t quarter = readings.size() / 4;
+    Usage growth{};
+    for (std::size_t i = 0; i < growth.size(); ++i) {
+        const auto amount = [i](const Usage& usage) { return usage[i]; };
+        growth[i] = std::ranges::min(readings.last(quarter), {}, amount)[i] -
+                    std::ranges::max(readings.subspan(quarter, quarter), {}, amount)[i];
+    }
+    return growth;
+}
+
+}  // namespace gridlens::soak
