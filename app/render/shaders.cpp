@@ -84,6 +84,10 @@ const Shaders::Program& Shaders::program(const Pass& pass, const std::string& pr
     const std::string key = pass.vertex + pass.fragment + prelude;
     if (const auto found = programs_.find(key); found != programs_.end()) return found->second;
 
+    // Each variant holds some of the driver's memory, and a long session keeps meeting new ones.
+    constexpr std::size_t variants_kept = 64;
+    if (programs_.size() == variants_kept) programs_.clear();
+
     Program made;
     const GLuint name = made.object.name();
     attach(name, GL_VERTEX_SHADER, pass.vertex, prelude);
