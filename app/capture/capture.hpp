@@ -81,11 +81,17 @@ struct Capture {
     std::vector<Finding> faults;             ///< From the guards, by line.
     std::vector<std::string> remarks;        ///< What the user should know about how this run was made.
 
+    [[nodiscard]] std::uint64_t idle_threads() const { return launch.threads() - counts.working_threads; }
+
     [[nodiscard]] const CapturedBuffer* find_buffer(std::string_view name) const;
     /// Like find_buffer, but throws an Error that lists the names.
     [[nodiscard]] const CapturedBuffer& buffer(std::string_view name) const;
     /// The buffer to draw first: the one the set-up names, else the most written, else the first; null if none.
     [[nodiscard]] const CapturedBuffer* main_buffer() const;
+    /// Like buffer, but the main one for an empty name.
+    [[nodiscard]] const CapturedBuffer* buffer_or_main(std::string_view name) const {
+        return name.empty() ? main_buffer() : &buffer(name);
+    }
 };
 
 }  // namespace gridlens

@@ -49,7 +49,7 @@ std::string json_report(const Capture& capture, const Analysis& analysis) {
         {"arguments", capture.kernel.arguments},
         {"threads",
          {{"working", counts.working_threads},
-          {"idle", launch.threads() - counts.working_threads},
+          {"idle", capture.idle_threads()},
           {"not_writing", counts.working_threads - counts.writing_threads}}},
         {"warps", {{"full", counts.full_warps}, {"partial", counts.partial_warps}, {"idle", counts.idle_warps}}},
         {"occupancy", capture.occupancy},

@@ -24,7 +24,7 @@ std::string launch_rows(const Capture& capture) {
                fmt::format("{}: {} working{}, {} idle", with_commas(launch.threads()),
                            with_commas(counts.working_threads),
                            reading > 0 ? fmt::format(" ({} without writing global memory)", with_commas(reading)) : "",
-                           with_commas(launch.threads() - counts.working_threads))) +
+                           with_commas(capture.idle_threads()))) +
            row("Warps", fmt::format("{}: {} full, {} partial, {} idle", with_commas(launch.warps()),
                                     with_commas(counts.full_warps), with_commas(counts.partial_warps),
                                     with_commas(counts.idle_warps))) +

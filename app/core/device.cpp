@@ -31,7 +31,7 @@ void check_axes(const std::string& what, Dim3 extent, Dim3 most, const Device& d
 
 }  // namespace
 
-void check_launch(const Launch& launch, const Device& device) {
+void check_shape(const Launch& launch, const Device& device) {
     if (launch.block.count() > device.threads_per_block) {
         const std::string size = launch.block.rank() == 1 ? "the block" : to_string(launch.block);
         throw Error(fmt::format("{} is {} threads; a block holds at most {}", size, launch.block.count(),
@@ -40,6 +40,10 @@ void check_launch(const Launch& launch, const Device& device) {
     }
     check_axes("block", launch.block, device.max_block, device);
     check_axes("grid", launch.grid, device.max_grid, device);
+}
+
+void check_launch(const Launch& launch, const Device& device) {
+    check_shape(launch, device);
     if (launch.grid.count() > limits::threads / launch.threads_per_block()) {
         throw Error(
             fmt::format("a grid of {} with {} in each block is past gridlens's limit of {} (2^26) threads a launch",

@@ -41,7 +41,10 @@ struct KernelResources {
     bool operator==(const KernelResources&) const = default;
 };
 
-/// Throws an Error that names the rule and both numbers if the device or gridlens cannot run this shape of launch.
+/// Throws an Error that names the rule and both numbers if the device cannot run this shape of launch.
+void check_shape(const Launch& launch, const Device& device);
+
+/// Likewise, and also if it is past gridlens's own limit on threads.
 void check_launch(const Launch& launch, const Device& device);
 
 /// Likewise, if one block needs more registers or shared memory than the device has.

@@ -71,16 +71,4 @@ void Placer::change_room(std::uint32_t sm, std::size_t from) {
     most_room_ = std::max(most_room_, room);
 }
 
-std::vector<Placement> place_blocks(const Device& device, std::uint32_t blocks_per_sm,
-                                    std::span<const std::uint64_t> durations_ns, std::uint32_t seed) {
-    Placer placer(device, blocks_per_sm, seed);
-    std::vector<Placement> placements;
-    for (const std::uint64_t duration : durations_ns) {
-        Placement& placement = placements.emplace_back(placer.place());
-        placement.end_ns += duration;
-        placer.end(placement);
-    }
-    return placements;
-}
-
 }  // namespace gridlens::emulator

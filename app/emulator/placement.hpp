@@ -40,8 +40,4 @@ private:
     void change_room(std::uint32_t sm, std::size_t from);
 };
 
-/// Runs a Placer over blocks of known durations.
-[[nodiscard]] std::vector<Placement> place_blocks(const Device& device, std::uint32_t blocks_per_sm,
-                                                  std::span<const std::uint64_t> durations_ns, std::uint32_t seed);
-
 }  // namespace gridlens::emulator

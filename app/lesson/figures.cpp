@@ -25,9 +25,9 @@ struct Subject {
     std::string_view buffer_name;
 
     [[nodiscard]] const CapturedBuffer& buffer() const {
-        if (!buffer_name.empty()) return capture.buffer(buffer_name);
-        if (!capture.main_buffer()) throw Error("this kernel has no buffer");
-        return *capture.main_buffer();
+        const CapturedBuffer* found = capture.buffer_or_main(buffer_name);
+        if (!found) throw Error("this kernel has no buffer");
+        return *found;
     }
     [[nodiscard]] const ProgramRecord& program() const {
         if (!shown.program) throw Error("this is not a recorded program");
@@ -128,7 +128,7 @@ Table launch_figures() {
         {"missing-lanes",
          {[](S s) { return with_commas(s.launch.warps_per_block() * warp_size - s.launch.threads_per_block()); }}},
         {"working", {[](S s) { return with_commas(s.capture.counts.working_threads); }}},
-        {"idle", {[](S s) { return with_commas(s.launch.threads() - s.capture.counts.working_threads); }}},
+        {"idle", {[](S s) { return with_commas(s.capture.idle_threads()); }}},
         {"full-warps", {[](S s) { return with_commas(s.capture.counts.full_warps); }}},
         {"partial-warps", {[](S s) { return with_commas(s.capture.counts.partial_warps); }}},
         {"idle-warps", {[](S s) { return with_commas(s.capture.counts.idle_warps); }}},

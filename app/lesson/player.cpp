@@ -109,8 +109,7 @@ void Player::take_stage() {
     Shown shown{.run = *workspace_.current(), .program = workspace_.program(), .pattern = stage().pattern};
     if (workspace_.pinned()) shown.beside = *workspace_.pinned();
     const Capture& capture = shown.run.capture();
-    const std::string& name = stage().setup.shown;
-    const CapturedBuffer* buffer = name.empty() ? capture.main_buffer() : &capture.buffer(name);
+    const CapturedBuffer* buffer = capture.buffer_or_main(stage().setup.shown);
     if (moment.selected)
         shown.selection = selection_of(shown.run.outcome.capture, shown.run.analysis.get(), buffer, *moment.selected);
     if (!moment.code_from.empty()) code_ = find_lines(capture.kernel.source, moment.code_from, moment.code_to);

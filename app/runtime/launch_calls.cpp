@@ -68,13 +68,7 @@ void check_possible(Session& session, const RegisteredKernel& kernel, const Laun
     const Device& device = session.plan.device;
     cudaError_t code = cudaErrorInvalidValue;
     try {
-        // Only the device's rules count here; gridlens's own limit on threads is no mistake of the program's.
-        const auto if_wrong = [](std::uint32_t size, std::uint32_t most) {
-            return size == 0 || size > most ? size : 1;
-        };
-        const Dim3 grid = launch.grid, most = device.max_grid;
-        check_launch({{if_wrong(grid.x, most.x), if_wrong(grid.y, most.y), if_wrong(grid.z, most.z)}, launch.block},
-                     device);
+        check_shape(launch, device);  // gridlens's own limit on threads is no mistake of the program's.
         if (launch.shared_bytes > kernel.shared_limit) {
             throw Error(fmt::format(
                 "it asks for {} bytes of dynamic shared memory, and gets at most {} unless cudaFuncSetAttribute "

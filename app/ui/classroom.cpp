@@ -5,7 +5,6 @@
 namespace gridlens::ui {
 
 void Classroom::open(Context& context, const std::filesystem::path& file) {
-    library_.reset();
     try {
         Lesson lesson = read_lesson(file);
         if (!player_) {
@@ -18,6 +17,7 @@ void Classroom::open(Context& context, const std::filesystem::path& file) {
     } catch (const Error& error) {
         context.workspace.notice = {error.what(), true};
     }
+    library_.reset();  // Last, since `file` may be one of its own.
 }
 
 void Classroom::close(Context& context) {

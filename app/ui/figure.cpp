@@ -55,8 +55,7 @@ void draw_caption(const Workspace& workspace, std::string_view title, Rect rect)
     pen.text(corner, shortened(title, title_font, room), theme().text, title_font);
     pen.text(corner + ImVec2(0, px(25)),
              fmt::format("{} · {} · {} · {} idle", placement_of(capture.engine), capture.device.name,
-                         launch_text(capture.launch),
-                         with_commas(capture.launch.threads() - capture.counts.working_threads)),
+                         launch_text(capture.launch), with_commas(capture.idle_threads())),
              theme().muted);
 }
 
@@ -153,7 +152,7 @@ bool Filming::advance(Figure& figure, Context& context, Panels& panels, const st
 void export_figures(const Run& run, const FigureContents& contents, const FigureOptions& options,
                     const std::filesystem::path& png, const std::filesystem::path& gif) {
     const Capture& capture = run.capture();
-    const CapturedBuffer* buffer = run.setup.shown.empty() ? capture.main_buffer() : &capture.buffer(run.setup.shown);
+    const CapturedBuffer* buffer = capture.buffer_or_main(run.setup.shown);
     Workspace workspace;
     workspace.adopt(run, contents.program);
     if (contents.selected)

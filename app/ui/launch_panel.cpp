@@ -217,7 +217,7 @@ private:
         figure(with_commas(launch.threads()), launch.threads() == 1 ? "thread" : "threads", width * 0.4F);
         explain("thread");
         ImGui::SameLine(0, 0);
-        figure(with_commas(launch.threads() - capture.counts.working_threads), "idle", width * 0.3F);
+        figure(with_commas(capture.idle_threads()), "idle", width * 0.3F);
         explain("idle thread");
         if (!capture.faults.empty()) {
             const Finding& fault = capture.faults.front();

@@ -123,9 +123,9 @@ void draw_foot(Context& context, Rect rect) {
         if (button("Finish", px(104), true)) classroom.close(context);
         return;
     }
-    const LessonEntry following = own[1];
-    if (button("Next lesson", px(104), true)) classroom.open(context, following.file);
-    hint(following.title);
+    const bool pressed = button("Next lesson", px(104), true);
+    hint(own[1].title);
+    if (pressed) classroom.open(context, own[1].file);
 }
 
 }  // namespace
@@ -160,7 +160,7 @@ void draw_lesson_offer(Context& context, Rect rect) {
     if (icon_button("Not now", Icon::close)) context.view.offer_lesson = false;
     const std::vector<LessonEntry>& library = context.classroom.library();
     if (button("Start the first lesson", -FLT_MIN, true) && !library.empty())
-        context.classroom.open(context, std::filesystem::path(library.front().file));
+        context.classroom.open(context, library.front().file);
 }
 
 }  // namespace gridlens::ui

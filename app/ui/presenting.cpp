@@ -54,7 +54,7 @@ void draw_launch_strip(Context& context, Rect rect) {
     if (setup.grid != workspace.setup().grid) setup.fit = false;
 
     if (!context.classroom.asking()) {
-        const std::uint64_t idle = capture.launch.threads() - capture.counts.working_threads;
+        const std::uint64_t idle = capture.idle_threads();
         const std::string counts =
             counted(capture.launch.threads(), "thread") + (idle > 0 ? fmt::format(", {} idle", with_commas(idle)) : "");
         align_right(text_size(counts, title_font).x + 1);

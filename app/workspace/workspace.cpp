@@ -108,7 +108,7 @@ void Workspace::run_program() {
     });
 }
 
-void Workspace::open_launch(std::shared_ptr<const RecordedLaunch> launch) {
+void Workspace::open_launch(const std::shared_ptr<const RecordedLaunch>& launch) {
     change(launch->job ? setup_for(program_setup_, launch) : Setup{.source = setup_.source, .recorded = launch});
 }
 

@@ -61,7 +61,7 @@ public:
 
     /// Runs the open file as a whole program, then opens its first launch. Any other launch stops it.
     void run_program();
-    void open_launch(std::shared_ptr<const RecordedLaunch> launch);
+    void open_launch(const std::shared_ptr<const RecordedLaunch>& launch);
     [[nodiscard]] bool can_run_program() const;
     /// Null until the open file has run as a program, unless it is the recording of one.
     [[nodiscard]] const std::shared_ptr<const ProgramRecord>& program() const { return program_; }

@@ -11,8 +11,20 @@
 namespace gridlens::test {
 namespace {
 
-using emulator::place_blocks;
 using emulator::Placement;
+
+/// Runs a Placer over blocks of known durations.
+std::vector<Placement> place_blocks(const Device& device, std::uint32_t blocks_per_sm,
+                                    std::span<const std::uint64_t> durations_ns, std::uint32_t seed) {
+    emulator::Placer placer(device, blocks_per_sm, seed);
+    std::vector<Placement> placements;
+    for (const std::uint64_t duration : durations_ns) {
+        Placement& placement = placements.emplace_back(placer.place());
+        placement.end_ns += duration;
+        placer.end(placement);
+    }
+    return placements;
+}
 
 struct MeasuredRun {
     std::uint32_t blocks_per_sm = 0;
