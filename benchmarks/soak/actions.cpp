@@ -88,6 +88,8 @@ void Actions::go_home() {
     context.editor.discard_all();
     if (workspace_.pinned()) workspace_.toggle_pin();
     context.settings = {};
+    std::destroy_at(&context.shaders);
+    std::construct_at(&context.shaders);
     context.view.colouring = Colouring::block;
     context.view.dock_maximised = context.view.presenting = false;
     context.view.fit_all();

@@ -40,8 +40,10 @@ bool soak(bool on_gpu, std::uint32_t count, std::uint32_t seed) {
     std::vector<Usage> readings;
     for (std::uint64_t done = 0; readings.size() < rounds;) {
         for (; done < count * (readings.size() + 1) / rounds; ++done) actions.act();
+        // Going home drops the shaders, whose size would hide any other growth, so they are counted first.
+        const double shaders = count_shaders();
         actions.go_home();
-        print_row(with_commas(done), readings.emplace_back(measure_usage(on_gpu)));
+        print_row(with_commas(done), readings.emplace_back(measure_usage(on_gpu, shaders)));
     }
     const Usage growth = growth_of(readings);
     print_row("growth", growth);

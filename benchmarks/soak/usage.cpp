@@ -14,6 +14,8 @@ namespace gridlens::soak {
 namespace {
 
 constexpr double mib = 1 << 20;
+/// OpenGL has no list of its objects, but drivers number them from 1.
+constexpr GLuint last_gl_name = 1U << 17;
 
 double entries_in(const char* folder) {
     return static_cast<double>(std::ranges::distance(std::filesystem::directory_iterator(folder)));
@@ -28,25 +30,34 @@ double gpu_bytes() {
     return static_cast<double>(total - free);
 }
 
-/// OpenGL has no list of its objects, but drivers number them from 1.
 double gl_objects() {
     int count = 0;
-    for (GLuint name = 1; name < 1U << 17; ++name)
+    for (GLuint name = 1; name < last_gl_name; ++name)
         count += glIsBuffer(name) + glIsTexture(name) + glIsFramebuffer(name) + glIsRenderbuffer(name);
     return count;
 }
 
 }  // namespace
 
-Usage measure_usage(bool on_gpu) {
+double count_shaders() {
+    int count = 0;
+    for (GLuint name = 1; name < last_gl_name; ++name) count += glIsProgram(name);
+    return count;
+}
+
+Usage measure_usage(bool on_gpu, double shaders) {
     glFinish();
     malloc_trim(0);
     double pages = 0, resident_pages = 0;
     std::ifstream("/proc/self/statm") >> pages >> resident_pages;
     const auto heap = mallinfo2();
-    return {resident_pages * getpagesize() / mib, static_cast<double>(heap.uordblks + heap.hblkhd) / mib,
-            on_gpu ? gpu_bytes() / mib : 0,       gl_objects(),
-            entries_in("/proc/self/task"),        entries_in("/proc/self/fd")};
+    return {resident_pages * getpagesize() / mib,
+            static_cast<double>(heap.uordblks + heap.hblkhd) / mib,
+            on_gpu ? gpu_bytes() / mib : 0,
+            gl_objects(),
+            shaders,
+            entries_in("/proc/self/task"),
+            entries_in("/proc/self/fd")};
 }
 
 Usage growth_of(std::span<const Usage> readings) {
