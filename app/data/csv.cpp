@@ -78,6 +78,8 @@ public:
         if (text_.starts_with("\xEF\xBB\xBF")) text_.remove_prefix(3);
         if (text_.find('\0') != npos) throw Error(fmt::format("{} is not UTF-8 text; save it as \"CSV UTF-8\"", name_));
         separator_ = text_.starts_with("sep=") && text_.size() > 4 ? text_[4] : separator_of(text_);
+        check_count(text_.substr(0, text_.find_first_of("\r\n")),
+                    false);  // A first line that is too long must not even be split.
         find_start();
         measure();
     }

@@ -4,6 +4,7 @@
 #include <bit>
 #include <cmath>
 #include <utility>
+#include <vector>
 
 #include "render/cell_canvas.hpp"
 #include "render/pen.hpp"
@@ -62,26 +63,7 @@ private:
     std::vector<int> arrivals_;  ///< Bars that begin at each pixel, less those that end there.
 };
 
-}  // namespace
-
-Colour bar_colour(const Capture& capture, Colouring colouring, SmId sm, const Bar& bar) {
-    if (colouring == Colouring::sm) return distinct_colour(sm.value);
-    if (colouring == Colouring::block) return block_colour(capture.launch.grid.position(bar.block.value));
-    return ramp_colour(bar.start_ns / std::max<std::uint64_t>(capture.counts.duration_ns, 1));
-}
-
-void TimelineBars::draw(const Run& run, const TimelineMap& map, Colouring colouring) {
-    const Inputs inputs{map.window, pixel_size(map.rect), map.duration_ns, colouring, theme().canvas};
-    if (inputs != painted_ || schedule_.lock() != run.schedule) {
-        paint(run.capture(), map, colouring, inputs.size);
-        texture_.assign(inputs.size, pixels_.data());
-        painted_ = inputs;
-        schedule_ = run.schedule;
-    }
-    Pen(map.rect).image(map.rect, texture_.name());
-}
-
-void TimelineBars::paint(const Capture& capture, const TimelineMap& map, Colouring colouring, PixelSize size) {
+std::vector<Colour> paint(const Capture& capture, const TimelineMap& map, Colouring colouring, PixelSize size) {
     // Of the tracks folded into one band, only some are drawn: fewer where each has more bars than the eye can count.
     const double bars_in_view = map.window.time.length() * capture.launch.blocks() / wave_size(capture);
     const std::size_t most_sampled = bars_in_view > 64 ? 1 : bars_in_view > 24 ? 2 : bars_in_view > 8 ? 4 : 8;
@@ -94,7 +76,7 @@ void TimelineBars::paint(const Capture& capture, const TimelineMap& map, Colouri
     const double band_height = static_cast<double>(map.row_height()) * pixel_density() / bands;
     const double top = (map.top_of(0) - map.rect.min.y) * pixel_density();
     const auto edge = [&](std::size_t band) { return static_cast<int>(std::floor(top + band * band_height)); };
-    pixels_.assign(width * size.height, ground);
+    std::vector<Colour> picture(width * size.height, ground);
 
     Line line(map, size.width);
     for (std::size_t row = map.row_at(map.rect.min.y); row <= map.row_at(map.rect.max.y); ++row) {
@@ -108,12 +90,31 @@ void TimelineBars::paint(const Capture& capture, const TimelineMap& map, Colouri
             for (std::size_t track = band; track < tracks.size(); track += stride) {
                 line.add(tracks[track], [&](const Bar& bar) { return bar_colour(capture, colouring, sm, bar); });
             }
-            Colour* const pixels = &pixels_[std::max(first, 0) * width];
+            Colour* const pixels = &picture[std::max(first, 0) * width];
             line.flush(pixels, ground, full);
             for (int y = std::max(first, 0) + 1; y < std::min(end, size.height); ++y)
-                std::copy_n(pixels, width, &pixels_[y * width]);
+                std::copy_n(pixels, width, &picture[y * width]);
         }
     }
+    return picture;
+}
+
+}  // namespace
+
+Colour bar_colour(const Capture& capture, Colouring colouring, SmId sm, const Bar& bar) {
+    if (colouring == Colouring::sm) return distinct_colour(sm.value);
+    if (colouring == Colouring::block) return block_colour(capture.launch.grid.position(bar.block.value));
+    return ramp_colour(bar.start_ns / std::max<std::uint64_t>(capture.counts.duration_ns, 1));
+}
+
+void TimelineBars::draw(const Run& run, const TimelineMap& map, Colouring colouring) {
+    const Inputs inputs{map.window, pixel_size(map.rect), map.duration_ns, colouring, theme().canvas};
+    if (inputs != painted_ || schedule_.lock() != run.schedule) {
+        texture_.assign(inputs.size, paint(run.capture(), map, colouring, inputs.size).data());
+        painted_ = inputs;
+        schedule_ = run.schedule;
+    }
+    Pen(map.rect).image(map.rect, texture_.name());
 }
 
 }  // namespace gridlens::ui

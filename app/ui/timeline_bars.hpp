@@ -1,7 +1,6 @@
 #pragma once
 
 #include <memory>
-#include <vector>
 
 #include "render/gl.hpp"
 #include "render/scene.hpp"
@@ -20,8 +19,6 @@ public:
     void draw(const Run& run, const TimelineMap& map, Colouring colouring);
 
 private:
-    void paint(const Capture& capture, const TimelineMap& map, Colouring colouring, render::PixelSize size);
-
     struct Inputs {
         TimelineWindow window;
         render::PixelSize size;
@@ -33,7 +30,6 @@ private:
     };
     Inputs painted_;
     std::weak_ptr<const Schedule> schedule_;
-    std::vector<render::Colour> pixels_;
     render::Texture texture_;
 };
 

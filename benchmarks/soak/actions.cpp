@@ -103,6 +103,17 @@ void Actions::go_home() {
         workspace_.change(home_);
         driver_.settle();
     }
+    // A view's textures have the size at which it was last drawn, and llvmpipe keeps textures on the heap.
+    for (int side = 0; side < 2; ++side) {
+        workspace_.toggle_pin();
+        for (const std::string_view view : view_names) {
+            context.show_only({std::string(view)});
+            driver_.settle();
+        }
+    }
+    context.settings = {};
+    context.view.dock_maximised = false;
+    driver_.settle();
     // ImGui keeps its buffers at their largest for a minute, and glyphs of every size until it needs the room.
     ImGui::GetIO().Fonts->CompactCache();
     ImGui::GetCurrentContext()->GcCompactAll = true;

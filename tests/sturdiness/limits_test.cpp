@@ -121,6 +121,9 @@ TEST_F(Limits, AnArrayOrTableThatIsEnormousOrClaimsToBe) {
     std::string table = "1\n";
     while (table.size() / 2 < limits::elements) table += table;
     EXPECT_TRUE(refused_under_cap({"run", "scale", "--arg", "in=" + file("a.csv", table + "1\n")}, {"a.csv", "2^26"}));
+    std::ranges::replace(table, '\n', ',');
+    EXPECT_TRUE(
+        refused_under_cap({"run", "scale", "--arg", "in=" + file("a.csv", table + "1,1\n")}, {"a.csv", "2^26"}));
 }
 
 TEST_F(Limits, ACaptureThatClaimsAnEnormousSize) {
