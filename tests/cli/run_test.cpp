@@ -41,6 +41,7 @@ TEST_F(Run, EveryExampleIsCleanExceptThoseWithABugToFind) {
                                                       {"bug_bank_conflict", "bank-conflict"},
                                                       {"bug_divergent_reduction", "divergence"},
                                                       {"bug_strided_access", "uncoalesced"},
+                                                      {"two_paths", "divergence"},
                                                       {"transpose_naive", "uncoalesced"},
                                                       {"rgb_to_grey", "uncoalesced"}};
     setenv("GRIDLENS_NVCC", "/no/compiler", 1);
