@@ -10,6 +10,7 @@
 #include "ptx/toolchain.hpp"
 #include "render/headless.hpp"
 #include "render/interop.hpp"
+#include "ui/start_glfw.hpp"
 #include "workspace/examples.hpp"
 #include "workspace/runner.hpp"
 #include "workspace/settings.hpp"
@@ -52,14 +53,10 @@ std::string open_window(bool& interop) {
     if (x11.empty() && wayland.empty())
         throw Error("neither DISPLAY nor WAYLAND_DISPLAY is set; start gridlens from a desktop, or log in with ssh -X");
     const std::string name = wayland.empty() ? x11 : wayland;
-    if (wayland.empty()) glfwInitHint(GLFW_PLATFORM, GLFW_PLATFORM_X11);
-    if (!glfwInit())
+    if (!ui::start_glfw())
         throw Error(
             fmt::format("the display {} does not answer; start gridlens from a desktop, or log in again", name));
     const std::shared_ptr<void> terminate(nullptr, [](void*) { glfwTerminate(); });
-    glfwWindowHint(GLFW_CONTEXT_VERSION_MAJOR, 3);
-    glfwWindowHint(GLFW_CONTEXT_VERSION_MINOR, 3);
-    glfwWindowHint(GLFW_OPENGL_PROFILE, GLFW_OPENGL_CORE_PROFILE);
     glfwWindowHint(GLFW_VISIBLE, GLFW_FALSE);
     GLFWwindow* window = glfwCreateWindow(64, 64, "gridlens", nullptr, nullptr);
     if (!window)

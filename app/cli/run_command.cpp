@@ -39,13 +39,11 @@ void write_threads(const std::string& path, const Capture& capture) {
     });
 }
 
-void write_files(const RunOptions& options, const Capture& capture, const Analysis& analysis, Outputs& outputs) {
+void write_files(const RunOptions& options, const SavedCapture& run, Outputs& outputs) {
+    const Capture& capture = *run.capture;
     if (!options.save.empty()) {
-        const SavedCapture handout = options.handout ? handout_of(capture, analysis) : SavedCapture{};
-        outputs.attempt([&] {
-            save_capture(options.save, options.handout ? *handout.capture : capture,
-                         options.handout ? *handout.analysis : analysis);
-        });
+        const SavedCapture saved = options.handout ? handout_of(capture, *run.analysis) : run;
+        outputs.attempt([&] { save_capture(options.save, *saved.capture, *saved.analysis); });
     }
     for (const auto& [name, path] : options.dumps) {
         outputs.attempt(
@@ -92,7 +90,7 @@ int run_command(const RunOptions& options) {
     const auto analysis = analyze(setup, outcome, progress);
     if (outcome.job && !options.json) explain_emulator(setup, runner);
     Outputs outputs;
-    write_files(options, capture, *analysis, outputs);
+    write_files(options, {outcome.capture, analysis}, outputs);
     if (!options.png.empty() || !options.gif.empty()) {
         outputs.attempt([&] {
             ui::export_figures({.setup = setup, .outcome = outcome, .analysis = analysis}, contents, figure,

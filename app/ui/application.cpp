@@ -10,11 +10,11 @@
 #include <cmath>
 
 #include "core/files.hpp"
-#include "core/system.hpp"
 #include "ui/bars.hpp"
 #include "ui/commands.hpp"
 #include "ui/desk.hpp"
 #include "ui/source_dialogs.hpp"
+#include "ui/start_glfw.hpp"
 #include "ui/widgets.hpp"
 #include "workspace/examples.hpp"
 
@@ -88,12 +88,7 @@ Application::Application(const Setup& setup, const WindowOptions& options, Host 
 Application::~Application() { ImGui_ImplGlfw_Shutdown(); }
 
 void Application::open_window(const WindowOptions& options) {
-    // Trying Wayland where there is none prints an error.
-    if (environment_variable("WAYLAND_DISPLAY").empty()) glfwInitHint(GLFW_PLATFORM, GLFW_PLATFORM_X11);
-    if (!glfwInit()) fail("cannot open a window", "without a display, use 'gridlens run', with --png for a picture");
-    glfwWindowHint(GLFW_CONTEXT_VERSION_MAJOR, 3);
-    glfwWindowHint(GLFW_CONTEXT_VERSION_MINOR, 3);
-    glfwWindowHint(GLFW_OPENGL_PROFILE, GLFW_OPENGL_CORE_PROFILE);
+    if (!start_glfw()) fail("cannot open a window", "without a display, use 'gridlens run', with --png for a picture");
     glfwWindowHint(GLFW_DEPTH_BITS, 0);
     glfwWindowHint(GLFW_STENCIL_BITS, 0);
     glfwWindowHint(GLFW_VISIBLE, host_.visible);
