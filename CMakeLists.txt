@@ -14,21 +14,35 @@ set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
 set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
 option(GRIDLENS_WERROR "Treat compiler warnings as errors" OFF)
 set(CMAKE_COMPILE_WARNING_AS_ERROR ${GRIDLENS_WERROR})
+add_compile_options($<$<COMPILE_LANGUAGE:CXX>:-fno-math-errno>) # Here, since it must match the precompiled header.
 add_compile_options("$<$<COMPILE_LANGUAGE:CXX>:-Wall;-Wextra;-Wshadow;-Wno-missing-field-initializers>")
+# In a folder's one translation unit, GCC takes every source for a header.
+add_compile_options($<$<COMPILE_LANG_AND_ID:CXX,GNU>:-Wno-subobject-linkage>)
 
-option(GRIDLENS_TESTS "Build the tests and benchmarks" ON)
+option(GRIDLENS_TESTS "Build the tests and benchmarks" OFF)
+option(GRIDLENS_GPU "Build the GPU engine" ON)
+option(GRIDLENS_TOOLCHAIN "Build what starts nvcc and the assembler, and runs whole programs" ON)
+option(GRIDLENS_UNITY "Compile each folder as one translation unit" ON)
 
 include(cmake/sanitizers.cmake)
 include(cmake/dependencies.cmake)
 include(cmake/layers.cmake)
 include(cmake/data.cmake)
 
-foreach(layer core data ptx capture engine emulator gpu analysis stand_in runtime workspace render lesson ui cli)
+set(parts)
+if(GRIDLENS_GPU)
+    list(APPEND parts gpu)
+endif()
+if(GRIDLENS_TOOLCHAIN)
+    list(APPEND parts toolchain stand_in runtime)
+endif()
+foreach(layer core data ptx capture engine emulator analysis absent ${parts} workspace render lesson ui cli)
     add_subdirectory(app/${layer})
 endforeach()
+gridlens_parts(gridlens_parts ${parts})
 
 add_executable(gridlens app/main.cpp)
-target_link_libraries(gridlens PRIVATE gridlens_cli)
+target_link_libraries(gridlens PRIVATE gridlens_cli gridlens_parts)
 add_dependencies(gridlens gridlens_files)
 
 include(cmake/install.cmake)

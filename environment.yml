@@ -1,18 +1,17 @@
+# The scripts fetch only the groups that they need.
 name: gridlens
 channels:
   - conda-forge
 dependencies:
+  # run
+  - gxx=14
+  - sysroot_linux-64=2.28
+  - cmake>=3.28
+  - ninja
   - cuda-version=13.0
   - cuda-nvcc
   - cuda-cudart-dev
-  - cuda-driver-dev
   - cuda-profiler-api
-  - libnvptxcompiler-dev
-  - gxx=14
-  - cmake>=3.28
-  - ninja
-  - clang-tools=22
-  - clang-22
   - imgui=1.92.3
   - implot=0.17
   - glfw=3
@@ -29,6 +28,11 @@ dependencies:
   - libzip
   - zlib
   - xxhash
-  - gtest
   - font-ttf-ibm-plex-sans
   - font-ttf-source-code-pro
+  # test
+  - gtest
+  # lint
+  - clang-tools=22
+  # fuzz
+  - clang-22

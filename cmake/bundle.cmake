@@ -1,6 +1,6 @@
 # Run by `cmake --install`: copies the shared libraries that `program` needs from `libraries`, and lists them in `bundled`.
 cmake_policy(VERSION 3.28...4.4)
-set(not_bundled "^(ld-linux.*|lib(c|m|dl|rt|pthread|gridlens_ptxas))\\.so")
+set(not_bundled "^(ld-linux.*|lib(c|m|dl|rt|pthread))\\.so")
 
 # Installs the named libraries, and all that they and the EXECUTABLES need, except those that match WITHOUT.
 function(bundle folder)

@@ -1,6 +1,6 @@
 # Lays out the files that the program reads at run time, in share/gridlens beside it.
 set(data ${PROJECT_BINARY_DIR}/share/gridlens)
-file(MAKE_DIRECTORY ${data}/ptx ${data}/fonts)
+file(MAKE_DIRECTORY ${data}/fonts)
 foreach(folder assets kernels shaders)
     file(CREATE_LINK ${PROJECT_SOURCE_DIR}/${folder} ${data}/${folder} SYMBOLIC)
 endforeach()
@@ -10,22 +10,27 @@ foreach(font IBMPlexSans-Regular IBMPlexSans-SemiBold SourceCodePro-Regular)
     file(COPY ${FONT_${font}} DESTINATION ${data}/fonts)
 endforeach()
 
-# This compiler is preferred to any on PATH, because it is of the assembler's version.
-set(GRIDLENS_NVCC ${CMAKE_CUDA_COMPILER} CACHE STRING "The nvcc for users' kernels; a relative path starts at share/gridlens")
+# This compiler is preferred to any on PATH.
+find_program(GRIDLENS_NVCC nvcc DOC "The nvcc for users' kernels; a relative path starts at share/gridlens")
 file(WRITE ${data}/nvcc-path "${GRIDLENS_NVCC}\n")
 
-# Examples are compiled here, both ways, so that they need no compiler at run time.
+# An example that has changed since scripts/examples compiled it is left to the nvcc of the machine that runs it.
 file(GLOB examples CONFIGURE_DEPENDS kernels/*.cu)
+file(GLOB compiled CONFIGURE_DEPENDS kernels/compiled/*)
+set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${examples} ${compiled})
+file(REMOVE_RECURSE ${data}/ptx)
 foreach(example ${examples})
     cmake_path(GET example STEM name)
-    set(script ${PROJECT_SOURCE_DIR}/cmake/compile_example.cmake)
-    set(compile ${CMAKE_COMMAND} -DNVCC=${CMAKE_CUDA_COMPILER} -DSOURCE=${example})
-    add_custom_command(
-        OUTPUT ${data}/ptx/${name}.ptx ${data}/ptx/${name}.debug.ptx
-        COMMAND ${compile} -DMODE=-lineinfo -DOUTPUT=${data}/ptx/${name}.ptx -P ${script}
-        COMMAND ${compile} -DMODE=-G -DOUTPUT=${data}/ptx/${name}.debug.ptx -P ${script}
-        DEPENDS ${example} ${script}
-        COMMENT "Compiling example ${name}")
-    list(APPEND example_ptx ${data}/ptx/${name}.ptx)
+    set(stem ${PROJECT_SOURCE_DIR}/kernels/compiled/${name})
+    file(SHA256 ${example} digest)
+    set(made_from)
+    if(EXISTS ${stem}.resources)
+        file(STRINGS ${stem}.resources made_from LIMIT_COUNT 1)
+    endif()
+    if(made_from STREQUAL "source ${digest}")
+        file(COPY ${stem}.ptx ${stem}.debug.ptx ${stem}.resources DESTINATION ${data}/ptx)
+    else()
+        message(WARNING "The example ${name} needs nvcc to run until `scripts/examples ${name}` has compiled it.")
+    endif()
 endforeach()
-add_custom_target(gridlens_files ALL DEPENDS ${example_ptx})
+add_custom_target(gridlens_files ALL)

@@ -1,10 +1,11 @@
 option(GRIDLENS_BUNDLE "Install the libraries too, so that the program needs no conda environment" ON)
 
-# NVIDIA allows its assembler to be passed on for this program's use alone, so it stays out of the common lib/.
 install(TARGETS gridlens RUNTIME DESTINATION bin)
-install(TARGETS gridlens_ptxas LIBRARY DESTINATION lib/gridlens)
-install(TARGETS gridlens_stand_in ARCHIVE DESTINATION share/gridlens/lib)
-install(DIRECTORY assets kernels shaders ${data}/fonts ${data}/ptx DESTINATION share/gridlens PATTERN .* EXCLUDE)
+if(GRIDLENS_TOOLCHAIN)
+    install(TARGETS gridlens_stand_in ARCHIVE DESTINATION share/gridlens/lib)
+endif()
+install(DIRECTORY assets kernels shaders ${data}/fonts ${data}/ptx DESTINATION share/gridlens
+    PATTERN .* EXCLUDE PATTERN compiled EXCLUDE)
 install(FILES ${data}/nvcc-path DESTINATION share/gridlens)
 install(FILES README.md DESTINATION share/doc/gridlens)
 install(DIRECTORY docs DESTINATION share/doc/gridlens)
@@ -26,12 +27,11 @@ else()
     list(APPEND search $ORIGIN/../lib)
 endif()
 set_target_properties(gridlens PROPERTIES INSTALL_RPATH "${search}")
-set_target_properties(gridlens_ptxas PROPERTIES INSTALL_RPATH $ORIGIN:$ORIGIN/..)
-set_target_properties(gridlens gridlens_ptxas PROPERTIES INSTALL_REMOVE_ENVIRONMENT_RPATH ON)
+set_target_properties(gridlens PROPERTIES INSTALL_REMOVE_ENVIRONMENT_RPATH ON)
 
 # A recipe keeps the libraries and the compilers in two environments.
 cmake_path(GET ZIP_LIBRARY PARENT_PATH libraries)
-cmake_path(GET CMAKE_CUDA_COMPILER PARENT_PATH compilers)
+cmake_path(GET CMAKE_CXX_COMPILER PARENT_PATH compilers)
 install(CODE "
     set(libraries [[${libraries}]])
     set(environments [[${libraries}/..]] [[${compilers}/..]])

@@ -10,8 +10,8 @@ endif()
 # races as they are, all in the one file that touches the kernel's memory.
 function(gridlens_exempt_from_sanitizers)
     target_compile_options(gridlens_stand_in PRIVATE -fno-sanitize=all)
-    set_property(SOURCE app/emulator/machine/access.cpp TARGET_DIRECTORY gridlens_emulator
-        APPEND PROPERTY COMPILE_OPTIONS -fno-sanitize=thread)
+    set_source_files_properties(app/emulator/machine/access.cpp TARGET_DIRECTORY gridlens_emulator
+        PROPERTIES COMPILE_OPTIONS -fno-sanitize=thread SKIP_PRECOMPILE_HEADERS ON)
 endfunction()
 if(GRIDLENS_SANITIZE)
     cmake_language(DEFER CALL gridlens_exempt_from_sanitizers)

@@ -1,6 +1,5 @@
 # shellcheck shell=bash
-# Sourced by the other scripts: creates the conda environment where it is missing or outdated, and enters it.
-# A script that sets only_to_run first does without clang and its tools.
+# Sourced by the other scripts: the conda environment, the build, and the system's packages.
 set -euo pipefail
 root=$(cd "$(dirname "${BASH_SOURCE[0]}")/.." && pwd)
 prefix=${GRIDLENS_ENV:-$root/.conda/env}
@@ -26,33 +25,41 @@ fetch_micromamba() {
     echo "$program"
 }
 
-# The environment keeps a copy of the list that it was made from.
-wanted=$(<"$root/environment.yml")
-made=$(cat "$prefix/environment.yml" 2>/dev/null || true)
-[[ -z ${only_to_run:-} || $made == "$wanted" ]] || wanted=$(grep -v '^  - clang' <<<"$wanted")
-if [[ $made != "$wanted" ]]; then
-    installer=$(find_installer)
-    echo "Fetching the compilers and libraries from conda-forge into $prefix; this is done once." >&2
-    mapfile -t packages < <(sed -n '/^dependencies:/,$s/^  - //p' <<<"$wanted")
-    [[ -d $prefix/conda-meta ]] && action=install || action=create
-    "$installer" "$action" --yes --quiet --prefix "$prefix" --override-channels --channel conda-forge "${packages[@]}" >&2
-    echo "$wanted" >"$prefix/environment.yml"
-fi
+# enter GROUP...: fetches what the environment lacks of these groups of environment.yml, and enters it.
+enter() {
+    local group packages=() installer action=create script
+    for group in "$@"; do
+        mapfile -t -O "${#packages[@]}" packages < <(sed -n "/^  # $group\$/,/^  # /s/^  - //p" "$root/environment.yml")
+    done
+    local fetched=$prefix/fetched.txt # Every package that has been asked for, as it was asked for.
+    if [[ ! -f $fetched ]] || printf '%s\n' "${packages[@]}" | grep -qvxFf "$fetched"; then
+        installer=$(find_installer)
+        echo "Fetching what '$*' needs from conda-forge into $prefix; this is done once." >&2
+        [[ ! -d $prefix/conda-meta ]] || action=install
+        "$installer" "$action" --yes --prefix "$prefix" --override-channels --channel conda-forge "${packages[@]}" >&2
+        printf '%s\n' "${packages[@]}" >>"$fetched"
+    fi
 
-# What `conda activate` does, whichever installer made the environment.
-export CONDA_PREFIX=$prefix PATH=$prefix/bin:$PATH
-set +u
-for script in "$prefix"/etc/conda/activate.d/*.sh; do source "$script"; done
-set -u
-export CMAKE_PREFIX_PATH=$prefix:${CMAKE_PREFIX_PATH:-}
+    # What `conda activate` does, whichever installer made the environment.
+    export CONDA_PREFIX=$prefix PATH=$prefix/bin:$PATH
+    set +u
+    for script in "$prefix"/etc/conda/activate.d/*.sh; do source "$script"; done
+    set -u
+    export CMAKE_PREFIX_PATH=$prefix:${CMAKE_PREFIX_PATH:-}
+}
 
-# build [TARGET]: configures build/ on first use and brings it up to date.
+# configure [OPTION...]: sets build/ up on first use, and again where an option is given.
+configure() {
+    [[ -f $root/build/build.ninja && $# == 0 ]] || cmake -S "$root" -B "$root/build" -G Ninja --log-level=WARNING \
+        ${GRIDLENS_WERROR:+"-DGRIDLENS_WERROR=$GRIDLENS_WERROR"} "$@" >&2
+}
+
+# build [TARGET]: brings build/ up to date.
 build() {
     local jobs=${JOBS:-$(nproc)}
+    configure
     [[ -x $root/build/gridlens ]] ||
-        echo "Building in $root/build, $jobs files at a time. This takes some minutes; later starts do not." >&2
-    [[ -f $root/build/build.ninja ]] || cmake -S "$root" -B "$root/build" -G Ninja --log-level=WARNING \
-        -DGRIDLENS_WERROR="${GRIDLENS_WERROR:-OFF}" >&2
+        echo "Building in $root/build, $jobs folders at a time. This takes a few minutes; later starts do not." >&2
     cmake --build "$root/build" --parallel "$jobs" --target "${1:-all}" >&2
 }
 

@@ -91,18 +91,6 @@ Analysis load_analysis(const Json& json) {
     return analysis;
 }
 
-KernelCall load_kernel(const Archive& archive, const Json& json) {
-    return {.name = json.at("name"),
-            .entry = json.at("entry"),
-            .source_name = json.at("source_name"),
-            .source = archive.read_text("source.cu"),
-            .ptx = archive.read_text("kernel.ptx"),
-            .resources = {json.at("registers"), json.at("static_shared_bytes")},
-            .arguments = json.at("arguments"),
-            .fitted_to = json.at("fitted_to"),
-            .shown = json.at("shown")};
-}
-
 /// Loads the records, and derives from them what the file leaves out.
 void load_records(const Archive& archive, Capture& capture) {
     capture.threads = Array<ThreadRecord>(archive.read_array(threads_entry(capture.launch)));
@@ -117,11 +105,10 @@ void load_records(const Archive& archive, Capture& capture) {
 }
 
 SavedCapture load(const Archive& archive, const Json& manifest) {
-    const Json& launch = manifest.at("launch");
     Capture capture{.engine = manifest.at("engine") == "gpu" ? EngineKind::gpu : EngineKind::emulator,
                     .device = manifest.at("device"),
-                    .kernel = load_kernel(archive, manifest.at("kernel")),
-                    .launch = {launch.at("grid"), launch.at("block"), launch.at("shared_bytes")},
+                    .kernel = read_kernel(archive, manifest.at("kernel")),
+                    .launch = manifest.at("launch"),
                     .run_blocks_per_sm = manifest.at("run_blocks_per_sm"),
                     .timer_step_ns = manifest.at("timer_step_ns"),
                     .printf_text = archive.read_text("printf.txt"),
@@ -145,24 +132,39 @@ SavedCapture load(const Archive& archive, const Json& manifest) {
 
 }  // namespace
 
+Json add_kernel(Archive& archive, const KernelCall& kernel) {
+    archive.add_text("source.cu", kernel.source);
+    archive.add_text("kernel.ptx", kernel.ptx);
+    return {{"name", kernel.name},
+            {"entry", kernel.entry},
+            {"source_name", kernel.source_name},
+            {"registers", kernel.resources.registers},
+            {"registers_estimated", kernel.resources.estimated},
+            {"static_shared_bytes", kernel.resources.shared_bytes},
+            {"arguments", kernel.arguments},
+            {"fitted_to", kernel.fitted_to},
+            {"shown", kernel.shown}};
+}
+
+KernelCall read_kernel(const Archive& archive, const Json& json) {
+    return {
+        .name = json.at("name"),
+        .entry = json.at("entry"),
+        .source_name = json.at("source_name"),
+        .source = archive.read_text("source.cu"),
+        .ptx = archive.read_text("kernel.ptx"),
+        .resources = {json.at("registers"), json.at("static_shared_bytes"), json.value("registers_estimated", false)},
+        .arguments = json.at("arguments"),
+        .fitted_to = json.at("fitted_to"),
+        .shown = json.at("shown")};
+}
+
 void add_capture(Archive& archive, const Capture& capture, const Analysis& analysis) {
-    const KernelCall& kernel = capture.kernel;
     Json manifest = {{"format", capture_format},
                      {"engine", name_of(capture.engine)},
                      {"device", capture.device},
-                     {"kernel",
-                      {{"name", kernel.name},
-                       {"entry", kernel.entry},
-                       {"source_name", kernel.source_name},
-                       {"registers", kernel.resources.registers},
-                       {"static_shared_bytes", kernel.resources.shared_bytes},
-                       {"arguments", kernel.arguments},
-                       {"fitted_to", kernel.fitted_to},
-                       {"shown", kernel.shown}}},
-                     {"launch",
-                      {{"grid", capture.launch.grid},
-                       {"block", capture.launch.block},
-                       {"shared_bytes", capture.launch.shared_bytes}}},
+                     {"kernel", add_kernel(archive, capture.kernel)},
+                     {"launch", capture.launch},
                      {"run_blocks_per_sm", capture.run_blocks_per_sm},
                      {"timer_step_ns", capture.timer_step_ns},
                      {"buffers", Json::array()},
@@ -176,8 +178,6 @@ void add_capture(Archive& archive, const Capture& capture, const Analysis& analy
     for (const CapturedBuffer& buffer : capture.buffers)
         manifest["buffers"].push_back(save_buffer(archive, buffer, analysis));
     archive.add_text("manifest.json", json_text(manifest));
-    archive.add_text("source.cu", kernel.source);
-    archive.add_text("kernel.ptx", kernel.ptx);
     archive.add_text("printf.txt", capture.printf_text);
 }
 

@@ -2,6 +2,7 @@
 
 #include <filesystem>
 #include <memory>
+#include <nlohmann/json_fwd.hpp>
 
 #include "capture/analysis.hpp"
 #include "capture/capture.hpp"
@@ -26,5 +27,9 @@ void save_capture(const std::filesystem::path& path, const Capture& capture, con
 /// The same in the folder that an archive has entered. The capture must stay alive until the archive is committed.
 void add_capture(Archive& archive, const Capture& capture, const Analysis& analysis);
 [[nodiscard]] SavedCapture read_capture(const Archive& archive);
+
+/// Adds the kernel's source and PTX, and returns the rest of it for a manifest.
+[[nodiscard]] nlohmann::ordered_json add_kernel(Archive& archive, const KernelCall& kernel);
+[[nodiscard]] KernelCall read_kernel(const Archive& archive, const nlohmann::ordered_json& json);
 
 }  // namespace gridlens

@@ -6,7 +6,7 @@
 #include "cli/options.hpp"
 #include "core/error.hpp"
 #include "lesson/library.hpp"
-#include "ui/window.hpp"
+#include "ui/shell/window.hpp"
 #include "workspace/recordings.hpp"
 
 namespace gridlens::cli {

@@ -7,7 +7,7 @@
 
 #include "capture/finding.hpp"
 #include "render/colouring.hpp"
-#include "ui/look.hpp"
+#include "ui/shell/look.hpp"
 #include "workspace/program.hpp"
 
 // The commands without a window. Each prints to standard output, returns the exit status and throws Error.

@@ -7,10 +7,10 @@
 #include "core/files.hpp"
 #include "core/system.hpp"
 #include "core/text.hpp"
-#include "ptx/toolchain.hpp"
+#include "engine/toolchain.hpp"
 #include "render/headless.hpp"
 #include "render/interop.hpp"
-#include "ui/start_glfw.hpp"
+#include "ui/shell/start_glfw.hpp"
 #include "workspace/examples.hpp"
 #include "workspace/runner.hpp"
 #include "workspace/settings.hpp"
@@ -138,9 +138,8 @@ int doctor_command() {
         check("GPU", "Every view still works: the emulator runs the kernels, and SMs and times are modelled.",
               [&] { return run_on_gpu(runner); });
     check_graphics(has_gpu);
-    const bool has_nvcc = check("nvcc", "Only your own .cu files, and examples that you edit, need it.", [] {
-        return fmt::format("{}, CUDA {}", ptx::nvcc_path().string(), ptx::working_nvcc_version());
-    });
+    const bool has_nvcc =
+        check("nvcc", "Only your own .cu files, and examples that you edit, need it.", toolchain::describe);
     check("Programs", "Only `gridlens program` and the window's Program panel need this.", [&] {
         if (!has_nvcc) throw Error("they need nvcc");
         return run_whole_program(runner);

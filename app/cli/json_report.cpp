@@ -45,6 +45,7 @@ std::string json_report(const Capture& capture, const Analysis& analysis) {
           {"duration_ns", counts.duration_ns}}},
         {"kernel",
          {{"registers", capture.kernel.resources.registers},
+          {"registers_estimated", capture.kernel.resources.estimated},
           {"static_shared_bytes", capture.kernel.resources.shared_bytes}}},
         {"arguments", capture.kernel.arguments},
         {"threads",

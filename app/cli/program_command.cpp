@@ -12,7 +12,7 @@
 #include "cli/shortages.hpp"
 #include "core/system.hpp"
 #include "core/text.hpp"
-#include "runtime/program_file.hpp"
+#include "engine/program_file.hpp"
 #include "workspace/runner.hpp"
 
 namespace gridlens::cli {

@@ -9,10 +9,10 @@
 #include "cli/shortages.hpp"
 #include "core/files.hpp"
 #include "data/data_file.hpp"
+#include "engine/program_file.hpp"
 #include "lesson/library.hpp"
 #include "lesson/stage.hpp"
-#include "runtime/program_file.hpp"
-#include "ui/figure_options.hpp"
+#include "ui/classroom/figure_options.hpp"
 #include "workspace/chrome_trace.hpp"
 #include "workspace/sources.hpp"
 

@@ -37,6 +37,7 @@ struct Device {
 struct KernelResources {
     std::uint32_t registers = 0;     ///< Per thread.
     std::uint32_t shared_bytes = 0;  ///< Static, per block.
+    bool estimated = false;          ///< No assembler for the device was there to count the registers.
 
     bool operator==(const KernelResources&) const = default;
 };

@@ -1,8 +1,6 @@
 #pragma once
 
 #include <cstdint>
-#include <string>
-#include <string_view>
 
 #include "core/portable.hpp"
 
@@ -45,14 +43,5 @@ template <typename T>
 [[nodiscard]] GRIDLENS_HOST_DEVICE constexpr T round_up(T value, T step) {
     return ceil_div(value, step) * step;
 }
-
-/// Reads "5", "5,4" or "5x4x2". Throws an Error whose subject is `what`.
-[[nodiscard]] Dim3 parse_dim3(std::string_view text, const std::string& what);
-
-/// "76 × 62", without the trailing ones.
-[[nodiscard]] std::string to_string(Dim3 extent, std::string_view separator = " × ");
-
-/// "(2, 1, 0)".
-[[nodiscard]] std::string to_string(Index3 position);
 
 }  // namespace gridlens

@@ -11,6 +11,8 @@ using Json = nlohmann::ordered_json;
 
 void to_json(Json& json, const Dim3& extent);
 void from_json(const Json& json, Dim3& extent);
+void to_json(Json& json, const Launch& launch);
+void from_json(const Json& json, Launch& launch);
 void to_json(Json& json, const Index3& position);
 void from_json(const Json& json, Index3& position);
 

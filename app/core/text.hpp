@@ -7,6 +7,8 @@
 #include <string_view>
 #include <vector>
 
+#include "core/dim3.hpp"
+
 namespace gridlens {
 
 /// "5,120".
@@ -17,6 +19,15 @@ namespace gridlens {
 
 /// "850 ns", "20.1 µs", "0.62 ms" style, in the unit that suits.
 [[nodiscard]] std::string duration_text(double nanoseconds);
+
+/// Reads "5", "5,4" or "5x4x2". Throws an Error whose subject is `what`.
+[[nodiscard]] Dim3 parse_dim3(std::string_view text, const std::string& what);
+
+/// "76 × 62", without the trailing ones.
+[[nodiscard]] std::string to_string(Dim3 extent, std::string_view separator = " × ");
+
+/// "(2, 1, 0)".
+[[nodiscard]] std::string to_string(Index3 position);
 
 /// Splits at any of the separators; empty parts are kept.
 [[nodiscard]] std::vector<std::string_view> split(std::string_view text, std::string_view separators);

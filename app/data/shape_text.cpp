@@ -1,5 +1,7 @@
 #include "data/shape_text.hpp"
 
+#include "core/text.hpp"
+
 namespace gridlens {
 
 std::string element_options(const Layout& layout, const Layout& element) {

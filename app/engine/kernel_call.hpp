@@ -1,19 +1,17 @@
 #pragma once
 
+#include <stop_token>
+
 #include "capture/capture.hpp"
 #include "ptx/compiled_source.hpp"
-#include "ptx/names.hpp"
 
 namespace gridlens {
 
+/// Those that an example comes with, else the assembler's for this kernel alone, else an estimate.
+[[nodiscard]] KernelResources resources_of(const CompiledSource& source, const ptx::Function& entry,
+                                           const std::stop_token& stop = {});
+
 /// A call of one of the source's kernels, still without arguments.
-[[nodiscard]] inline KernelCall call_of(const CompiledSource& source, const ptx::Function& entry) {
-    return {.name = ptx::source_name(entry.name),
-            .entry = entry.name,
-            .source_name = source.name,
-            .source = source.text,
-            .ptx = source.ptx,
-            .resources = source.resources.at(entry.name)};
-}
+[[nodiscard]] KernelCall call_of(const CompiledSource& source, const ptx::Function& entry, KernelResources resources);
 
 }  // namespace gridlens

@@ -1,9 +1,11 @@
-#include "gpu/engine.hpp"
+#include "engine/gpu_engine.hpp"
 
+#include "engine/toolchain.hpp"
 #include "gpu/cuda/context.hpp"
 #include "gpu/cuda/cuda_processor.hpp"
 #include "gpu/cuda/plain_time.hpp"
 #include "gpu/probed_engine.hpp"
+#include "ptx/versions.hpp"
 
 namespace gridlens::gpu {
 namespace {
@@ -27,6 +29,10 @@ public:
             processor_.give_back_memory();
             throw;
         }
+    }
+
+    [[nodiscard]] KernelResources resources_of(const std::string& ptx, const std::string& entry) override {
+        return toolchain::resources_of(ptx, entry, ptx::architecture_for(device())).value();
     }
 
     [[nodiscard]] double plain_time_ns(const Job& job, Progress& progress) override {

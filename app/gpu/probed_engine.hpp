@@ -6,7 +6,7 @@
 #include <optional>
 #include <vector>
 
-#include "gpu/engine.hpp"
+#include "engine/gpu_engine.hpp"
 #include "gpu/probes/insert.hpp"
 #include "gpu/processor.hpp"
 

@@ -4,8 +4,8 @@
 #include <string>
 #include <string_view>
 
+#include "engine/program_record.hpp"
 #include "lesson/stage.hpp"
-#include "runtime/record.hpp"
 #include "workspace/workspace.hpp"
 
 // The numbers and names that a lesson reads from a launch: "blocks", "sum bins", "beside blocks-per-sm".

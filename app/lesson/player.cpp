@@ -5,7 +5,7 @@
 #include <algorithm>
 
 #include "core/text.hpp"
-#include "runtime/program_file.hpp"
+#include "engine/program_file.hpp"
 
 namespace gridlens {
 namespace {

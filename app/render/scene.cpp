@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include "core/text.hpp"
 #include "render/theme.hpp"
 
 namespace gridlens::render {

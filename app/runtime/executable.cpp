@@ -8,9 +8,12 @@
 
 #include "core/system.hpp"
 #include "core/text.hpp"
+#include "ptx/diagnostics.hpp"
 #include "ptx/names.hpp"
-#include "ptx/staging.hpp"
-#include "ptx/toolchain.hpp"
+#include "toolchain/assembler.hpp"
+#include "toolchain/nvcc.hpp"
+#include "toolchain/process.hpp"
+#include "toolchain/staging.hpp"
 
 namespace gridlens::runtime {
 namespace {
@@ -48,18 +51,19 @@ Error link_error(const std::string& output, const std::string& program) {
 
 }  // namespace
 
-Executable::Executable(std::vector<ptx::CompileRequest> files, const std::stop_token& stop) : files_(std::move(files)) {
+Executable::Executable(std::vector<toolchain::CompileRequest> files, const std::stop_token& stop)
+    : files_(std::move(files)) {
     // At fixed addresses, so that return addresses can be looked up in the file.
     std::vector<std::string> link{
         "-cudart=none", "-cudadevrt=none", "--no-device-link", "-Xcompiler=-no-pie,-pthread", "-o", path()};
     for (std::size_t i = 0; i < files_.size(); ++i) {
-        const ptx::Staging staging(files_[i]);
+        const toolchain::Staging staging(files_[i]);
         std::vector<std::string> arguments = staging.arguments();
         link.push_back(folder_.path() / fmt::format("{}.o", i));
-        const std::string target = fmt::format("compute_{}", files_[i].architecture);
+        const std::string target = fmt::format("compute_{}", toolchain::known_architecture(files_[i].architecture));
         arguments.insert(arguments.end(),
                          {"-c", "-Xcompiler=-g1", "-arch=" + target, "-code=" + target, "-o", link.back()});
-        const ProcessResult result = ptx::run_nvcc(arguments, stop);
+        const ProcessResult result = toolchain::run_nvcc(arguments, stop);
         if (result.status != 0) {
             throw ptx::CompileError(fmt::format("{} does not compile:\n{}", files_[i].path.string(),
                                                 staging.restore_names(result.output + result.errors)));
@@ -67,12 +71,12 @@ Executable::Executable(std::vector<ptx::CompileRequest> files, const std::stop_t
     }
     link.push_back(folder_.path() / "stand_in.a");
     fs::create_symlink(fs::absolute(data_directory() / "lib/libgridlens_stand_in.a"), link.back());
-    const ProcessResult result = ptx::run_nvcc(link, stop);
+    const ProcessResult result = toolchain::run_nvcc(link, stop);
     if (result.status != 0) throw link_error(result.errors, files_.front().path.filename());
 }
 
 void Executable::look_up(const std::vector<std::uint64_t>& addresses) {
-    const fs::path beside = ptx::nvcc_path().parent_path() / "x86_64-conda-linux-gnu-addr2line";
+    const fs::path beside = toolchain::nvcc_path().parent_path() / "x86_64-conda-linux-gnu-addr2line";
     const auto tool = fs::exists(beside) ? beside : find_program("addr2line");
     if (!tool || addresses.empty()) return;
     std::vector<std::string> command{*tool, "--basenames", "--functions", "-e", path()};
@@ -85,7 +89,7 @@ void Executable::look_up(const std::vector<std::uint64_t>& addresses) {
         const std::size_t colon = place.rfind(':');
         const std::string_view name = place.substr(0, colon);
         const auto file = std::ranges::find(
-            files_, name, [](const ptx::CompileRequest& each) { return each.path.filename().string(); });
+            files_, name, [](const toolchain::CompileRequest& each) { return each.path.filename().string(); });
         const int line = parse_number<int>(split(place.substr(colon + 1), " ")[0]).value_or(0);
         // A kernel's launch stub has the line of the kernel itself; its caller has the <<< >>>.
         if (file == files_.end() || line < 1 || kernels_.contains(ptx::source_name(function))) continue;

@@ -7,8 +7,8 @@
 #include <vector>
 
 #include "core/files.hpp"
-#include "ptx/compile.hpp"
-#include "runtime/record.hpp"
+#include "engine/program_record.hpp"
+#include "engine/toolchain.hpp"
 #include "stand_in/protocol.hpp"
 
 namespace gridlens::runtime {
@@ -18,7 +18,7 @@ class Executable {
 public:
     /// The files register their kernels in this order. Throws a CompileError, or an Error that names the calls and
     /// libraries which the stand-in does not have.
-    Executable(std::vector<ptx::CompileRequest> files, const std::stop_token& stop);
+    Executable(std::vector<toolchain::CompileRequest> files, const std::stop_token& stop);
 
     [[nodiscard]] std::filesystem::path path() const { return folder_.path() / "program"; }
 
@@ -32,7 +32,7 @@ private:
     void look_up(const std::vector<std::uint64_t>& addresses);
 
     TemporaryDirectory folder_;
-    std::vector<ptx::CompileRequest> files_;
+    std::vector<toolchain::CompileRequest> files_;
     std::set<std::string> kernels_;
     std::map<std::uint64_t, HostLine> known_;
 };

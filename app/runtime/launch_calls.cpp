@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "core/limits.hpp"
+#include "core/text.hpp"
 #include "ptx/launch_bounds.hpp"
 #include "ptx/names.hpp"
 #include "runtime/launch_job.hpp"
@@ -33,14 +34,10 @@ void register_kernel(Session& session, Word module, Word stub, Word name) {
     const CompiledSource& source = *session.plan.sources.at(module);
     const ptx::Function* entry = ptx::find_twin(source.module->functions, session.get_text(name));
     if (!entry) return;
-    const KernelResources resources = source.resources.at(entry->name);
-    const std::uint32_t limit = std::min(default_shared_limit, session.plan.device.shared_bytes_per_block);
-    session.kernels[stub] = {module,
-                             entry,
-                             resources,
-                             source.signatures.parameters(*source.module, *entry),
-                             limit - std::min(limit, resources.shared_bytes),
-                             loads_pointers(*source.module, *entry)};
+    session.kernels[stub] = {.module = module,
+                             .entry = entry,
+                             .parameters = source.signatures.parameters(*source.module, *entry),
+                             .loads_pointers = loads_pointers(*source.module, *entry)};
     session.executable.add_kernel(ptx::source_name(entry->name));
 }
 

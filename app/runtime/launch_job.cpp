@@ -16,7 +16,7 @@ public:
 
     Job make(const Launch& launch, Word arguments) {
         job_ = {.module = source_.module,
-                .kernel = call_of(source_, *kernel_.entry),
+                .kernel = call_of(source_, *kernel_.entry, kernel_.resources),
                 .launch = launch,
                 .time_limit_s = session_.plan.time_limit_s};
         read_parameters(arguments);

@@ -1,11 +1,12 @@
-#include "runtime/run.hpp"
-
 #include <fmt/format.h>
 
 #include <cstring>
+#include <future>
 
 #include "core/text.hpp"
+#include "engine/program_plan.hpp"
 #include "runtime/session.hpp"
+#include "toolchain/process.hpp"
 
 namespace gridlens::runtime {
 namespace {
@@ -46,7 +47,13 @@ void conclude(Session& session) {
 
 }  // namespace
 
-ProgramRecord run(Executable& executable, const Plan& plan, Progress& progress) {
+ProgramRecord run(Plan plan, Progress& progress) {
+    auto building =
+        std::async(std::launch::async, [&] { return std::make_unique<Executable>(plan.files, progress.stop_token()); });
+    plan.sources = plan.open_sources();
+    const std::unique_ptr<Executable> built = building.get();
+    Executable& executable = *built;
+
     ProgramRecord record{.engine = plan.engine, .device = plan.device};
     std::vector<std::string> command = plan.arguments;
     command.insert(command.begin(), executable.path());

@@ -2,6 +2,8 @@
 
 #include <fmt/format.h>
 
+#include "engine/kernel_call.hpp"
+
 namespace gridlens::runtime {
 
 void Session::reply(stand_in::Reply::Kind kind, Word value, Word size) {
@@ -26,7 +28,12 @@ std::string Session::get_text(Word address) const {
 RegisteredKernel& Session::kernel_at(Word stub) {
     const auto found = kernels.find(stub);
     if (found == kernels.end()) throw CallFailed(cudaErrorInvalidDeviceFunction);
-    return found->second;
+    RegisteredKernel& kernel = found->second;
+    if (std::exchange(kernel.used, true)) return kernel;
+    kernel.resources = resources_of(*plan.sources[kernel.module], *kernel.entry, progress.stop_token());
+    const std::uint32_t limit = std::min(default_shared_limit, plan.device.shared_bytes_per_block);
+    kernel.shared_limit = limit - std::min(limit, kernel.resources.shared_bytes);
+    return kernel;
 }
 
 void Session::synchronize() {

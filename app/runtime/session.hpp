@@ -10,10 +10,11 @@
 #include <string>
 #include <utility>
 
-#include "core/system.hpp"
+#include "engine/program_plan.hpp"
 #include "runtime/device_memory.hpp"
+#include "runtime/executable.hpp"
 #include "runtime/journal.hpp"
-#include "runtime/run.hpp"
+#include "toolchain/process.hpp"
 
 namespace gridlens::runtime {
 
@@ -31,10 +32,11 @@ struct CallFailed : std::exception {
 struct RegisteredKernel {
     std::size_t module = 0;
     const ptx::Function* entry = nullptr;
-    KernelResources resources;
     std::vector<ptx::Parameter> parameters;
     std::uint32_t shared_limit = 0;  ///< For dynamic shared memory.
     bool loads_pointers = false;     ///< It may reach buffers that no parameter names.
+    KernelResources resources;
+    bool used = false;  ///< Until then it is not assembled, and has no resources and no limit.
 };
 
 /// The state of the CUDA runtime in one run of a program, and the way to the program's own memory.

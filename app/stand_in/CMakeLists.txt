@@ -1,5 +1,6 @@
 # Linked into users' programs in place of the CUDA runtime, so it uses no other layer.
 gridlens_layer()
+set_target_properties(gridlens_stand_in PROPERTIES DISABLE_PRECOMPILE_HEADERS ON)
 target_include_directories(gridlens_stand_in SYSTEM PRIVATE ${CUDAToolkit_INCLUDE_DIRS})
 set_target_properties(gridlens_stand_in PROPERTIES ARCHIVE_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/share/gridlens/lib)
 add_dependencies(gridlens_files gridlens_stand_in)

@@ -1,1 +1,1 @@
-gridlens_layer(gridlens_analysis gridlens_emulator gridlens_gpu gridlens_runtime)
+gridlens_layer(gridlens_analysis gridlens_toolchain)

@@ -23,7 +23,7 @@ public:
     Binding bind(const Device& device) {
         Job& job = binding_.job;
         job.module = source_.module;
-        job.kernel = call_of(source_, *kernel_.entry);
+        job.kernel = call_of(source_, *kernel_.entry, resources_of(source_, *kernel_.entry));
         job.kernel.shown = setup_.shown.empty() && example_ ? example_->defaults.shown : setup_.shown;
         collect_values();
         choose_block();

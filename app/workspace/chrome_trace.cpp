@@ -6,6 +6,7 @@
 
 #include "core/files.hpp"
 #include "core/json.hpp"
+#include "core/text.hpp"
 
 namespace gridlens {
 namespace {

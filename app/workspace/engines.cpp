@@ -10,6 +10,7 @@
 #include "core/system.hpp"
 #include "core/text.hpp"
 #include "emulator/emulator.hpp"
+#include "toolchain/process.hpp"
 #include "workspace/examples.hpp"
 #include "workspace/launch_code.hpp"
 

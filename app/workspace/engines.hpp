@@ -4,7 +4,7 @@
 #include <optional>
 #include <string>
 
-#include "gpu/engine.hpp"
+#include "engine/gpu_engine.hpp"
 #include "workspace/setup.hpp"
 
 namespace gridlens {

@@ -5,9 +5,10 @@
 #include <future>
 
 #include "core/limits.hpp"
+#include "core/text.hpp"
 #include "engine/kernel_call.hpp"
+#include "engine/program_plan.hpp"
 #include "ptx/launch_bounds.hpp"
-#include "runtime/run.hpp"
 #include "workspace/buffer_spec.hpp"
 #include "workspace/given_values.hpp"
 #include "workspace/guesses.hpp"
@@ -60,7 +61,7 @@ bool is_unchanged(const Setup& setup, const Device& device) {
 
 std::shared_ptr<const Job> changed_job(const Setup& setup, const ChosenKernel& kernel, const Device& device) {
     const RecordedLaunch& recorded = *setup.recorded;
-    KernelCall call = call_of(*kernel.source, *kernel.entry);
+    KernelCall call = call_of(*kernel.source, *kernel.entry, resources_of(*kernel.source, *kernel.entry));
     const auto same = [](const ptx::Parameter& a, const ptx::Parameter& b) {
         return a.name == b.name && a.type == b.type && a.offset == b.offset;
     };
@@ -112,21 +113,19 @@ ProgramRecord run_program(const ProgramSetup& program, Sources& sources, Engines
     std::vector<Setup> files{setup};
     for (const std::string& file : program.more_files)
         files.push_back({.source = file, .include_directories = setup.include_directories, .defines = setup.defines});
-    std::vector<ptx::CompileRequest> requests;
-    requests.reserve(files.size());
-    for (const Setup& file : files) requests.push_back(compile_request(file, architecture));
-
-    auto building = std::async(std::launch::async,
-                               [&] { return std::make_unique<runtime::Executable>(requests, progress.stop_token()); });
-    for (const Setup& file : files) plan.sources.push_back(sources.open(file, architecture, progress));
-    const auto executable = building.get();
-
+    for (const Setup& file : files) plan.files.push_back(compile_request(file, architecture));
+    plan.open_sources = [&] {
+        std::vector<std::shared_ptr<const CompiledSource>> opened;
+        opened.reserve(files.size());
+        for (const Setup& file : files) opened.push_back(sources.open(file, architecture, progress));
+        return opened;
+    };
     std::uint64_t launches = 0;
     plan.launch = [&](const Job& job) {
         if (program.on_launch) program.on_launch(++launches);
         return engines.run(setup, job, progress, Engines::Repeatable::no);
     };
-    return runtime::run(*executable, plan, progress);
+    return runtime::run(plan, progress);
 }
 
 }  // namespace gridlens

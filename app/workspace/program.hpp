@@ -4,7 +4,7 @@
 #include <string>
 #include <vector>
 
-#include "runtime/record.hpp"
+#include "engine/program_record.hpp"
 #include "workspace/setup.hpp"
 
 namespace gridlens {

@@ -1,7 +1,7 @@
 #include "workspace/selection.hpp"
 
 #include "core/global_index.hpp"
-#include "gpu/engine.hpp"
+#include "engine/gpu_engine.hpp"
 
 namespace gridlens {
 

@@ -7,6 +7,7 @@
 
 #include "core/error.hpp"
 #include "core/files.hpp"
+#include "core/text.hpp"
 
 template <typename T>
 struct nlohmann::adl_serializer<std::optional<T>> {

@@ -10,9 +10,10 @@
 #include "core/files.hpp"
 #include "core/limits.hpp"
 #include "core/text.hpp"
-#include "ptx/compile.hpp"
+#include "engine/toolchain.hpp"
 #include "ptx/names.hpp"
 #include "ptx/parse.hpp"
+#include "ptx/shipped.hpp"
 #include "workspace/examples.hpp"
 
 namespace gridlens {
@@ -33,7 +34,7 @@ fs::path path_of(const Setup& setup) {
 }
 
 /// Whether nothing but the request decides what it compiles to. A stray "include" in a comment only costs time.
-bool is_self_contained(const ptx::CompileRequest& request) {
+bool is_self_contained(const toolchain::CompileRequest& request) {
     const std::string_view text = request.source, word = "include";
     for (std::size_t at = 0; (at = text.find(word, at)) != std::string_view::npos;) {
         const std::string_view header = trim(text.substr(at += word.size()));
@@ -43,8 +44,8 @@ bool is_self_contained(const ptx::CompileRequest& request) {
 }
 
 /// Fills in the text and both PTX texts.
-void produce_ptx(CompiledSource& source, const Setup& setup, ptx::CompileRequest request, const std::string& instance,
-                 Progress& progress) {
+void produce_ptx(CompiledSource& source, const Setup& setup, toolchain::CompileRequest request,
+                 const std::string& instance, Progress& progress) {
     const fs::path path = source.path = request.path;
     source.name = find_example(setup.source) ? setup.source : path.filename().string();
     source.text = request.source;
@@ -52,14 +53,9 @@ void produce_ptx(CompiledSource& source, const Setup& setup, ptx::CompileRequest
         source.ptx = source.text;
         return;
     }
-    const fs::path built = data_directory() / "ptx" / source.name;
     const bool as_shipped =
         find_example(setup.source) && !setup.edited_source && setup.defines.empty() && instance.empty();
-    if (as_shipped && fs::exists(built.string() + ".ptx")) {
-        source.ptx = read_file(built.string() + ".ptx");
-        source.ptx_as_written = read_file(built.string() + ".debug.ptx");
-        return;
-    }
+    if (as_shipped && read_shipped(source)) return;
 
     progress.begin("Compiling");
 
@@ -67,17 +63,14 @@ void produce_ptx(CompiledSource& source, const Setup& setup, ptx::CompileRequest
         request.source +=
             fmt::format("\n\n#line 1 \"--kernel\"\nvoid* gridlens_instance() {{ return (void*){}; }}\n", instance);
     }
-    auto optimised = std::async(std::launch::async, ptx::compile, request, progress.stop_token());
+    auto optimised = std::async(std::launch::async, toolchain::compile, request, progress.stop_token());
     request.as_written = true;
-    source.ptx_as_written = ptx::compile(request, progress.stop_token());
+    source.ptx_as_written = toolchain::compile(request, progress.stop_token());
     source.ptx = optimised.get();
 }
 
 void digest_ptx(CompiledSource& source) {
     source.module = std::make_shared<const ptx::Module>(ptx::parse(source.ptx, source.name));
-    const std::string& target = source.module->target;
-    const int oldest = parse_number<int>(std::string_view(target).substr(target.find('_') + 1)).value_or(0);
-    source.resources = ptx::assemble(source.ptx, std::max(source.architecture, oldest)).resources;
     if (source.ptx_as_written.empty()) {
         source.signatures = ptx::Signatures(source.ptx);
         return;
@@ -130,7 +123,7 @@ std::vector<const ptx::Function*> kernels_named(const ptx::Module& module, const
 
 }  // namespace
 
-ptx::CompileRequest compile_request(const Setup& setup, int architecture) {
+toolchain::CompileRequest compile_request(const Setup& setup, int architecture) {
     const fs::path path = path_of(setup);
     std::string text = setup.edited_source ? *setup.edited_source : read_file(path, limits::source_bytes);
     if (text.starts_with("\xEF\xBB\xBF")) text.erase(0, 3);
@@ -155,7 +148,7 @@ std::vector<std::string> kernel_names(const CompiledSource& source) {
 
 std::shared_ptr<const CompiledSource> Sources::open(const Setup& setup, int architecture, Progress& progress,
                                                     const std::string& instance) {
-    ptx::CompileRequest request = compile_request(setup, architecture);
+    toolchain::CompileRequest request = compile_request(setup, architecture);
     const auto same_request = [&](const Opened& old) {
         return old.name == setup.source && old.source->architecture == architecture &&
                old.source->text == request.source && old.defines == request.defines && old.instance == instance;

@@ -6,9 +6,9 @@
 #include <vector>
 
 #include "core/progress.hpp"
-#include "ptx/assemble.hpp"
-#include "ptx/compile.hpp"
+#include "engine/toolchain.hpp"
 #include "ptx/compiled_source.hpp"
+#include "ptx/versions.hpp"
 #include "workspace/setup.hpp"
 
 namespace gridlens {
@@ -17,7 +17,7 @@ namespace gridlens {
 [[nodiscard]] std::vector<std::string> kernel_names(const CompiledSource& source);
 
 /// Reads the set-up's source, unless it has been edited.
-[[nodiscard]] ptx::CompileRequest compile_request(const Setup& setup, int architecture);
+[[nodiscard]] toolchain::CompileRequest compile_request(const Setup& setup, int architecture);
 
 struct ChosenKernel {
     std::shared_ptr<const CompiledSource> source;

@@ -7,6 +7,7 @@
 
 #include "core/system.hpp"
 #include "core/text.hpp"
+#include "toolchain/process.hpp"
 #include "workspace/examples.hpp"
 #include "workspace/runner.hpp"
 

@@ -8,6 +8,7 @@
 #include "core/error.hpp"
 #include "core/files.hpp"
 #include "core/system.hpp"
+#include "core/text.hpp"
 #include "workloads.hpp"
 
 namespace gridlens::benchmark {

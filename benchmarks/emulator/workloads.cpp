@@ -9,6 +9,7 @@
 #include "core/system.hpp"
 #include "core/text.hpp"
 #include "data/npy.hpp"
+#include "toolchain/process.hpp"
 
 namespace gridlens::benchmark {
 namespace {

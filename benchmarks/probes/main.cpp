@@ -12,7 +12,8 @@
 #include "by_hand.hpp"
 #include "core/system.hpp"
 #include "core/text.hpp"
-#include "gpu/engine.hpp"
+#include "engine/gpu_engine.hpp"
+#include "toolchain/process.hpp"
 #include "workspace/runner.hpp"
 
 namespace {

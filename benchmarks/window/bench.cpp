@@ -7,6 +7,8 @@
 #include <algorithm>
 #include <vector>
 
+#include "core/text.hpp"
+
 namespace gridlens {
 
 Bench::Bench(const std::string& example, Dim3 data, Dim3 window, bool check)

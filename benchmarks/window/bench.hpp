@@ -5,7 +5,7 @@
 #include <string>
 #include <string_view>
 
-#include "ui/application.hpp"
+#include "ui/shell/application.hpp"
 
 namespace gridlens {
 

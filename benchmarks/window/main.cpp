@@ -4,6 +4,7 @@
 #include <vector>
 
 #include "bench.hpp"
+#include "core/text.hpp"
 
 namespace gridlens {
 namespace {

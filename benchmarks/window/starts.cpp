@@ -15,6 +15,7 @@
 #include "bench.hpp"
 #include "core/files.hpp"
 #include "core/system.hpp"
+#include "toolchain/process.hpp"
 
 namespace gridlens {
 namespace {

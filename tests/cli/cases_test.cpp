@@ -4,6 +4,7 @@
 #include "cli/command.hpp"
 #include "core/text.hpp"
 #include "data/npy.hpp"
+#include "toolchain/process.hpp"
 
 // Each file in tests/cases is a kernel, a launch and the answer that a real GPU gave.
 namespace gridlens::test {

@@ -8,6 +8,7 @@
 #include "core/system.hpp"
 #include "support/errors.hpp"
 #include "support/kernels.hpp"
+#include "toolchain/process.hpp"
 
 namespace gridlens::test {
 

@@ -7,6 +7,7 @@
 #include "capture/capture_file.hpp"
 #include "cli/command.hpp"
 #include "data/image.hpp"
+#include "toolchain/process.hpp"
 
 namespace gridlens::test {
 namespace {

@@ -1,6 +1,7 @@
 #include <algorithm>
 
 #include "cli/command.hpp"
+#include "toolchain/process.hpp"
 
 namespace gridlens::test {
 namespace {

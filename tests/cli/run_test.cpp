@@ -4,6 +4,7 @@
 #include "capture/archive.hpp"
 #include "cli/command.hpp"
 #include "core/text.hpp"
+#include "toolchain/process.hpp"
 
 namespace gridlens::test {
 namespace {

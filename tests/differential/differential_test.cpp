@@ -12,7 +12,7 @@
 #include "core/system.hpp"
 #include "core/text.hpp"
 #include "emulator/emulator.hpp"
-#include "gpu/engine.hpp"
+#include "engine/gpu_engine.hpp"
 #include "support/kernels.hpp"
 #include "values.hpp"
 

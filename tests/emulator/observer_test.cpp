@@ -14,7 +14,7 @@ using namespace emulator;
 
 GRIDLENS_ON_BOTH_BUILDS(Observing);
 
-constexpr const char* file = "records.cu";
+constexpr const char* observer_file = "records.cu";
 
 class Diary final : public Observer {
 public:
@@ -59,7 +59,7 @@ ObservedRun observe(const Job& job, const ObserveOptions& options, std::deque<Di
 }
 
 TEST_P(Observing, EventsDescribeOneBlock) {
-    const Job job = job_of(file, "watched", {{9}, {64}}, arguments());
+    const Job job = job_of(observer_file, "watched", {{9}, {64}}, arguments());
     std::deque<Diary> diaries;
     EXPECT_EQ(observe(job, {.blocks = {{7}}}, diaries).blocks_done, 1);
     ASSERT_EQ(diaries.size(), 1);
@@ -70,11 +70,11 @@ TEST_P(Observing, EventsDescribeOneBlock) {
     EXPECT_EQ(layout.variables[1].offset, 4);
     EXPECT_EQ(layout.bytes, 260);
 
-    const int copy_line = line_of(file, "A load and a store");
+    const int copy_line = line_of(observer_file, "A load and a store");
     EXPECT_EQ(diary.blocks, std::vector<BlockNumber>{{7}});
     EXPECT_EQ(diary.last_store, (std::array{copy_line, 4 + 63 * 4, 0, 630}));
     EXPECT_GT(diary.steps.at(copy_line), 2 * 2);
-    EXPECT_TRUE(diary.divergent_lines.contains(line_of(file, "A branch")));
+    EXPECT_TRUE(diary.divergent_lines.contains(line_of(observer_file, "A branch")));
     EXPECT_EQ(diary.atomic_lanes,
               (std::map<ptx::Space, LaneMask>{{ptx::Space::shared, 0x5555'5555}, {ptx::Space::global, 0xaaaa'aaaa}}));
     EXPECT_EQ(diary.order, "aaRsfasfaR");
@@ -83,7 +83,7 @@ TEST_P(Observing, EventsDescribeOneBlock) {
 }
 
 TEST_P(Observing, WorkersShareTheBlocksUntilTheBudgetIsSpent) {
-    const Job job = job_of(file, "watched", {{500}, {64}}, arguments());
+    const Job job = job_of(observer_file, "watched", {{500}, {64}}, arguments());
     std::deque<Diary> diaries;
     EXPECT_EQ(observe(job, {.workers = 3}, diaries).blocks_done, 500);
     ASSERT_EQ(diaries.size(), 3);

@@ -10,14 +10,14 @@ namespace {
 
 GRIDLENS_ON_BOTH_BUILDS(Records);
 
-constexpr const char* file = "records.cu";
+constexpr const char* records_file = "records.cu";
 
 TEST_P(Records, APictureThatIsNoMultipleOfTheBlock) {
     const Layout layout{Scalar::f32, {76, 62}};
     const Launch launch{{5, 4}, {16, 16}};
     const std::vector<float> in = table_of(76 * 62, [](int i) { return static_cast<float>(i); });
     const Capture capture = emulate(
-        job_of(file, "twice", launch,
+        job_of(records_file, "twice", launch,
                {buffer("in", layout, std::as_bytes(std::span(in))), buffer("out", layout), scalar(76), scalar(62)}));
 
     EXPECT_EQ(values_of<float>(capture, "out"), table_of(76 * 62, [](int i) { return static_cast<float>(2 * i); }));
@@ -35,7 +35,8 @@ TEST_P(Records, APictureThatIsNoMultipleOfTheBlock) {
 
 TEST_P(Records, CountsAreThoseOfTheRecords) {
     const Launch launch{{40, 30, 2}, {7, 5, 3}};
-    const Capture capture = emulate(job_of(file, "flip", launch, {ints("out", 250 * 140), scalar(250), scalar(140)}));
+    const Capture capture =
+        emulate(job_of(records_file, "flip", launch, {ints("out", 250 * 140), scalar(250), scalar(140)}));
     const LaunchSummary summary = summarize_launch(launch, h200().sms, capture.threads.all(), capture.warps.all());
     EXPECT_EQ(capture.counts, summary.counts);
     EXPECT_TRUE(std::ranges::equal(capture.blocks.all(), summary.blocks.all()));
@@ -44,7 +45,7 @@ TEST_P(Records, CountsAreThoseOfTheRecords) {
 
 TEST_P(Records, TheWriterIsTheThreadThatStored) {
     const Launch launch{{3, 2}, {8, 8}};
-    const Job job = job_of(file, "flip", launch, {ints("out", 20 * 12), scalar(20), scalar(12)});
+    const Job job = job_of(records_file, "flip", launch, {ints("out", 20 * 12), scalar(20), scalar(12)});
     const Capture capture = emulate(job);
     for (std::uint32_t i = 0; i < 20 * 12; ++i) {
         const std::uint32_t x = i / 12, y = i % 12;
@@ -55,7 +56,7 @@ TEST_P(Records, TheWriterIsTheThreadThatStored) {
 }
 
 TEST_P(Records, OnlyPlainStoresToOneByteCollide) {
-    const Capture capture = emulate(job_of(file, "sharing", {{1}, {32}}, {ints("out", 6)}));
+    const Capture capture = emulate(job_of(records_file, "sharing", {{1}, {32}}, {ints("out", 6)}));
     const std::span<const Writer> writers = capture.buffer("out").writers.all();
     EXPECT_EQ(table_of(6, [&](int i) { return writers[i].bits & ~Writer::thread_mask; }),
               (std::vector<std::uint32_t>{Writer::several_bit, Writer::several_bit | Writer::collided_bit,
@@ -65,14 +66,15 @@ TEST_P(Records, OnlyPlainStoresToOneByteCollide) {
 }
 
 TEST_P(Records, BlocksOnDifferentCoresCollide) {
-    EXPECT_EQ(emulate(job_of(file, "every_block", {{2}, {1024}}, {ints("out", 1024)})).buffer("out").writes.collided,
-              1024);
+    EXPECT_EQ(
+        emulate(job_of(records_file, "every_block", {{2}, {1024}}, {ints("out", 1024)})).buffer("out").writes.collided,
+        1024);
 }
 
 TEST_P(Records, APixelsChannelsHaveOneWriter) {
     for (const bool planar : {false, true}) {
         const Capture capture = emulate(
-            job_of(file, "channels", {{1}, {40}},
+            job_of(records_file, "channels", {{1}, {40}},
                    {buffer("out", {Scalar::u8, {50}, 3, planar}), scalar(planar ? 1 : 3), scalar(planar ? 50 : 1)}));
         EXPECT_EQ(capture.buffer("out").writes, (WriteCounts{40, 0, 0, IndexRule::per_axis}));
     }
@@ -81,13 +83,13 @@ TEST_P(Records, APixelsChannelsHaveOneWriter) {
 TEST_P(Records, PrintedTextIsInBlockOrder) {
     std::string expected;
     for (int block = 0; block < 500; ++block) expected += fmt::format("{0}.0 even 0.5\n{0}.1 odd 0.5\n", block);
-    const Capture capture = emulate(job_of(file, "roll_call", {{500}, {3}}, {}));
+    const Capture capture = emulate(job_of(records_file, "roll_call", {{500}, {3}}, {}));
     EXPECT_EQ(capture.printf_text, expected);
     EXPECT_EQ(capture.counts.working_threads, 1000);
 }
 
 TEST_P(Records, PrintedTextIsCutAtTheLimit) {
-    const Capture capture = emulate(job_of(file, "chatter", {{400}, {100}}, {}));
+    const Capture capture = emulate(job_of(records_file, "chatter", {{400}, {100}}, {}));
     const std::uint64_t kept = limits::printf_bytes / 1000;
     EXPECT_EQ(capture.printf_text.size(), kept * 1000);
     EXPECT_EQ(capture.printf_calls_dropped, 40'000 - kept);
@@ -99,7 +101,7 @@ TEST_P(Records, ATiledProductIsRight) {
     const std::vector<float> a = table_of(n * n, [](int i) { return static_cast<float>(i % 7); });
     const std::vector<float> b = table_of(n * n, [](int i) { return static_cast<float>(i % 11 - 5); });
     const Capture capture = emulate(job_of(
-        file, "product", {{3, 3}, {16, 16}},
+        records_file, "product", {{3, 3}, {16, 16}},
         {buffer("a", Scalar::f32, a), buffer("b", Scalar::f32, b), buffer("c", {Scalar::f32, {n, n}}), scalar(n)}));
     const auto expected = [&](int i) {
         float sum = 0;
@@ -110,8 +112,8 @@ TEST_P(Records, ATiledProductIsRight) {
 }
 
 TEST_P(Records, TheMathsLibraryAgreesWithTheHosts) {
-    const Capture capture = emulate(
-        job_of(file, "wave", {{1}, {48}}, {buffer("out", {Scalar::f32, {48}}), buffer("wide", {Scalar::f64, {48}})}));
+    const Capture capture = emulate(job_of(records_file, "wave", {{1}, {48}},
+                                           {buffer("out", {Scalar::f32, {48}}), buffer("wide", {Scalar::f64, {48}})}));
     for (int i = 0; i < 48; ++i) {
         const float x = 0.37F * static_cast<float>(i - 20);
         EXPECT_NEAR(

@@ -25,7 +25,7 @@ gridlens_fuzzer(debug_info ptx.cpp LINK gridlens_ptx)
 gridlens_fuzzer(csv data.cpp LINK gridlens_data)
 gridlens_fuzzer(npy data.cpp LINK gridlens_data)
 gridlens_fuzzer(picture data.cpp LINK gridlens_data)
-gridlens_fuzzer(capture capture.cpp APP runtime/program_file.cpp LINK gridlens_capture ${ZIP_LIBRARY})
+gridlens_fuzzer(capture capture.cpp LINK gridlens_engine ${ZIP_LIBRARY})
 gridlens_fuzzer(lesson lesson.cpp LINK gridlens_capture imgui::imgui glad::glad APP lesson/figures.cpp lesson/lesson.cpp
     lesson/pick.cpp lesson/prose.cpp lesson/stage.cpp workspace/definitions.cpp workspace/examples.cpp
     workspace/recordings.cpp)

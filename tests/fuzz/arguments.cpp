@@ -16,7 +16,7 @@ std::shared_ptr<const CompiledSource> compiled(bool with_names) {
     CompiledSource source{.ptx = test::ptx_of(read_file(test::test_file("fuzz/arguments.cu")), with_names)};
     source.module = std::make_shared<const ptx::Module>(ptx::parse(source.ptx));
     source.signatures = ptx::Signatures(source.ptx);
-    for (const ptx::Function& function : source.module->functions) source.resources[function.name] = {32, 0};
+    for (const ptx::Function& function : source.module->functions) source.shipped_resources[function.name] = {32, 0};
     return std::make_shared<const CompiledSource>(std::move(source));
 }
 

@@ -6,8 +6,8 @@
 #include "capture/handout.hpp"
 #include "capture/verdict.hpp"
 #include "core/error.hpp"
+#include "engine/program_file.hpp"
 #include "fuzz/targets.hpp"
-#include "runtime/program_file.hpp"
 
 namespace gridlens::fuzz {
 namespace {

@@ -7,10 +7,11 @@
 #include <vector>
 
 #include "emulator/emulator.hpp"
+#include "engine/toolchain.hpp"
 #include "gpu/probes/cells.hpp"
 #include "gpu/register_limit.hpp"
-#include "ptx/assemble.hpp"
 #include "ptx/parse.hpp"
+#include "ptx/versions.hpp"
 
 namespace gridlens::test {
 namespace {
@@ -89,9 +90,9 @@ public:
     [[nodiscard]] const Device& device() const override { return device_; }
 
     [[nodiscard]] std::unique_ptr<Program> load(const std::string& ptx, const Job& job, bool /*deep_stack*/) override {
-        const auto assembly =
-            ptx::assemble(ptx, ptx::architecture_for(device_), register_limit(device_, job.kernel.resources));
-        check_resources(job.launch, assembly.resources.at(job.kernel.entry), device_);
+        const auto resources = toolchain::resources_of(ptx, job.kernel.entry, ptx::architecture_for(device_),
+                                                       register_limit(device_, job.kernel.resources));
+        check_resources(job.launch, resources.value(), device_);
         return std::make_unique<EmulatedProgram>(ptx, device_, memories_);
     }
 

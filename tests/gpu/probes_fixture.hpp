@@ -6,7 +6,7 @@
 #include <string>
 #include <vector>
 
-#include "gpu/engine.hpp"
+#include "engine/gpu_engine.hpp"
 #include "support/kernels.hpp"
 
 namespace gridlens::test {

@@ -3,8 +3,8 @@
 #include <regex>
 
 #include "core/files.hpp"
+#include "engine/program_file.hpp"
 #include "lesson/player.hpp"
-#include "runtime/program_file.hpp"
 #include "support/errors.hpp"
 #include "support/kernels.hpp"
 

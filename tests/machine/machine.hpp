@@ -7,6 +7,7 @@
 #include "core/files.hpp"
 #include "core/system.hpp"
 #include "support/errors.hpp"
+#include "toolchain/process.hpp"
 
 namespace gridlens::test {
 

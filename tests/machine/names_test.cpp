@@ -1,5 +1,6 @@
 #include "capture/capture_file.hpp"
 #include "machine.hpp"
+#include "toolchain/process.hpp"
 
 namespace gridlens::test {
 namespace {

@@ -1,6 +1,7 @@
 #include "machine.hpp"
-#include "ptx/cache.hpp"
-#include "ptx/toolchain.hpp"
+#include "toolchain/cache.hpp"
+#include "toolchain/nvcc.hpp"
+#include "toolchain/process.hpp"
 
 namespace gridlens::test {
 namespace {
@@ -51,7 +52,7 @@ TEST_F(Machine, ThePtxOfANewerNvccRuns) {
         while [ "$1" != -o ]; do shift; done
         sed -i 's/^\.version .*/.version 99.1/' "$2")");
     fs::permissions(file("nvcc"), fs::perms::owner_all);
-    variables = {{"REAL_NVCC", ptx::nvcc_path()}, {"GRIDLENS_NVCC", file("nvcc")}};
+    variables = {{"REAL_NVCC", toolchain::nvcc_path()}, {"GRIDLENS_NVCC", file("nvcc")}};
     const ProcessResult result = gridlens({"run", own_kernel(), "--block", "32", "--arg", "out=32"});
     EXPECT_TRUE(mentions(result.output, {"32 working"})) << result.errors;
 }
@@ -94,14 +95,14 @@ TEST_F(Machine, AnUnwritableHomeStopsNoKernel) {
 }
 
 TEST_F(Machine, WhatTheCacheCannotWriteIsKeptInMemory) {
-    const std::string key = ptx::digest(folder.path().string());
+    const std::string key = toolchain::digest(folder.path().string());
     {
         const NearlyFullDisk disk(1);
-        ptx::write_cache(key, "first");
+        toolchain::write_cache(key, "first");
     }
-    EXPECT_EQ(ptx::read_cache(key), "first");
-    ptx::write_cache(key, "second");
-    EXPECT_EQ(ptx::read_cache(key), "second");
+    EXPECT_EQ(toolchain::read_cache(key), "first");
+    toolchain::write_cache(key, "second");
+    EXPECT_EQ(toolchain::read_cache(key), "second");
     fs::remove(cache_directory() / key);
 }
 

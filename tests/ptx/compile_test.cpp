@@ -1,9 +1,10 @@
-#include "ptx/compile.hpp"
+#include "engine/toolchain.hpp"
 
 #include "core/files.hpp"
+#include "ptx/diagnostics.hpp"
 #include "support/errors.hpp"
 
-namespace gridlens::ptx {
+namespace gridlens::toolchain {
 namespace {
 
 namespace fs = std::filesystem;
@@ -30,7 +31,7 @@ TEST(Compile, ErrorsHaveTheirFileAndLine) {
         try {
             static_cast<void>(compile({.path = "/my kernel.cu", .source = source}));
             FAIL() << source;
-        } catch (const CompileError& error) {
+        } catch (const ptx::CompileError& error) {
             ASSERT_FALSE(error.diagnostics().empty()) << error.what();
             EXPECT_EQ(error.diagnostics()[0].file, "my kernel.cu");
             EXPECT_EQ(error.diagnostics()[0].line, 2);
@@ -40,4 +41,4 @@ TEST(Compile, ErrorsHaveTheirFileAndLine) {
 }
 
 }  // namespace
-}  // namespace gridlens::ptx
+}  // namespace gridlens::toolchain

@@ -3,7 +3,6 @@
 #include <algorithm>
 #include <set>
 
-#include "ptx/assemble.hpp"
 #include "ptx/names.hpp"
 #include "ptx/origins.hpp"
 #include "ptx/print.hpp"
@@ -15,6 +14,8 @@ namespace {
 
 constexpr const char* varied = R"(#include <cassert>
 #include <cstdio>
+
+#include "engine/toolchain.hpp"
 __device__ int twice(int x) { return 2 * x; }
 __device__ __noinline__ int depth(int x) { return x < 2 ? 1 : depth(x - 1) + depth(x - 2); }
 __device__ int (*table[2])(int) = {twice, depth};
@@ -43,12 +44,12 @@ std::vector<Instruction> instructions(const Function& function, std::string_view
 TEST(Parse, PrintedPtxAssemblesToTheSameKernel) {
     const std::string original = test::ptx_of(varied);
     const std::string printed = print(parse(original));
-    const KernelResources resources = assemble(printed, 90).resources.at("_Z6variedPdi");
-    EXPECT_EQ(resources, assemble(original, 90).resources.at("_Z6variedPdi"));
+    const KernelResources resources = toolchain::resources_of(printed, "_Z6variedPdi", 90).value();
+    EXPECT_EQ(resources, toolchain::resources_of(original, "_Z6variedPdi", 90));
     EXPECT_EQ(resources.shared_bytes, 256U);
     EXPECT_GT(resources.registers, 8U);
     EXPECT_EQ(print(parse(printed)), printed);
-    EXPECT_FALSE(assemble(print(parse(test::ptx_of(varied, true))), 90).cubin.empty());
+    EXPECT_TRUE(toolchain::resources_of(print(parse(test::ptx_of(varied, true))), "_Z6variedPdi", 90));
 }
 
 TEST(Parse, BlamesInlinedHeaderCodeOnTheUsersLine) {

@@ -8,8 +8,9 @@
 
 #include "core/files.hpp"
 #include "core/presets.hpp"
+#include "core/text.hpp"
 #include "emulator/emulator.hpp"
-#include "gpu/engine.hpp"
+#include "engine/gpu_engine.hpp"
 #include "support/kernels.hpp"
 
 namespace gridlens::test {

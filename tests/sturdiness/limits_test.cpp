@@ -7,6 +7,7 @@
 #include "capture/archive.hpp"
 #include "cli/command.hpp"
 #include "data/npy.hpp"
+#include "toolchain/process.hpp"
 
 namespace gridlens::test {
 namespace {

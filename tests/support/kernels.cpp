@@ -3,8 +3,7 @@
 #include <algorithm>
 
 #include "core/system.hpp"
-#include "ptx/assemble.hpp"
-#include "ptx/compile.hpp"
+#include "engine/toolchain.hpp"
 #include "ptx/names.hpp"
 #include "ptx/parse.hpp"
 
@@ -16,7 +15,7 @@ std::filesystem::path test_file(const std::string& relative) {
 }
 
 std::string ptx_of(const std::string& source, bool as_written, const std::vector<std::string>& options) {
-    return ptx::compile({"/test.cu", source, 90, as_written, options});
+    return toolchain::compile({"/test.cu", source, 90, as_written, options});
 }
 
 Value buffer(const std::string& name, const Layout& layout, std::span<const std::byte> contents) {
@@ -35,7 +34,7 @@ Job make_job(const std::string& ptx, const Launch& launch, const std::vector<Val
     });
     require(entry != job.module->functions.end() && entry->parameters.size() == arguments.size());
     job.kernel = {.name = ptx::source_name(entry->name), .entry = entry->name, .source_name = "test.cu", .ptx = ptx};
-    job.kernel.resources = ptx::assemble(ptx, 90).resources.at(entry->name);
+    job.kernel.resources = toolchain::resources_of(ptx, entry->name, 90).value();
 
     const auto offsets = ptx::parameter_offsets(*entry);
     job.parameters.resize(offsets.back());

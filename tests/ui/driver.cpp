@@ -7,7 +7,7 @@
 
 #include "render/screenshot.hpp"
 #include "support/kernels.hpp"
-#include "ui/landmarks.hpp"
+#include "ui/widgets/landmarks.hpp"
 
 namespace gridlens::test {
 

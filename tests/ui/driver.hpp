@@ -7,7 +7,7 @@
 
 #include "data/buffer.hpp"
 #include "render/palette.hpp"
-#include "ui/application.hpp"
+#include "ui/shell/application.hpp"
 
 namespace gridlens::test {
 

@@ -5,8 +5,8 @@
 #include "data/image.hpp"
 #include "support/errors.hpp"
 #include "support/kernels.hpp"
-#include "ui/commands.hpp"
 #include "ui/driver.hpp"
+#include "ui/shell/commands.hpp"
 
 namespace gridlens::test {
 namespace {

@@ -3,11 +3,11 @@
 #include "core/files.hpp"
 #include "core/limits.hpp"
 #include "driver.hpp"
+#include "engine/gpu_engine.hpp"
 #include "gpu/cuda/context.hpp"
-#include "gpu/engine.hpp"
 #include "support/errors.hpp"
 #include "support/kernels.hpp"
-#include "ui/panel.hpp"
+#include "ui/shell/panel.hpp"
 
 namespace gridlens::test {
 namespace {

@@ -3,7 +3,7 @@
 #include "core/files.hpp"
 #include "support/errors.hpp"
 #include "ui/driver.hpp"
-#include "ui/panels.hpp"
+#include "ui/shell/panels.hpp"
 
 namespace gridlens::test {
 namespace {

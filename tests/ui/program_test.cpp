@@ -1,4 +1,4 @@
-#include "runtime/record.hpp"
+#include "engine/program_record.hpp"
 #include "support/kernels.hpp"
 #include "ui/driver.hpp"
 

@@ -65,10 +65,10 @@ void lower_cp(Lowering& l) {
     l.b.effect(store);
 }
 
-constexpr std::array opcodes{Opcode{"cp", lower_cp}};
+constexpr std::array async_copies_table{Opcode{"cp", lower_cp}};
 
 }  // namespace
 
-std::span<const Opcode> async_copy_opcodes() { return opcodes; }
+std::span<const Opcode> async_copy_opcodes() { return async_copies_table; }
 
 }  // namespace gridlens::emulator

@@ -101,10 +101,10 @@ void lower_atomic(Lowering& l) {
     for (std::size_t i = 0; i < targets.size(); ++i) l.write(targets[i], found[i], whole);
 }
 
-constexpr std::array opcodes{Opcode{"atom", lower_atomic}, Opcode{"red", lower_atomic}};
+constexpr std::array atomics_table{Opcode{"atom", lower_atomic}, Opcode{"red", lower_atomic}};
 
 }  // namespace
 
-std::span<const Opcode> atomic_opcodes() { return opcodes; }
+std::span<const Opcode> atomic_opcodes() { return atomics_table; }
 
 }  // namespace gridlens::emulator

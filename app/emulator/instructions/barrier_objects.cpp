@@ -50,10 +50,10 @@ void lower_mbarrier(Lowering& l) {
     }
 }
 
-constexpr std::array opcodes{Opcode{"mbarrier", lower_mbarrier}};
+constexpr std::array barrier_objects_table{Opcode{"mbarrier", lower_mbarrier}};
 
 }  // namespace
 
-std::span<const Opcode> barrier_object_opcodes() { return opcodes; }
+std::span<const Opcode> barrier_object_opcodes() { return barrier_objects_table; }
 
 }  // namespace gridlens::emulator

@@ -64,7 +64,7 @@ void lower_fence(Lowering& l) {
     l.b.effect({.run = fence, .immediate = static_cast<s64>(take_scope(l))});
 }
 
-constexpr std::array opcodes{
+constexpr std::array barriers_table{
     Opcode{"bar", lower_barrier},
     Opcode{"barrier", lower_barrier},
     Opcode{"membar", lower_fence},
@@ -73,6 +73,6 @@ constexpr std::array opcodes{
 
 }  // namespace
 
-std::span<const Opcode> barrier_opcodes() { return opcodes; }
+std::span<const Opcode> barrier_opcodes() { return barriers_table; }
 
 }  // namespace gridlens::emulator

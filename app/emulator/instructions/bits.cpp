@@ -189,7 +189,7 @@ void lower_prmt(Lowering& l) {
     l.out(l.b.map(permute, l.in(1, types::b32), l.in(2, types::b32), selectors), types::b32);
 }
 
-constexpr std::array opcodes{
+constexpr std::array bits_table{
     Opcode{"and", lower_logic<Logic::both>},
     Opcode{"or", lower_logic<Logic::either>},
     Opcode{"xor", lower_logic<Logic::one>},
@@ -213,6 +213,6 @@ constexpr std::array opcodes{
 
 }  // namespace
 
-std::span<const Opcode> bit_opcodes() { return opcodes; }
+std::span<const Opcode> bit_opcodes() { return bits_table; }
 
 }  // namespace gridlens::emulator

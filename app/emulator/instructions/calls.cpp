@@ -136,11 +136,11 @@ void lower_call(Lowering& l) {
     for (const ptx::Operand& result : l.operand(0).items) results.receive(result);
 }
 
-constexpr std::array opcodes{Opcode{"call", lower_call}, Opcode{"alloca", lower_alloca}};
+constexpr std::array calls_table{Opcode{"call", lower_call}, Opcode{"alloca", lower_alloca}};
 
 }  // namespace
 
-std::span<const Opcode> call_opcodes() { return opcodes; }
+std::span<const Opcode> call_opcodes() { return calls_table; }
 
 void enter_function(Lowering& l) {
     if (l.scope.function.is_entry) return;

@@ -172,7 +172,7 @@ void lower_elect(Lowering& l) {
     write_pair(l, leader, l.negate(is_set(l, l.logic(Lowering::Logic::one, leader, read_special(l, "%laneid")))));
 }
 
-constexpr std::array opcodes{
+constexpr std::array collectives_table{
     Opcode{"shfl", lower_shfl},
     Opcode{"vote", lower_vote},
     Opcode{"match", lower_match},
@@ -183,7 +183,7 @@ constexpr std::array opcodes{
 
 }  // namespace
 
-std::span<const Opcode> collective_opcodes() { return opcodes; }
+std::span<const Opcode> collective_opcodes() { return collectives_table; }
 
 Op meeting(Lowering& l, WarpSync kind, Reg members, Reg value, Handler result) {
     const Handler run = value == Reg{}                         ? vectorised<offer<void>>()

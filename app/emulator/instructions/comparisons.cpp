@@ -104,11 +104,11 @@ void lower_testp(Lowering& l) {
     l.out(l.b.test(false, [](u32 x, u32 y) { return (x & y) != 0; }, found, l.b.word(wanted)), types::pred);
 }
 
-constexpr std::array opcodes{Opcode{"setp", lower_setp}, Opcode{"set", lower_set}, Opcode{"selp", lower_selp},
-                             Opcode{"slct", lower_slct}, Opcode{"testp", lower_testp}};
+constexpr std::array comparisons_table{Opcode{"setp", lower_setp}, Opcode{"set", lower_set}, Opcode{"selp", lower_selp},
+                                       Opcode{"slct", lower_slct}, Opcode{"testp", lower_testp}};
 
 }  // namespace
 
-std::span<const Opcode> comparison_opcodes() { return opcodes; }
+std::span<const Opcode> comparison_opcodes() { return comparisons_table; }
 
 }  // namespace gridlens::emulator

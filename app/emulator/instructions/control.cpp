@@ -77,7 +77,7 @@ void ignore(Lowering& l) {
     for (const std::string& modifier : l.instruction.modifiers) l.take(modifier);
 }
 
-constexpr std::array opcodes{
+constexpr std::array control_table{
     Opcode{"bra", lower_bra},
     Opcode{"brx", lower_brx},
     Opcode{"ret", lower_ret},
@@ -95,7 +95,7 @@ constexpr std::array opcodes{
 
 }  // namespace
 
-std::span<const Opcode> control_opcodes() { return opcodes; }
+std::span<const Opcode> control_opcodes() { return control_table; }
 
 const Op* jump_handler(const Op* op, Warp& warp) { return warp.jump(op, op + op->taken); }
 

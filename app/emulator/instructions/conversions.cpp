@@ -152,10 +152,10 @@ void lower_cvt(Lowering& l) {
     }
 }
 
-constexpr std::array opcodes{Opcode{"cvt", lower_cvt}};
+constexpr std::array conversions_table{Opcode{"cvt", lower_cvt}};
 
 }  // namespace
 
-std::span<const Opcode> conversion_opcodes() { return opcodes; }
+std::span<const Opcode> conversion_opcodes() { return conversions_table; }
 
 }  // namespace gridlens::emulator

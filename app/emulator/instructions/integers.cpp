@@ -203,7 +203,7 @@ void lower_packed_distance(Lowering& l) {
     l.out(result, types::b32);
 }
 
-constexpr std::array opcodes{
+constexpr std::array integers_table{
     Opcode{"vabsdiff2", lower_packed_distance},
     Opcode{"vabsdiff4", lower_packed_distance},
     Opcode{"add", lower_sum},
@@ -228,6 +228,6 @@ constexpr std::array opcodes{
 
 }  // namespace
 
-std::span<const Opcode> integer_opcodes() { return opcodes; }
+std::span<const Opcode> integer_opcodes() { return integers_table; }
 
 }  // namespace gridlens::emulator

@@ -110,11 +110,11 @@ void lower_st(Lowering& l) {
     }
 }
 
-constexpr std::array opcodes{Opcode{"ld", lower_ld}, Opcode{"ldu", lower_ld}, Opcode{"st", lower_st}};
+constexpr std::array memory_table{Opcode{"ld", lower_ld}, Opcode{"ldu", lower_ld}, Opcode{"st", lower_st}};
 
 }  // namespace
 
-std::span<const Opcode> memory_opcodes() { return opcodes; }
+std::span<const Opcode> memory_opcodes() { return memory_table; }
 
 Space take_space(Lowering& l) {
     if (l.take("global")) return Space::global;

@@ -76,7 +76,7 @@ void lower_createpolicy(Lowering& l) {
     l.out(l.b.constant(Width::doubleword, 0), types::b64);
 }
 
-constexpr std::array opcodes{
+constexpr std::array moves_table{
     Opcode{"mov", lower_mov},
     Opcode{"cvta", lower_cvta},
     Opcode{"isspacep", lower_isspacep},
@@ -85,6 +85,6 @@ constexpr std::array opcodes{
 
 }  // namespace
 
-std::span<const Opcode> move_opcodes() { return opcodes; }
+std::span<const Opcode> move_opcodes() { return moves_table; }
 
 }  // namespace gridlens::emulator

@@ -116,11 +116,11 @@ void lower_sqrt(Lowering& l) {
     lower_real<1>(l, [&]<typename T>(T, Reg x) { return l.b.map([](T p) { return canonical(std::sqrt(p)); }, x); });
 }
 
-void lower_neg(Lowering& l) {
+void lower_real_neg(Lowering& l) {
     lower_real<1>(l, [&]<typename T>(T, Reg x) { return l.b.map([](T p) { return canonical(-p); }, x); });
 }
 
-void lower_abs(Lowering& l) {
+void lower_real_abs(Lowering& l) {
     lower_real<1>(l, [&]<typename T>(T, Reg x) { return l.b.map([](T p) { return canonical(std::abs(p)); }, x); });
 }
 
@@ -148,7 +148,7 @@ Reg extremum(Lowering& l, Reg x, Reg y) {
     return l.b.map([](T value, T p, T q) { return std::isunordered(p, q) ? canonical(p + q) : value; }, result, x, y);
 }
 
-void lower_extremum(Lowering& l) {
+void lower_real_extremum(Lowering& l) {
     if (l.operand_count() > 3) {
         lower_real<3>(l, [&]<typename T>(T, Reg x, Reg y, Reg z) { return extremum<T>(l, extremum<T>(l, x, y), z); });
     } else {
@@ -162,7 +162,7 @@ void lower_copysign(Lowering& l) {
     });
 }
 
-constexpr std::array opcodes{
+constexpr std::array reals_table{
     Opcode{"add", lower_binary<std::plus<>>},
     Opcode{"sub", lower_binary<std::minus<>>},
     Opcode{"mul", lower_binary<std::multiplies<>>},
@@ -172,10 +172,10 @@ constexpr std::array opcodes{
     Opcode{"rcp", lower_rcp},
     Opcode{"sqrt", lower_sqrt},
     Opcode{"rsqrt", lower_rsqrt},
-    Opcode{"neg", lower_neg},
-    Opcode{"abs", lower_abs},
-    Opcode{"min", lower_extremum},
-    Opcode{"max", lower_extremum},
+    Opcode{"neg", lower_real_neg},
+    Opcode{"abs", lower_real_abs},
+    Opcode{"min", lower_real_extremum},
+    Opcode{"max", lower_real_extremum},
     Opcode{"copysign", lower_copysign},
     Opcode{"sin", [](Lowering& l) { lower_library(l, [](auto x) { return std::sin(x); }); }},
     Opcode{"cos", [](Lowering& l) { lower_library(l, [](auto x) { return std::cos(x); }); }},
@@ -186,6 +186,6 @@ constexpr std::array opcodes{
 
 }  // namespace
 
-std::span<const Opcode> real_opcodes() { return opcodes; }
+std::span<const Opcode> real_opcodes() { return reals_table; }
 
 }  // namespace gridlens::emulator

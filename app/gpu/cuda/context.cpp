@@ -8,8 +8,8 @@
 #include <string_view>
 #include <thread>
 
+#include "engine/gpu_engine.hpp"
 #include "gpu/cuda/device_code.hpp"
-#include "gpu/engine.hpp"
 
 namespace gridlens::gpu {
 namespace {

@@ -3,13 +3,14 @@
 #include <algorithm>
 #include <cstddef>
 
+#include "engine/toolchain.hpp"
 #include "gpu/cuda/context.hpp"
 #include "gpu/cuda/device_code.hpp"
 #include "gpu/cuda/device_memory.hpp"
 #include "gpu/cuda/library.hpp"
 #include "gpu/probes/cells.hpp"
 #include "gpu/register_limit.hpp"
-#include "ptx/assemble.hpp"
+#include "ptx/versions.hpp"
 
 namespace gridlens::gpu {
 namespace {
@@ -58,10 +59,11 @@ private:
 const Device& CudaProcessor::device() const { return Context::get().device(); }
 
 std::unique_ptr<Program> CudaProcessor::load(const std::string& ptx, const Job& job, bool deep_stack) {
-    ptx::Assembly assembly =
-        ptx::assemble(ptx, ptx::architecture_for(device()), register_limit(device(), job.kernel.resources));
+    std::string cubin = toolchain::cubin_of(ptx, ptx::architecture_for(device()),
+                                            register_limit(device(), job.kernel.resources), CUDART_VERSION)
+                            .value();
     if (deep_stack) check(cudaDeviceSetLimit(cudaLimitStackSize, recursion_stack_bytes));
-    return std::make_unique<CudaProgram>(std::move(assembly.cubin), job.kernel.entry, time_ns_);
+    return std::make_unique<CudaProgram>(std::move(cubin), job.kernel.entry, time_ns_);
 }
 
 SharedMemory CudaProcessor::uninitialized(std::size_t size) { return std::make_shared<DeviceMemory>(size); }

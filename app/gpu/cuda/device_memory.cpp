@@ -2,8 +2,8 @@
 
 #include <algorithm>
 
+#include "engine/gpu_engine.hpp"
 #include "gpu/cuda/context.hpp"
-#include "gpu/engine.hpp"
 
 namespace gridlens::gpu {
 

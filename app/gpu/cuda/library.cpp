@@ -4,6 +4,7 @@
 
 #include <vector>
 
+#include "core/text.hpp"
 #include "gpu/cuda/context.hpp"
 
 namespace gridlens::gpu {

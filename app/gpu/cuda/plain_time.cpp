@@ -6,14 +6,15 @@
 #include <numeric>
 #include <vector>
 
+#include "engine/gpu_engine.hpp"
+#include "engine/toolchain.hpp"
 #include "gpu/cuda/context.hpp"
 #include "gpu/cuda/device_code.hpp"
 #include "gpu/cuda/device_memory.hpp"
 #include "gpu/cuda/library.hpp"
-#include "gpu/engine.hpp"
 #include "gpu/probes/plan.hpp"
-#include "ptx/assemble.hpp"
 #include "ptx/print.hpp"
+#include "ptx/versions.hpp"
 
 namespace gridlens::gpu {
 namespace {
@@ -92,8 +93,10 @@ double time_plain_kernel(Processor& processor, const Job& job, const Survey& sur
     refuse_addresses_in_data(job);
 
     progress.begin("Timing");
-    const Library library(ptx::assemble(ptx::print(*job.module), ptx::architecture_for(processor.device())).cubin,
-                          job.kernel.entry);
+    const Library library(
+        toolchain::cubin_of(ptx::print(*job.module), ptx::architecture_for(processor.device()), 0, CUDART_VERSION)
+            .value(),
+        job.kernel.entry);
     const Plan plan = plan_probes(survey, job, Guards::quick);
     std::vector<SharedMemory> held;
     std::vector<double> times;

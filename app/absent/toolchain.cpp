@@ -1,0 +1,37 @@
+#include "engine/toolchain.hpp"
+
+#include "core/error.hpp"
+
+namespace gridlens::toolchain {
+namespace {
+
+[[noreturn]] void refuse_to_compile() {
+    throw Error(
+        "this gridlens was built without nvcc, so it cannot compile CUDA: open the .ptx file that `nvcc -ptx "
+        "-lineinfo` "
+        "makes of the kernel, or a capture of it. Examples and lessons work as they are",
+        "source");
+}
+
+}  // namespace
+
+std::string compile(const CompileRequest& /*request*/, const std::stop_token& /*stop*/) { refuse_to_compile(); }
+
+std::optional<KernelResources> resources_of(std::string_view /*ptx*/, const std::string& /*entry*/,
+                                            int /*architecture*/, int /*register_limit*/,
+                                            const std::stop_token& /*stop*/) {
+    return std::nullopt;
+}
+
+std::optional<std::string> cubin_of(std::string_view /*ptx*/, int /*architecture*/, int /*register_limit*/,
+                                    int /*driver_version*/) {
+    return std::nullopt;
+}
+
+std::string describe() { refuse_to_compile(); }
+
+Capture run_in_child(const Job& /*job*/, Progress& /*progress*/) {
+    throw Error("the launch needs a process of its own, and this gridlens was built to start none");
+}
+
+}  // namespace gridlens::toolchain

@@ -1,0 +1,33 @@
+#pragma once
+
+#include <functional>
+#include <memory>
+#include <string>
+#include <vector>
+
+#include "core/progress.hpp"
+#include "engine/program_record.hpp"
+#include "engine/toolchain.hpp"
+
+// All that the other layers know of whole programs. runtime/ defines it, or absent/ in a build without that folder.
+namespace gridlens::runtime {
+
+struct Plan {
+    std::vector<toolchain::CompileRequest> files;
+    /// Gives `sources`; it is called while the host code is being built.
+    std::function<std::vector<std::shared_ptr<const CompiledSource>>()> open_sources;
+    std::vector<std::shared_ptr<const CompiledSource>> sources;  ///< One for each file, in order.
+    std::vector<std::string> arguments;
+    EngineKind engine = EngineKind::emulator;
+    Device device;
+    std::function<Capture(const Job&)> launch;
+    double time_limit_s = 10;  ///< For each launch.
+    std::uint32_t keep = 3;    ///< Launches of each kernel.
+    bool collect_output = false;
+};
+
+/// Builds the program, runs it and carries out its CUDA calls. If it crashes or is stopped, the record has what it did
+/// till then.
+[[nodiscard]] ProgramRecord run(Plan plan, Progress& progress);
+
+}  // namespace gridlens::runtime

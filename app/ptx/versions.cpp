@@ -1,0 +1,68 @@
+#include "ptx/versions.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <array>
+#include <climits>
+
+#include "core/text.hpp"
+
+namespace gridlens::ptx {
+namespace {
+
+struct Architecture {
+    int number, first_release;
+};
+
+constexpr auto architectures = std::to_array<Architecture>({{75, 10000},
+                                                            {80, 11000},
+                                                            {86, 11010},
+                                                            {87, 11040},
+                                                            {89, 11080},
+                                                            {90, 11080},
+                                                            {100, 12080},
+                                                            {103, 12090},
+                                                            {110, 13000},
+                                                            {120, 12080},
+                                                            {121, 12090}});
+
+/// PTX is four major versions behind CUDA. CUDA 12.6 brought none, so the rest of that line is one minor behind too.
+std::pair<int, int> newest_version(int cuda_version) {
+    const int major = cuda_version / 1000, minor = cuda_version % 1000 / 10;
+    return {major - 4, major == 12 && minor > 5 ? minor - 1 : minor};
+}
+
+}  // namespace
+
+int architecture_for(const Device& device) {
+    return architecture_within(std::max(device.capability(), architectures.front().number), INT_MAX);
+}
+
+int architecture_within(int architecture, int cuda_version) {
+    int newest = architectures.front().number;
+    for (const auto& [number, first_release] : architectures) {
+        if (number <= architecture && first_release <= cuda_version) newest = number;
+    }
+    return newest;
+}
+
+std::string within_cuda(std::string_view ptx, int cuda_version) {
+    constexpr std::string_view directive = ".version";
+    const std::pair newest = newest_version(cuda_version);
+    std::string text(ptx);
+    for (std::size_t start = 0, end = 0; start < ptx.size(); start = end + 1) {
+        end = std::min(ptx.find('\n', start), ptx.size());
+        const std::string_view line = trim(ptx.substr(start, end - start));
+        if (!line.starts_with(directive)) continue;
+        const std::string_view stated = split(trim(line.substr(directive.size())), " \t/").front();
+        const auto parts = split(stated, ".");
+        if (std::pair(parse_number<int>(parts.front()).value_or(0), parse_number<int>(parts.back()).value_or(0)) >
+            newest)
+            text.replace(stated.data() - ptx.data(), stated.size(), fmt::format("{}.{}", newest.first, newest.second));
+        break;
+    }
+    return text;
+}
+
+}  // namespace gridlens::ptx

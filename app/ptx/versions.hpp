@@ -1,0 +1,21 @@
+#pragma once
+
+#include <string>
+#include <string_view>
+
+#include "core/device.hpp"
+
+// What each release of CUDA knows. Its version is as cuDriverGetVersion gives it: 12040 for 12.4.
+namespace gridlens::ptx {
+
+/// The architecture to compile for: the device's own, or the oldest that CUDA 13 knows.
+[[nodiscard]] int architecture_for(const Device& device);
+
+/// The newest architecture up to this one that the release knows.
+[[nodiscard]] int architecture_within(int architecture, int cuda_version);
+
+/// With its .version lowered to the release's, if it is higher. nvcc puts its own version on all that it writes, and an
+/// older assembler refuses that, though it would take nearly every kernel. It still refuses an instruction that is new.
+[[nodiscard]] std::string within_cuda(std::string_view ptx, int cuda_version);
+
+}  // namespace gridlens::ptx

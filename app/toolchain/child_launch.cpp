@@ -1,0 +1,23 @@
+#include "capture/capture_file.hpp"
+#include "core/files.hpp"
+#include "core/system.hpp"
+#include "core/text.hpp"
+#include "engine/job_file.hpp"
+#include "engine/toolchain.hpp"
+#include "toolchain/process.hpp"
+
+namespace gridlens::toolchain {
+
+Capture run_in_child(const Job& job, Progress& progress) {
+    constexpr double seconds_to_start = 120;
+    const TemporaryDirectory folder;
+    const std::filesystem::path asked = folder.path() / "job", answer = folder.path() / "capture";
+    save_job(asked, job);
+    const ProcessResult result =
+        run_process({executable_path().replace_filename("gridlens"), std::string(child_command), asked, answer},
+                    progress.stop_token(), std::chrono::duration<double>(job.time_limit_s + seconds_to_start));
+    if (!exists(answer)) throw Error(result.timed_out ? "it did not end" : std::string(trim(result.errors)));
+    return *load_capture(answer).capture;
+}
+
+}  // namespace gridlens::toolchain

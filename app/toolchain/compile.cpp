@@ -1,0 +1,102 @@
+#include <fmt/format.h>
+#include <fmt/ranges.h>
+
+#include <algorithm>
+#include <iterator>
+
+#include "core/text.hpp"
+#include "engine/toolchain.hpp"
+#include "ptx/diagnostics.hpp"
+#include "toolchain/assembler.hpp"
+#include "toolchain/cache.hpp"
+#include "toolchain/nvcc.hpp"
+#include "toolchain/process.hpp"
+#include "toolchain/staging.hpp"
+
+namespace gridlens::toolchain {
+namespace {
+
+namespace fs = std::filesystem;
+
+std::string file_digest(const fs::path& path) {
+    std::error_code unreadable;
+    return fs::is_regular_file(path, unreadable) ? digest(read_file(path)) : "gone";
+}
+
+/// A line of "digest path" for each header in a make rule, except the toolkit's own and the staged files.
+std::string header_digests(const Staging& staging, const fs::path& toolkit) {
+    const std::string rule = read_file(staging.file("gridlens.d"));
+    std::string lines;
+    const auto entries = split(rule, "\n");
+    for (std::string_view entry : std::span(entries).subspan(1)) {
+        if (entry.ends_with('\\')) entry.remove_suffix(1);
+        std::string path(trim(entry));
+        std::erase(path, '\\');
+        const bool of_toolkit = path.starts_with((toolkit / "").string());
+        const std::string ours = staging.file("");
+        if (path.empty() || (of_toolkit && !path.starts_with(ours))) continue;
+        path = staging.restore_names(path);
+        if (path.starts_with(ours)) continue;
+        lines += fmt::format("{} {}\n", file_digest(path), path);
+    }
+    return lines;
+}
+
+/// An entry is its header digests, a zero byte, then the PTX.
+std::optional<std::string> cached_ptx(const std::string& key) {
+    const auto entry = read_cache(key);
+    if (!entry) return std::nullopt;
+    const std::size_t end = entry->find('\0');
+    for (const std::string_view line : split(std::string_view(*entry).substr(0, end), "\n")) {
+        if (!line.empty() && !line.starts_with(file_digest(line.substr(line.find(' ') + 1)))) return std::nullopt;
+    }
+    return entry->substr(end + 1);
+}
+
+/// Takes this machine's folders out of the names of files, since captures carry the PTX.
+std::string portable(std::string_view ptx) {
+    std::string text;
+    for (std::string_view line : split(ptx, "\n")) {
+        if (const std::size_t slash = line.rfind('/'); line.starts_with("\t.file\t") && slash != std::string::npos) {
+            text += line.substr(0, line.find('"') + 1);
+            line.remove_prefix(slash + 1);
+        }
+        text.append(line) += '\n';
+    }
+    text.pop_back();
+    return text;
+}
+
+}  // namespace
+
+std::string compile(const CompileRequest& request, const std::stop_token& stop) {
+    const fs::path nvcc = nvcc_path();
+    std::vector<std::string> options{"-ptx", fmt::format("-arch=sm_{}", known_architecture(request.architecture)),
+                                     request.as_written ? "-G" : "-lineinfo"};
+    options.insert(options.end(), request.options.begin(), request.options.end());
+
+    std::vector<std::string> folders;
+    folders.reserve(request.include_directories.size());
+    for (const std::string& folder : request.include_directories) folders.push_back(fs::absolute(folder));
+    const std::string key =
+        digest(fmt::format("{} {} {:?} {} {} {}\n{}", nvcc.string(),
+                           fs::last_write_time(nvcc).time_since_epoch().count(), fs::absolute(request.path).string(),
+                           options, folders, request.defines, request.source)) +
+        ".ptx";
+    if (auto ptx = cached_ptx(key)) return std::move(*ptx);
+
+    const Staging staging(request);
+    const fs::path output = staging.file("gridlens.ptx");
+    options.insert(options.end(), {"-MMD", "-MF", staging.file("gridlens.d"), "-o", output});
+    std::ranges::copy(staging.arguments(), std::back_inserter(options));
+    const ProcessResult result = run_nvcc(options, stop);
+    if (result.status != 0) {
+        throw ptx::CompileError(fmt::format("{} does not compile:\n{}", request.path.string(),
+                                            staging.restore_names(result.output + result.errors)));
+    }
+    std::string ptx = portable(read_file(output));
+    write_cache(key, header_digests(staging, nvcc.parent_path().parent_path()) + '\0' + ptx);
+    return ptx;
+}
+
+}  // namespace gridlens::toolchain

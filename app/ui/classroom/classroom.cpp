@@ -1,0 +1,82 @@
+#include "ui/classroom/classroom.hpp"
+
+#include "ui/shell/context.hpp"
+
+namespace gridlens::ui {
+
+void Classroom::open(Context& context, const std::filesystem::path& file) {
+    try {
+        Lesson lesson = read_lesson(file);
+        if (!player_) {
+            own_tabs_ = {context.settings.view, context.settings.dock, context.settings.dock_open};
+            engine_ = context.workspace.setup().engine;
+        }
+        watch_ = std::make_unique<FileWatch>(lesson.file, context.workspace.waker());
+        player_ = std::make_unique<Player>(context.workspace, std::move(lesson), engine_);
+        context.view.offer_lesson = false;
+    } catch (const Error& error) {
+        context.workspace.notice = {error.what(), true};
+    }
+    library_.reset();  // Last, since `file` may be one of its own.
+}
+
+void Classroom::close(Context& context) {
+    if (!player_) return;
+    player_.reset();
+    watch_.reset();
+    context.settings.view = own_tabs_.view;
+    context.settings.dock = own_tabs_.dock;
+    context.settings.dock_open = own_tabs_.dock_open;
+    context.view.dock_maximised = context.view.code_only = false;
+    context.view.overlays.erase("guess");
+    context.view.excerpt = {};
+}
+
+void Classroom::update(Context& context) {
+    if (!player_) return;
+    if (watch_->changed()) {
+        try {
+            player_->replace(read_lesson(player_->lesson().file));
+            context.workspace.notice.reset();
+        } catch (const Error& error) {
+            context.workspace.notice = {error.what(), true};
+        }
+    }
+    if (player_->update()) set_views(context);
+    if (!player_->strayed()) return;
+    context.view.overlays.erase("guess");
+    context.view.code_only = false;
+    const Run* run = context.workspace.current();
+    if (!run || run->capture().kernel.source != context.view.excerpt.source) context.view.excerpt = {};
+}
+
+void Classroom::set_views(Context& context) {
+    const Stage& stage = player_->stage();
+    const Shown& shown = *player_->shown();
+    ViewState& view = context.view;
+    context.show_only(stage.views);
+    view.fit_all();
+    view.colouring = stage.colouring;
+    view.buffer = stage.setup.shown;
+    view.before = stage.moment.before;
+    view.slice = stage.moment.slice;
+    view.corner = stage.moment.zoom;
+    view.cubes = stage.cubes;
+    view.pattern = stage.pattern;
+    view.line = shown.line;
+    view.reveal = static_cast<bool>(shown.selection);
+    view.excerpt = {shown.run.capture().kernel.source, player_->code().value_or(LineRange{}), shown.line};
+
+    view.overlays.erase("guess");
+    const Selection& picked = player_->picked();
+    if (picked.element && picked.element != shown.selection.element)
+        view.overlays["guess"] = {"your pick", picked.buffer, render::several_writers_colour, {picked.element->value}};
+    typed.clear();
+}
+
+const std::vector<LessonEntry>& Classroom::library() {
+    if (!library_) library_ = list_lessons();
+    return *library_;
+}
+
+}  // namespace gridlens::ui

@@ -1,0 +1,38 @@
+#pragma once
+
+#include <filesystem>
+#include <memory>
+#include <optional>
+
+#include "ui/classroom/figure.hpp"
+
+namespace gridlens::ui {
+
+/// Asks what a picture or an animation of the views on show should be like, and then makes it.
+class ExportDialog {
+public:
+    /// Call in each of the window's frames. ImGui::OpenPopup("export") opens it.
+    void draw(Context& context);
+
+    /// Call between the window's frames. It draws one picture at most, so the window stays alive.
+    void work(Context& context, Panels& panels);
+    [[nodiscard]] bool working() const { return job_.has_value(); }
+
+private:
+    void draw_choices(Context& context);
+    void draw_progress();
+    void ask_for_file(Context& context, bool animated);
+
+    struct Job {
+        std::filesystem::path file;
+        bool animated = false, announced = false, stopped = false;
+        std::unique_ptr<Figure> figure;
+        Filming filming;
+    };
+
+    FigureOptions options_{.size = {1920, 1080}};
+    std::size_t which_ = 0;
+    std::optional<Job> job_;
+};
+
+}  // namespace gridlens::ui

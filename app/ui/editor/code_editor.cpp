@@ -1,0 +1,151 @@
+#include "ui/editor/code_editor.hpp"
+
+#include <fmt/format.h>
+#include <imgui_internal.h>
+#include <imgui_stdlib.h>
+
+#include <algorithm>
+
+#include "core/text.hpp"
+#include "ui/editor/syntax.hpp"
+#include "ui/widgets/fields.hpp"
+
+namespace gridlens::ui {
+namespace {
+
+constexpr std::size_t longest_line = 2000;
+
+/// ImGui's text field has no spacing between its lines.
+float line_height() { return px(code_font.size); }
+ImVec2 padding() { return {px(4), px(4)}; }
+
+}  // namespace
+
+void CodeEditor::read(const std::string& text) {
+    if (text == text_ && measured_at_ == ui_scale()) return;
+    text_ = text;
+    measured_at_ = ui_scale();
+    lines_.clear();
+    bool in_comment = false;
+    for (const std::string_view line : split(text_, "\n")) {
+        lines_.push_back({static_cast<std::size_t>(line.data() - text_.data()), line.size(), in_comment});
+        if (line.find('*') != std::string_view::npos) static_cast<void>(tokens_of(line, in_comment));
+    }
+    widest_ = text_size(text_, code_font).x;
+}
+
+void CodeEditor::draw(Rect rect, std::string& text, const std::string& identity, const Look& look) {
+    read(text);
+    Pen(rect).fill(rect, theme().canvas);
+    const Rect gutter =
+        rect.cut_left(text_size(fmt::to_string(std::max<std::size_t>(lines_.size(), 10)), code_font).x + px(32));
+    const Rect counts = rect.cut_right(look.counts ? CountColumns(look.marks).width() : 0);
+    float top = 0;
+    {
+        const Region region("text", rect, {}, ImGuiWindowFlags_HorizontalScrollbar);
+        const ImVec2 origin = ImGui::GetCursorScreenPos() + padding();
+        const ImRect inside = ImGui::GetCurrentWindow()->InnerRect;
+        landmark("editor", {inside.Min, inside.Max});
+        top = origin.y;
+        ImGui::PushID(identity.c_str());
+        draw_field(text, inside.GetSize(), look.read_only);
+        ImGui::PopID();
+        draw_code_lines({inside.Min, inside.Max}, origin, look);
+        if (const int line = std::exchange(wanted_line_, 0); line > 0) {
+            const float y = padding().y + (line - 1) * line_height(), seen = y - ImGui::GetScrollY();
+            if (seen < 0 || seen > inside.GetHeight() - 3 * line_height())
+                ImGui::SetScrollY((line - std::floor(inside.GetHeight() / 3 / line_height())) * line_height());
+        }
+    }
+    draw_margins(gutter, counts, top, look);
+}
+
+/// The field is as large as its text, and the window around it scrolls: the field itself has no way to scroll across.
+void CodeEditor::draw_field(std::string& text, ImVec2 room, bool read_only) {
+    const ImGuiID id = ImGui::GetID("##code");
+    // In the field, Esc would take back all that has been typed.
+    if (ImGui::GetActiveID() == id && ImGui::IsKeyPressed(ImGuiKey_Escape)) ImGui::ClearActiveID();
+
+    const UseFont use(code_font);
+    ImGui::PushStyleColor(ImGuiCol_Text, 0);
+    ImGui::PushStyleColor(ImGuiCol_FrameBg, 0);
+    ImGui::PushStyleVar(ImGuiStyleVar_FramePadding, padding());
+    const ImVec2 needed{widest_ + px(28), (lines_.size() + 2) * line_height()};
+    ImGui::InputTextMultiline("##code", &text, ImMax(needed, room),
+                              ImGuiInputTextFlags_AllowTabInput | ImGuiInputTextFlags_NoHorizontalScroll |
+                                  (read_only ? ImGuiInputTextFlags_ReadOnly : 0));
+    ImGui::PopStyleVar();
+    ImGui::PopStyleColor(2);
+    read(text);
+
+    const ImGuiInputTextState* state = ImGui::GetActiveID() == id ? ImGui::GetInputTextState(id) : nullptr;
+    const int cursor = state ? std::min<int>(state->GetCursorPos(), text_.size()) : -1;
+    if (std::exchange(cursor_, cursor) == cursor || !state) return;
+    line_ = std::ranges::upper_bound(lines_, static_cast<std::size_t>(cursor), {}, &Line::start) - lines_.begin();
+    const std::size_t start = lines_[line_ - 1].start;
+    const ImVec2 at{text_size(std::string_view(text_).substr(start, cursor - start), code_font).x,
+                    (line_ - 1) * line_height()};
+    const ImVec2 reach = at + ImVec2(px(24), 2 * line_height()) - room;
+    ImGui::SetScrollX(std::min(std::max(ImGui::GetScrollX(), reach.x), at.x));
+    ImGui::SetScrollY(std::min(std::max(ImGui::GetScrollY(), reach.y), at.y));
+}
+
+std::pair<int, int> CodeEditor::visible_lines(Rect view, float top) const {
+    const auto line_at = [&](float y) { return static_cast<int>((y - top) / line_height()) + 1; };
+    return {std::max(line_at(view.min.y), 1), std::min<int>(line_at(view.max.y), lines_.size()) + 1};
+}
+
+Colour CodeEditor::tint_of(int line, const Look& look) const {
+    const auto notes = look.marks.notes.find(line);
+    const bool marked = line == look.marked_line;
+    if (notes != look.marks.notes.end())
+        return with_alpha(colour_of(notes->second[0].severity), marked ? 0.28F : 0.12F);
+    return marked ? with_alpha(theme().accent, 0.24F) : line == line_ ? with_alpha(theme().muted, 0.1F) : 0;
+}
+
+void CodeEditor::draw_code_lines(Rect view, ImVec2 origin, const Look& look) const {
+    const Pen pen(view);
+    const auto [first, end] = visible_lines(view, origin.y);
+    for (int number = first; number < end; ++number) {
+        const Line& line = lines_[number - 1];
+        const float y = origin.y + (number - 1) * line_height();
+        pen.fill({{view.min.x, y}, {view.max.x, y + line_height()}}, tint_of(number, look));
+        const float right =
+            draw_code(pen, {origin.x, y},
+                      std::string_view(text_).substr(line.start, std::min(line.length, longest_line)), line.in_comment);
+        const auto notes = look.marks.notes.find(number);
+        if (notes == look.marks.notes.end()) continue;
+        const LineNote& note = notes->second[0];
+        const float room = view.max.x - right - px(24);
+        if (room < px(60)) continue;
+        pen.text({right + px(16), y}, shortened(note.title == "compiler" ? note.message : note.title, small_font, room),
+                 colour_of(note.severity));
+    }
+}
+
+void CodeEditor::draw_margins(Rect gutter, Rect counts, float top, const Look& look) const {
+    const CountColumns columns(look.marks);
+    const Pen pen({gutter.min, counts.max});
+    if (counts.width() > 0) pen.fill(counts, mix(theme().canvas, theme().panel, 0.6F));
+    const auto [first, end] = visible_lines(gutter, top);
+    for (int number = first; number < end; ++number) {
+        const float y = top + (number - 1) * line_height();
+        const Rect left{{gutter.min.x, y}, {gutter.max.x, y + line_height()}},
+            right{{counts.min.x, y}, {counts.max.x, left.max.y}};
+        for (const Rect part : {left, right}) pen.fill(part, tint_of(number, look));
+        pen.text({left.max.x - px(8), y}, fmt::to_string(number),
+                 number == line_ ? theme().text : with_alpha(theme().muted, 0.7F), code_font, {1, 0});
+        if (look.counts) columns.draw_line(right, number);
+        if (number == look.marked_line) landmark(fmt::format("marked line {}", number), left);
+        if (!look.marks.notes.contains(number)) continue;
+
+        const std::vector<LineNote>& notes = look.marks.notes.at(number);
+        draw_severity(pen, {left.min.x + px(12), left.centre().y}, notes[0].severity);
+        for (const LineNote& note : notes) {
+            landmark(fmt::format("line {} {}", number, note.title), left);
+            if (pointer_in(left) && gutter.contains(ImGui::GetMousePos())) tooltip(note.message, note.title);
+        }
+    }
+}
+
+}  // namespace gridlens::ui

@@ -1,0 +1,197 @@
+#include <fmt/format.h>
+
+#include <algorithm>
+
+#include "capture/verdict.hpp"
+#include "core/text.hpp"
+#include "engine/wording.hpp"
+#include "ui/editor/check_tools.hpp"
+#include "ui/shell/panel.hpp"
+#include "ui/widgets/fields.hpp"
+
+namespace gridlens::ui {
+namespace {
+
+/// Empty for a finding about the launch as a whole, whose thread may not exist.
+std::optional<ThreadNumber> thread_of(const Finding& finding, const Launch& launch) {
+    const auto inside = [](Index3 at, Dim3 extent) { return at.x < extent.x && at.y < extent.y && at.z < extent.z; };
+    if (finding.kind == FindingKind::uncovered || !inside(finding.block, launch.grid) ||
+        !inside(finding.thread, launch.block))
+        return std::nullopt;
+    return launch.thread_at(finding.block, finding.thread);
+}
+
+/// The finding's element, if that lies in a captured buffer.
+std::optional<ElementNumber> element_of(const Finding& finding, const Capture& capture) {
+    const CapturedBuffer* buffer = capture.find_buffer(finding.buffer);
+    if (!buffer || !finding.element || static_cast<std::uint64_t>(*finding.element) >= buffer->layout.elements())
+        return std::nullopt;
+    return ElementNumber{static_cast<std::uint32_t>(*finding.element)};
+}
+
+std::string place_words(const Finding& finding, const Capture& capture) {
+    std::string words;
+    const auto add = [&](const std::string& part) { words += (words.empty() ? "" : "  ·  ") + part; };
+    if (const auto thread = thread_of(finding, capture.launch)) add(thread_words(capture.launch, *thread));
+    if (const auto element = element_of(finding, capture)) {
+        add(element_words(finding.buffer, capture.buffer(finding.buffer).layout, element->value));
+    } else if (finding.element) {
+        add(fmt::format("{}[{}]", finding.buffer, *finding.element));
+    }
+    if (finding.count > 1) add(counted(finding.count, "case"));
+    return words;
+}
+
+std::string as_sentence(std::string words) {
+    if (!words.empty()) words[0] = static_cast<char>(std::toupper(static_cast<unsigned char>(words[0])));
+    return words;
+}
+
+/// What is wrong or wasteful in the launch, each with its way to the picture, the source and the Warp view.
+class FindingsPanel : public Panel {
+public:
+    void update(Context& context) override {
+        const Run* run = context.workspace.current();
+        if (!run) return;
+        if (capture_.lock() != run->outcome.capture || analysis_ != run->analysis) read(context, *run);
+        if (chosen_ && context.workspace.selection != selected_) {
+            chosen_.reset();
+            context.view.line = 0;
+        }
+        if (!chosen_) context.view.overlays.erase("finding");
+        tools_.update(context.workspace);
+    }
+
+    [[nodiscard]] std::string badge(const Context& /*context*/) const override {
+        return findings_.empty() ? "" : with_commas(findings_.size());
+    }
+
+    void draw(Context& context, Rect rect) override {
+        const Run& run = *context.workspace.current();
+        const Rect side = rect.cut_right(drawing_picture() ? 0 : std::min(px(250), rect.width() * 0.4F));
+        Pen(side).fill(Rect(side).cut_left(px(1)), theme().border);
+        {
+            const Region region("list", rect, {12, 8});
+            ImGui::PushStyleVarY(ImGuiStyleVar_ItemSpacing, px(4));
+            draw_verdict(context.workspace, run);
+            for (std::size_t i = 0; i < findings_.size(); ++i) draw_finding(context, run, i);
+            for (const std::string& remark : run.capture().remarks) wrapped(remark, theme().muted);
+            for (const std::string& remark : run.analysis ? run.analysis->remarks : std::vector<std::string>{})
+                wrapped(remark, theme().muted);
+            ImGui::PopStyleVar();
+        }
+        const Region region("tools", side, {12, 8});
+        tools_.draw(context);
+    }
+
+private:
+    void read(Context& context, const Run& run) {
+        if (capture_.lock() != run.outcome.capture) chosen_.reset();
+        capture_ = run.outcome.capture;
+        analysis_ = run.analysis;
+        findings_ = analysis_ ? all_findings(run.capture(), *analysis_) : run.capture().faults;
+        std::erase_if(context.view.overlays, [](const auto& entry) { return entry.first.starts_with("differs "); });
+        if (!analysis_) return;
+        for (const auto& [buffer, comparison] : analysis_->comparisons) {
+            if (comparison.differing == 0) continue;
+            context.view.overlays["differs " + buffer] = {
+                .label = "differs from " + comparison.reference, .buffer = buffer, .mask = comparison.differs};
+        }
+    }
+
+    void draw_verdict(const Workspace& workspace, const Run& run) const {
+        if (workspace.problem())
+            wrapped(fmt::format("Of the last launch that ran, {}:", run.capture().kernel.name), theme().warning);
+        if (!run.analysis) {
+            return wrapped(
+                workspace.activity() ? "Checking…" : "The checks did not finish, so only bad accesses are listed.",
+                theme().muted, small_bold_font);
+        }
+        const Severity gravest = findings_.empty() ? Severity::note : severity_of(findings_[0].kind);
+        const std::string words = verdict(run.capture(), *run.analysis);
+        wrapped(as_sentence(words), gravest == Severity::note ? theme().good : colour_of(gravest), small_bold_font);
+        landmark("verdict " + words);
+    }
+
+    void draw_finding(Context& context, const Run& run, std::size_t index) {
+        const Finding& finding = findings_[index];
+        const Severity severity = severity_of(finding.kind);
+        const std::string name = fmt::format("{} {}", name_of(finding.kind), finding.line);
+        const float width = ImGui::GetContentRegionAvail().x, indent = px(28), wrap = width - indent - px(10);
+        const float message_height =
+            face_of(small_font)->CalcTextSizeA(px(small_font.size), FLT_MAX, wrap, finding.message.c_str()).y;
+        ImGui::PushID(static_cast<int>(index));
+        ImGui::SetNextItemAllowOverlap();
+        const bool clicked = ImGui::InvisibleButton("card", {width, message_height + px(34)});
+        landmark("finding " + name);
+        const Rect card = item_rect();
+        const Pen pen(card);
+        const float tint = chosen_ == finding ? 0.2F : ImGui::IsItemHovered() ? 0.1F : 0;
+        pen.fill(card, mix(theme().canvas, colour_of(severity), tint), 5);
+        pen.list().AddText(face_of(small_font), px(small_font.size), card.min + ImVec2(indent, px(27)), theme().text,
+                           finding.message.c_str(), nullptr, wrap);
+
+        const float y = card.min.y + px(7);
+        draw_severity(pen, {card.min.x + px(14), y + px(9)}, severity);
+        const Rect kind =
+            pen.text({card.min.x + indent, y}, name_of(finding.kind), colour_of(severity), small_bold_font);
+        float left = kind.max.x + px(10), right = card.max.x - px(10);
+        std::string_view panel;
+        if (finding.line > 0) {
+            ImGui::SetCursorScreenPos({left, y});
+            if (link("source of " + name, fmt::format("line {}", finding.line))) panel = "Source";
+            left = ImGui::GetItemRectMax().x + px(10);
+        }
+        if (run.repeatable() && !drawing_picture() && thread_of(finding, run.capture().launch)) {
+            right -= text_size("Step through", small_font).x;
+            ImGui::SetCursorScreenPos({right, y});
+            if (link("steps of " + name, "Step through")) panel = "Warp";
+        }
+        pen.text({left, y}, shortened(place_words(finding, run.capture()), small_font, right - left - px(10)),
+                 theme().muted);
+        ImGui::SetCursorScreenPos({card.min.x, card.max.y});
+        ImGui::Dummy({});
+        ImGui::PopID();
+
+        if (clicked || !panel.empty()) choose(context, run, finding);
+        if (clicked && context.settings.view != "Source") panel = run.capture().buffers.empty() ? "Threads" : "Data";
+        if (!panel.empty()) context.show(panel);
+    }
+
+    void choose(Context& context, const Run& run, const Finding& finding) {
+        const CapturePtr& capture = run.outcome.capture;
+        const auto thread = thread_of(finding, capture->launch);
+        selected_ = thread ? selection_of(capture, *thread) : Selection{capture};
+        if (const auto element = element_of(finding, *capture)) {
+            selected_.buffer = finding.buffer;
+            selected_.element = element;
+        }
+        if (!thread && !selected_.element) selected_ = {};
+        context.workspace.selection = selected_;
+        chosen_ = finding;
+
+        ViewState& view = context.view;
+        view.line = finding.line;
+        view.reveal = true;
+        view.overlays.erase("finding");
+        if (!capture->find_buffer(finding.buffer)) return;
+        view.buffer = finding.buffer;
+        // This names the selection's ring in the legend. An access out of bounds has its own mark already.
+        if (selected_.element)
+            view.overlays["finding"] = {
+                std::string(name_of(finding.kind)), finding.buffer, rgb(0xffffff), {*finding.element}};
+    }
+
+    CheckTools tools_;
+    std::weak_ptr<const Capture> capture_;
+    std::shared_ptr<const Analysis> analysis_;
+    std::vector<Finding> findings_;
+    std::optional<Finding> chosen_;  ///< For as long as what it selected stays so.
+    Selection selected_;
+};
+
+}  // namespace
+
+std::unique_ptr<Panel> findings_panel() { return std::make_unique<FindingsPanel>(); }
+
+}  // namespace gridlens::ui

@@ -1,0 +1,72 @@
+#include "ui/editor/syntax.hpp"
+
+#include <algorithm>
+#include <cctype>
+
+#include "core/text.hpp"
+
+namespace gridlens::ui {
+namespace {
+
+bool in_word(char c) { return std::isalnum(static_cast<unsigned char>(c)) || c == '_' || c == '#'; }
+
+TokenKind kind_of(std::string_view word) {
+    static const std::vector<std::string_view> keywords = split(
+        "auto bool break case char class const constexpr continue default do double else enum extern false float for "
+        "if "
+        "inline int long namespace nullptr return short signed size_t sizeof static struct switch template true "
+        "typedef "
+        "typename unsigned using void volatile while dim3 uchar3 uchar4 float2 float3 float4 int2 int3 int4",
+        " ");
+    static const std::vector<std::string_view> builtins =
+        split("threadIdx blockIdx blockDim gridDim warpSize printf", " ");
+    if (std::isdigit(static_cast<unsigned char>(word[0]))) return TokenKind::number;
+    if (word.starts_with('#') || std::ranges::count(keywords, word) > 0) return TokenKind::keyword;
+    const bool builtin = word.starts_with("__") || word.starts_with("atomic") || std::ranges::count(builtins, word) > 0;
+    return builtin ? TokenKind::builtin : TokenKind::plain;
+}
+
+std::size_t string_length(std::string_view text) {
+    std::size_t at = 1;
+    while (at < text.size() && text[at] != text[0]) at += text[at] == '\\' ? 2 : 1;
+    return at + 1;
+}
+
+}  // namespace
+
+std::vector<Token> tokens_of(std::string_view line, bool& in_comment) {
+    std::vector<Token> tokens;
+    while (!line.empty()) {
+        Token token{line, TokenKind::comment};
+        if (in_comment || line.starts_with("/*")) {
+            const std::size_t end = line.find("*/", in_comment ? 0 : 2);
+            in_comment = end == std::string_view::npos;
+            if (!in_comment) token.text = line.substr(0, end + 2);
+        } else if (line[0] == '"' || line[0] == '\'') {
+            token = {line.substr(0, string_length(line)), TokenKind::number};
+        } else if (in_word(line[0])) {
+            const bool number = kind_of(line) == TokenKind::number;
+            token.text = {line.begin(),
+                          std::ranges::find_if(line, [&](char c) { return !in_word(c) && (!number || c != '.'); })};
+            token.kind = kind_of(token.text);
+        } else if (!line.starts_with("//")) {
+            const auto starts_token = [](char c) { return in_word(c) || c == '/' || c == '"' || c == '\''; };
+            token = {{line.begin(), std::find_if(line.begin() + 1, line.end(), starts_token)}};
+        }
+        tokens.push_back(token);
+        line.remove_prefix(token.text.size());
+    }
+    return tokens;
+}
+
+float draw_code(const render::Pen& pen, ImVec2 at, std::string_view line, bool in_comment, render::Font font) {
+    using namespace render;
+    const std::array colours{theme().text, theme().keyword, theme().builtin, theme().number, theme().muted};
+    for (const Token& token : tokens_of(line, in_comment)) {
+        pen.text(at, token.text, colours.at(static_cast<std::size_t>(token.kind)), font);
+        at.x += text_size(token.text, font).x;  // Unrounded, so that a text field's cursor keeps in step.
+    }
+    return at.x;
+}
+
+}  // namespace gridlens::ui

@@ -1,0 +1,170 @@
+#include "ui/shell/bars.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <cmath>
+
+#include "core/text.hpp"
+#include "ui/shell/commands.hpp"
+#include "ui/widgets/widgets.hpp"
+
+namespace gridlens::ui {
+namespace {
+
+struct ColouringLabel {
+    std::string_view name, detail;
+};
+
+/// By Colouring.
+constexpr std::array<ColouringLabel, colouring_names.size()> colouring_labels{{{"Block", "of the thread that wrote it"},
+                                                                               {"Thread", "its linear id in the block"},
+                                                                               {"Warp", "its number in the block"},
+                                                                               {"Lane", "its place in the warp"},
+                                                                               {"SM", "where the block ran"},
+                                                                               {"Start time", "when the block began"},
+                                                                               {"Writers", "none, one or several"},
+                                                                               {"Reads", "how often it was read"},
+                                                                               {"Value", "the data alone"}}};
+
+void draw_activity(Context& context, const Activity& activity) {
+    const std::string stage = std::string(activity.stage.empty() ? "Working" : activity.stage) + "…";
+    align_right(text_size(stage, small_font).x + px(166));
+    caption(stage, theme().text);
+    ImGui::SameLine();
+    ImGui::Dummy({px(120), ImGui::GetFrameHeight()});
+    landmark("progress");
+    const ImVec2 corner = ImGui::GetItemRectMin() + ImVec2(0, ImGui::GetFrameHeight() / 2 - px(3));
+    const Rect track{corner, corner + ImVec2(px(120), px(6))};
+    const Pen pen(track);
+    pen.fill(track, theme().border, 3);
+    const float from = activity.fraction < 0 ? static_cast<float>(std::fmod(activity.seconds * 0.6, 1.3)) - 0.3F : 0;
+    const float to = activity.fraction < 0 ? from + 0.3F : activity.fraction;
+    pen.fill({corner + ImVec2(from * track.width(), 0), {corner.x + to * track.width(), track.max.y}}, theme().accent,
+             3);
+    ImGui::SameLine();
+    if (icon_button("Stop", Icon::close)) context.workspace.cancel();
+}
+
+/// Empty unless the GPU would have run what is shown, had there been one.
+std::string_view why_no_gpu(const Workspace& workspace) {
+    const Run* run = workspace.current();
+    if (!run || !run->repeatable() || workspace.problem() || !workspace.gpu()) return {};
+    const Setup& setup = run->setup;
+    if (!setup.takes_either_engine()) return {};
+    return workspace.gpu()->why_not;
+}
+
+}  // namespace
+
+void draw_status_bar(Context& context, Rect rect) {
+    constexpr double patience_s = 0.2;
+    const Workspace& workspace = context.workspace;
+    Pen(rect).fill(rect, theme().window);
+    const Region region("status", rect, {12, 0}, Region::fixed);
+    const auto part = [](std::string_view words, Colour colour, Font font) {
+        caption(words, colour, font);
+        landmark(fmt::format("status {}", words));
+        explain(words);
+        ImGui::SameLine(0, px(6));
+    };
+    if (const Run* run = workspace.current()) {
+        const Capture& capture = run->capture();
+        const bool measured = capture.engine == EngineKind::gpu;
+        std::vector<std::string_view> details;
+        if (!run->repeatable()) {
+            details.emplace_back("saved capture");
+        } else if (!measured) {
+            details.emplace_back("run on the CPU");
+        } else if (const Transfer transfer = context.records[0].transfer(); transfer != Transfer::none) {
+            details.emplace_back(transfer == Transfer::interop ? "interop" : "host copy");
+        }
+        const std::string duration = duration_text(capture.counts.duration_ns);
+        if (measured) details.emplace_back(duration);
+
+        part(capture.device.name, theme().text, small_font);
+        part("·", theme().muted, small_font);
+        part(placement_of(capture.engine), measured ? theme().good : theme().accent, small_bold_font);
+        for (const std::string_view detail : details) {
+            part("·", theme().muted, small_font);
+            part(detail, theme().text, small_font);
+        }
+    }
+    ImGui::Dummy({px(12), 0});
+    ImGui::SameLine();
+    const std::optional<Activity> activity = workspace.activity();
+    const bool slow = activity && activity->seconds > patience_s;
+    if (workspace.notice) {
+        caption(workspace.notice->text, workspace.notice->failed ? theme().error : theme().muted, small_font,
+                slow ? px(300) : 0);
+    } else if (const std::string_view why = why_no_gpu(workspace); !why.empty() && !context.view.presenting) {
+        caption(why, theme().muted, small_font, slow ? px(300) : 0);
+        landmark("why no GPU");
+    } else {
+        caption(workspace.problem() && workspace.current() ? "The picture is of the last launch that ran." : "",
+                theme().warning);
+    }
+    if (slow) return draw_activity(context, *activity);
+    if (!context.view.presenting || workspace.notice) return;
+    const std::string_view keys = context.classroom.player()
+                                      ? "Page Down goes on · Home returns to the step · F11 leaves"
+                                      : "? lists the keys · F11 leaves";
+    align_right(text_size(keys, small_font).x + 1);
+    caption(keys);
+}
+
+void draw_colour_bar(Context& context, Rect rect) {
+    const bool with_opacity = rect.width() >= px(230), with_label = rect.width() >= px(300);
+    const Region region("colour", rect.cut_right(px(136 + (with_opacity ? 92 : 0) + (with_label ? 68 : 0))), {0, 5},
+                        Region::fixed);
+    if (with_label) {
+        caption("Colour by");
+        ImGui::SameLine(px(68));
+    }
+    const auto chosen = static_cast<std::size_t>(context.view.colouring);
+    if (begin_choices("colouring", colouring_labels.at(chosen).name, px(126))) {
+        for (std::size_t i = 0; i < colouring_labels.size(); ++i) {
+            if (choice(colouring_labels[i].name, i == chosen, colouring_labels[i].detail))
+                context.view.colouring = static_cast<Colouring>(i);
+        }
+        ImGui::EndCombo();
+    }
+    if (!with_opacity) return;
+    ImGui::SameLine();
+    slider("opacity", context.settings.opacity, 0, 1, px(84));
+    hint("How far the colours cover the data");
+}
+
+void draw_play_bar(Context& context, Rect rect) {
+    Workspace& workspace = context.workspace;
+    Playback& playback = workspace.playback;
+    const Region region("play", rect.cut_right(px(560)), {0, 5}, Region::fixed);
+    const Disabled nothing(workspace.current() == nullptr);
+    const float width = ImGui::GetContentRegionAvail().x;
+    const auto command = [&](const char* name, Icon icon, bool lit = false) {
+        if (icon_button(name, icon, lit)) run_command(context, name);
+        ImGui::SameLine(0, px(2));
+    };
+    const bool roomy = width >= px(290), timed = width >= px(160);
+    if (roomy) command("Step back", Icon::back);
+    command("Play or pause", playback.playing ? Icon::pause : Icon::play, true);
+    if (roomy) command("Step forward", Icon::forward);
+
+    const double duration = workspace.duration_ns();
+    float share = playback.at_ns ? static_cast<float>(*playback.at_ns / duration) : 1;
+    if (slider("playhead", share, 0, 1, ImGui::GetContentRegionAvail().x - px(roomy ? 134 : timed ? 66 : 0)))
+        playback.seek(share * duration, duration);
+    if (!timed) return;
+    ImGui::SameLine(0, px(4));
+    caption(duration_text(playback.at_ns.value_or(duration)), theme().text);
+    if (!roomy) return;
+    align_right(px(68));
+    if (begin_choices("speed", fmt::format("{:g}×", playback.speed), px(68))) {
+        for (const float speed : {0.125F, 0.25F, 0.5F, 1.F, 2.F, 4.F}) {
+            if (choice(fmt::format("{:g}×", speed), speed == playback.speed)) playback.speed = speed;
+        }
+        ImGui::EndCombo();
+    }
+}
+
+}  // namespace gridlens::ui

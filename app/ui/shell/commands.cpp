@@ -1,0 +1,248 @@
+#include "ui/shell/commands.hpp"
+
+#include <algorithm>
+
+#include "core/files.hpp"
+#include "ui/shell/panel.hpp"
+#include "ui/widgets/widgets.hpp"
+#include "workspace/launch_code.hpp"
+
+namespace gridlens::ui {
+namespace {
+
+void ask_to_copy_lesson(Context& context) {
+    const std::filesystem::path file = context.classroom.player()->lesson().file;
+    context.files.ask({"Save a copy of the lesson",
+                       {".lesson"},
+                       file.filename().string(),
+                       [&context, file](const std::filesystem::path& copy) {
+                           try {
+                               write_file(copy, read_file(file));
+                               context.open(copy);
+                               context.workspace.notice = {"Saved " + copy.string() +
+                                                           "; the window follows your edits"};
+                           } catch (const Error& error) {
+                               context.workspace.notice = {error.what(), true};
+                           }
+                       }});
+}
+
+void copy(Context& context, const std::string& text, const char* notice) {
+    ImGui::SetClipboardText(text.c_str());
+    context.workspace.notice = {notice};
+}
+
+void scale_speed(Context& context, float by) {
+    float& speed = context.workspace.playback.speed;
+    speed = std::clamp(speed * by, 0.125F, 4.F);
+}
+
+void zoom_text(Context& context, float by) {
+    context.settings.zoom = std::clamp(context.settings.zoom + by, 0.75F, 3.F);
+}
+
+void add_launch_commands(std::vector<Command>& table) {
+    table.insert(
+        table.end(),
+        {
+            {"Launch", "Run again", ImGuiKey_R, [](Context& c) { c.workspace.run_again(); }, can_repeat},
+            {"Launch", "Run the edit", ctrl | ImGuiKey_R, [](Context& c) { c.editor.run_edit(); }, has_document},
+            {"Launch", "Run program", ImGuiKey_F5, [](Context& c) { c.workspace.run_program(); },
+             [](const Context& c) { return c.workspace.can_run_program(); }},
+            {"Launch", "Pin to compare", ImGuiKey_P, [](Context& c) { c.workspace.toggle_pin(); }, has_run,
+             [](const Context& c) { return c.workspace.pinned() != nullptr; }},
+            {"Launch", "Stop", ctrl | ImGuiKey_Period, [](Context& c) { c.workspace.cancel(); },
+             [](const Context& c) { return c.workspace.activity().has_value(); }},
+            {"Launch",
+             "Play or pause",
+             ImGuiKey_Space,
+             [](Context& c) { c.workspace.playback.toggle(); },
+             has_run,
+             {},
+             true},
+            {"Launch",
+             "Step back",
+             ImGuiKey_Comma,
+             [](Context& c) { c.workspace.step(false); },
+             has_run,
+             {},
+             false,
+             true},
+            {"Launch",
+             "Step forward",
+             ImGuiKey_Period,
+             [](Context& c) { c.workspace.step(true); },
+             has_run,
+             {},
+             false,
+             true},
+            {"Launch", "Play slower", ImGuiKey_Minus, [](Context& c) { scale_speed(c, 0.5F); }, has_run},
+            {"Launch", "Play faster", ImGuiKey_Equal, [](Context& c) { scale_speed(c, 2); }, has_run},
+            {"Launch", "Show the finished launch", ImGuiKey_End, [](Context& c) { c.workspace.playback.rest(); },
+             has_run},
+            {"Launch",
+             "Copy code",
+             ImGuiKey_None,
+             [](Context& c) {
+                 copy(c, launch_code(c.workspace.current()->capture()), "Copied the launch as CUDA code");
+             },
+             has_run,
+             {},
+             true},
+            {"Launch", "Copy command", ImGuiKey_None,
+             [](Context& c) {
+                 copy(c, launch_command(c.workspace.current()->setup), "Copied the launch as a command");
+             },
+             has_run},
+        });
+}
+
+void add_view_commands(std::vector<Command>& table) {
+    // The centre's tabs take the number keys, and the dock's the same with Shift.
+    for (const Place place : {Place::centre, Place::dock}) {
+        int count = 0;
+        for (const PanelKind& kind : panel_kinds()) {
+            if (kind.place != place) continue;
+            const ImGuiKeyChord key =
+                count < 9 ? (place == Place::dock ? shift : 0) | (ImGuiKey_1 + count) : ImGuiKey_None;
+            const auto showing = [&kind](const Context& c) { return c.showing(kind.name); };
+            table.push_back({"View",
+                             std::string(kind.name),
+                             key,
+                             [&kind](Context& c) { c.show(kind.name); },
+                             {},
+                             showing,
+                             count == 0 && place == Place::dock});
+            ++count;
+        }
+    }
+    const auto next_colouring = [](Context& c) {
+        c.view.colouring =
+            static_cast<Colouring>((static_cast<std::size_t>(c.view.colouring) + 1) % colouring_names.size());
+    };
+    table.insert(table.end(), {
+                                  {"View", "Fit", ImGuiKey_F, [](Context& c) { c.view.fit_all(); }, {}, {}, true},
+                                  {"View", "Next colouring", ImGuiKey_C, next_colouring},
+                                  {"View",
+                                   "Values before the launch",
+                                   ImGuiKey_B,
+                                   [](Context& c) { c.view.before = !c.view.before; },
+                                   {},
+                                   [](const Context& c) { return c.view.before; }},
+                                  {"View",
+                                   "Enlarge the lower panel",
+                                   ImGuiKey_M,
+                                   [](Context& c) { c.view.dock_maximised = !c.view.dock_maximised; },
+                                   {},
+                                   [](const Context& c) { return c.view.dock_maximised; }},
+                                  {"View",
+                                   "Light theme",
+                                   ImGuiKey_T,
+                                   [](Context& c) { c.settings.light = !c.settings.light; },
+                                   {},
+                                   [](const Context& c) { return c.settings.light; },
+                                   true},
+                                  {"View", "Larger", ctrl | ImGuiKey_Equal, [](Context& c) { zoom_text(c, 0.125F); }},
+                                  {"View", "Smaller", ctrl | ImGuiKey_Minus, [](Context& c) { zoom_text(c, -0.125F); }},
+                              });
+}
+
+void add_selection_commands(std::vector<Command>& table) {
+    const auto move = [&](const char* name, ImGuiKey key, Cell by) {
+        table.push_back({.menu = "Selection",
+                         .name = name,
+                         .key = key,
+                         .run = [by](Context& c) { c.view.nudge = by; },
+                         .enabled = has_run,
+                         .repeats = true});
+    };
+    move("Move left", ImGuiKey_LeftArrow, {-1, 0});
+    move("Move right", ImGuiKey_RightArrow, {1, 0});
+    move("Move up", ImGuiKey_UpArrow, {0, -1});
+    move("Move down", ImGuiKey_DownArrow, {0, 1});
+    for (const int by : {-1, 1}) {
+        table.push_back({.menu = "Selection",
+                         .name = by < 0 ? "Previous line" : "Next line",
+                         .key = by < 0 ? ImGuiKey_LeftBracket : ImGuiKey_RightBracket,
+                         .run =
+                             [by](Context& c) {
+                                 c.view.line_step = by;
+                                 if (!c.showing("Schedulers")) c.show("Warp");
+                             },
+                         .enabled = [](const Context& c) { return can_repeat(c) || c.showing("Schedulers"); },
+                         .starts_group = by < 0,
+                         .repeats = true});
+    }
+    table.push_back(
+        {"Selection", "Clear", ImGuiKey_Escape, [](Context& c) { c.workspace.selection = {}; }, {}, {}, true});
+}
+
+void add_lesson_commands(std::vector<Command>& table) {
+    const auto in_lesson = [](const Context& c) { return c.classroom.player() != nullptr; };
+    table.insert(
+        table.end(),
+        {
+            {"Lessons",
+             "Next step",
+             ImGuiKey_PageDown,
+             [](Context& c) { c.classroom.player()->next(); },
+             [](const Context& c) { return c.classroom.player() && !c.classroom.player()->at_end(); },
+             {},
+             true},
+            {"Lessons", "Previous step", ImGuiKey_PageUp, [](Context& c) { c.classroom.player()->previous(); },
+             [](const Context& c) { return c.classroom.player() && !c.classroom.player()->at_start(); }},
+            {"Lessons", "Return to the step", ImGuiKey_Home, [](Context& c) { c.classroom.player()->restore(); },
+             in_lesson},
+            {"Lessons", "Save a copy to edit…", ImGuiKey_None, ask_to_copy_lesson, in_lesson},
+            {"Lessons", "Leave the lesson", ImGuiKey_None, [](Context& c) { c.classroom.close(c); }, in_lesson},
+            {"Lessons",
+             "Present",
+             ImGuiKey_F11,
+             [](Context& c) { c.view.presenting = !c.view.presenting; },
+             {},
+             [](const Context& c) { return c.view.presenting; },
+             true},
+        });
+}
+
+}  // namespace
+
+bool has_run(const Context& context) { return context.workspace.current() != nullptr; }
+
+bool can_repeat(const Context& context) { return has_run(context) && context.workspace.current()->repeatable(); }
+
+bool has_document(const Context& context) { return context.editor.document() != nullptr; }
+
+const std::vector<Command>& commands() {
+    static const std::vector<Command> all = [] {
+        std::vector<Command> table;
+        add_file_commands(table);
+        add_launch_commands(table);
+        add_view_commands(table);
+        add_selection_commands(table);
+        add_lesson_commands(table);
+        table.push_back({"Help", "Keys", shift | ImGuiKey_Slash, [](Context& c) { c.view.popup = "keys"; }});
+        table.push_back({"Help", "Glossary", ImGuiKey_F1, [](Context& c) { c.view.popup = "glossary"; }});
+        return table;
+    }();
+    return all;
+}
+
+const Command& command_named(std::string_view name) {
+    const auto found = std::ranges::find(commands(), name, &Command::name);
+    require(found != commands().end());
+    return *found;
+}
+
+void run_command(Context& context, std::string_view name) {
+    if (const Command& command = command_named(name); command.available(context)) command.run(context);
+}
+
+void command_button(Context& context, const char* name, float width) {
+    const Command& command = command_named(name);
+    const Disabled unavailable(!command.available(context));
+    if (button(name, width, command.checked && command.checked(context))) command.run(context);
+    if (command.key != ImGuiKey_None) hint("Key: " + command.key_text());
+}
+
+}  // namespace gridlens::ui

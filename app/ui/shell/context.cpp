@@ -1,0 +1,110 @@
+#include "ui/shell/context.hpp"
+
+#include <fmt/format.h>
+
+#include "core/text.hpp"
+#include "ui/shell/panels.hpp"
+#include "ui/widgets/widgets.hpp"
+#include "workspace/examples.hpp"
+#include "workspace/recordings.hpp"
+
+namespace gridlens::ui {
+namespace {
+
+/// What tells one run from the other comes first, since the line may be cut short.
+std::string caption_of(const Capture& capture, const Capture& other) {
+    std::string text = fmt::format("{} blocks", to_string(capture.launch.block));
+    const std::string chip = fmt::format("{} SMs, {}", capture.device.sms, placement_of(capture.engine));
+    text = capture.device == other.device ? text + " · " + chip : chip + " · " + text;
+    if (capture.kernel.name != other.kernel.name) return capture.kernel.name + " · " + text;
+    return capture.kernel.source_name == other.kernel.source_name ? text : capture.kernel.source_name + " · " + text;
+}
+
+}  // namespace
+
+void ViewState::fit_all() {
+    data.fitted = threads.fitted = true;
+    orbit = {.apart = orbit.apart};
+    timeline = {};
+}
+
+void Context::open(const std::string& name) {
+    if (const Recording* recording = find_recording(name)) return workspace.open(recording->path);
+    if (!find_example(name)) settings.remember(name);
+    is_lesson_file(name) ? classroom.open(*this, name) : workspace.open(name);
+}
+
+void Context::show(std::string_view panel) {
+    const bool docked = panel_named(panel).place == Place::dock;
+    (docked ? settings.dock : settings.view) = panel;
+    settings.dock_open |= docked;
+    view.dock_maximised &= docked;
+    view.code_only = false;
+}
+
+void Context::show_only(const std::vector<std::string>& panels) {
+    settings.dock_open = false;
+    view.dock_maximised = !panels.empty();
+    for (const std::string& panel : panels) show(panel);
+    view.code_only = panels.empty();
+}
+
+bool Context::showing(std::string_view panel) const {
+    if (view.code_only) return false;
+    if (chosen_in(settings, Place::centre).name == panel) return !view.dock_maximised;
+    return chosen_in(settings, Place::dock).name == panel && (settings.dock_open || view.dock_maximised);
+}
+
+std::string Context::proposed_name(std::string_view ending) const {
+    return std::filesystem::path(workspace.current()->capture().kernel.source_name).stem().string().append(ending);
+}
+
+std::vector<Pane> Context::panes(Rect rect) const {
+    const Run &current = *workspace.current(), *pinned = workspace.pinned();
+    if (!pinned) return {{current, rect, 0}};
+
+    Rect left = rect.cut_left(std::floor(rect.width() / 2) - px(2));
+    rect.cut_left(px(4));
+    const auto caption = [](Rect& of, std::string_view role, Colour colour, const std::string& text) {
+        const Rect strip = of.cut_top(px(24));
+        const Pen pen(strip);
+        const Rect taken =
+            pen.text({strip.min.x + px(10), strip.centre().y}, role, colour, small_bold_font, left_middle);
+        pen.text({taken.max.x + px(8), strip.centre().y},
+                 shortened(text, small_font, strip.max.x - taken.max.x - px(12)), theme().text, small_font,
+                 left_middle);
+    };
+    caption(left, "Pinned", theme().warning, caption_of(pinned->capture(), current.capture()));
+    caption(rect, "Current", theme().accent, caption_of(current.capture(), pinned->capture()));
+    return {{current, rect, 0}, {*pinned, left, 1}};
+}
+
+const CapturedBuffer* Context::shown_buffer(const Capture& capture) const {
+    const CapturedBuffer* named = capture.find_buffer(view.buffer);
+    return named ? named : capture.main_buffer();
+}
+
+Selection Context::selection_in(const Run& run) const { return carried_over(workspace.selection, run.outcome.capture); }
+
+render::Scene Context::scene(const Run& run, const CapturedBuffer* buffer) {
+    const Selection lit = selection_in(run);
+    render::Scene scene{run.capture(),  run.analysis.get(),       buffer,
+                        view.colouring, settings.opacity,         view.before,
+                        view.slice,     workspace.playback.at_ns, {lit.thread, lit.warp, lit.block, lit.sm}};
+    if (!buffer) return scene;
+
+    if (auto faults = render::fault_overlay(run.capture(), *buffer)) scene.overlays.push_back(std::move(*faults));
+    for (const auto& [owner, overlay] : view.overlays) {
+        const bool fits = overlay.mask.empty() || overlay.mask.size() == buffer->layout.elements();
+        if (&run == workspace.current() && overlay.buffer == buffer->name && fits) scene.overlays.push_back(overlay);
+    }
+    if (view.colouring == Colouring::reads && scene.reads()) {
+        std::erase_if(most_reads, [](const auto& entry) { return entry.first.expired(); });
+        const auto [entry, fresh] = most_reads.try_emplace(scene.reads()->storage());
+        if (fresh) entry->second = render::most_reads_of(scene);
+        scene.most_reads = entry->second;
+    }
+    return scene;
+}
+
+}  // namespace gridlens::ui

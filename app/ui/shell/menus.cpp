@@ -1,0 +1,117 @@
+#include <utility>
+
+#include "ui/shell/bars.hpp"
+#include "ui/shell/commands.hpp"
+#include "ui/widgets/widgets.hpp"
+
+namespace gridlens::ui {
+namespace {
+
+void draw_recent(Context& context) {
+    if (!ImGui::BeginMenu("Open recent", !context.settings.recent.empty())) return;
+    std::string chosen;
+    for (const std::string& file : context.settings.recent) {
+        const std::filesystem::path path = file;
+        ImGui::PushID(file.c_str());
+        if (choice(path.filename().string(), false, shortened(path.parent_path().string(), small_font, px(320))))
+            chosen = file;
+        ImGui::PopID();
+    }
+    if (!chosen.empty()) context.open(chosen);
+    ImGui::EndMenu();
+}
+
+void draw_library(Context& context) {
+    const Player* player = context.classroom.player();
+    std::filesystem::path chosen;
+    std::size_t number = 0;
+    for (const LessonEntry& lesson : context.classroom.library()) {
+        if (choice(std::to_string(++number) + ". " + lesson.title, player && player->lesson().file == lesson.file))
+            chosen = lesson.file;
+        hint(lesson.problem.empty() ? lesson.summary : lesson.problem);
+    }
+    if (!chosen.empty()) context.classroom.open(context, chosen);
+}
+
+void draw_menu(Context& context, const std::string& menu) {
+    const bool open = ImGui::BeginMenu(menu.c_str());
+    if (!open) return landmark("menu " + menu);
+    if (menu == "Lessons") draw_library(context);
+    for (const Command& command : commands()) {
+        if (command.menu != menu) continue;
+        if (command.starts_group) ImGui::Separator();
+        const bool checked = command.checked && command.checked(context);
+        if (ImGui::MenuItem(command.name.c_str(), command.key_text().c_str(), checked, command.available(context)))
+            command.run(context);
+        landmark("menu " + command.name);
+        if (command.name == "Open…") draw_recent(context);
+    }
+    ImGui::EndMenu();
+}
+
+void key_row(std::string_view keys, std::string_view meaning) {
+    const float start = ImGui::GetCursorPosX();
+    text(keys, theme().accent, small_bold_font);
+    ImGui::SameLine(0, 0);
+    ImGui::SetCursorPosX(start + px(98));
+    wrapped(meaning);
+}
+
+void draw_keys() {
+    if (!begin_dialog("keys", "Keys", {900, 500})) return;
+    ImGui::BeginChild("list");
+    ImGui::PushStyleVarY(ImGuiStyleVar_ItemSpacing, px(3));
+    if (ImGui::BeginTable("columns", 3)) {
+        std::string_view menu;
+        for (const Command& command : commands()) {
+            if (command.key == ImGuiKey_None) continue;
+            if (std::exchange(menu, command.menu) != command.menu) {
+                if (menu == "File" || menu == "View" || menu == "Selection") ImGui::TableNextColumn();
+                heading(menu);
+            }
+            key_row(command.key_text(), command.name);
+        }
+        heading("Pointer");
+        key_row("Click", "Select");
+        key_row("Wheel", "Zoom at the pointer");
+        key_row("Drag", "Pan; in 3D, orbit");
+        key_row("Right drag", "Pan");
+        key_row("Ctrl+wheel", "Zoom the Timeline's rows");
+        ImGui::EndTable();
+    }
+    ImGui::PopStyleVar();
+    ImGui::EndChild();
+    ImGui::EndPopup();
+}
+
+void draw_glossary() {
+    if (!begin_dialog("glossary", "Glossary", {760, 620})) return;
+    ImGui::BeginChild("list");
+    for (const Definition& term : glossary()) {
+        text(term.name, theme().accent, small_bold_font);
+        ImGui::SameLine(px(120));
+        wrapped(term.meaning);
+    }
+    ImGui::EndChild();
+    ImGui::EndPopup();
+}
+
+}  // namespace
+
+void draw_menus(Context& context) {
+    if (ImGui::BeginMenuBar()) {
+        ImGui::SetCursorPosX(px(12));
+        ImGui::PushStyleVarX(ImGuiStyleVar_ItemSpacing, px(16));
+        std::string_view menu;
+        for (const Command& command : commands()) {
+            if (std::exchange(menu, command.menu) != command.menu) draw_menu(context, command.menu);
+        }
+        ImGui::PopStyleVar();
+        ImGui::EndMenuBar();
+    }
+    if (!context.view.popup.empty()) ImGui::OpenPopup(std::exchange(context.view.popup, "").c_str());
+    draw_keys();
+    draw_glossary();
+}
+
+}  // namespace gridlens::ui

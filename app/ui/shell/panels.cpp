@@ -1,0 +1,70 @@
+#include "ui/shell/panels.hpp"
+
+#include <imgui_internal.h>
+
+#include <algorithm>
+
+#include "ui/widgets/widgets.hpp"
+
+namespace gridlens::ui {
+
+Panels::Panels() {
+    for (const PanelKind& kind : panel_kinds()) panels_.push_back(kind.make());
+}
+
+void Panels::update(Context& context) {
+    context.workspace.hover = {};
+    for (const std::unique_ptr<Panel>& each : panels_) {
+        try {
+            each->update(context);
+        } catch (const Error& error) {  // A capture on a GPU can be lost.
+            context.workspace.notice = {error.what(), true};
+        }
+    }
+}
+
+std::string Panels::badge(const Context& context, const PanelKind& kind) const {
+    return context.classroom.asking() ? "" : panel(kind).badge(context);
+}
+
+void Panels::draw(Context& context, const PanelKind& kind, Rect rect) {
+    const Region region(std::string(kind.name).c_str(), rect, {}, Region::fixed);
+    if (kind.needs_run && !context.workspace.current()) {
+        if (kind.place == Place::centre)
+            placeholder(rect, context.workspace.problem() ? "Nothing has run yet." : "Running…");
+        return;
+    }
+
+    // Reading a capture can fail, since it may live on a GPU. ImGui then closes what the panel left open.
+    ImGuiErrorRecoveryState state;
+    ImGui::ErrorRecoveryStoreState(&state);
+    try {
+        panel(kind).draw(context, rect);
+    } catch (const std::exception& error) {
+        const bool asserts = std::exchange(ImGui::GetIO().ConfigErrorRecoveryEnableAssert, false);
+        ImGui::ErrorRecoveryTryToRecoverState(&state);
+        ImGui::GetIO().ConfigErrorRecoveryEnableAssert = asserts;
+        Pen(rect).fill(rect, theme().panel);
+        placeholder(rect, error.what());
+        landmark("panel error", rect);
+        context.workspace.notice = {error.what(), true};
+    }
+    // A panel that is drawn later may ask to reveal the selection; the centre's sees that in the next frame.
+    if (kind.place == Place::centre) context.view.reveal = false;
+}
+
+const PanelKind& chosen_in(const Settings& settings, Place place) {
+    const std::span<const PanelKind> kinds = panel_kinds();
+    const std::string& wanted = place == Place::dock ? settings.dock : settings.view;
+    const auto named =
+        std::ranges::find_if(kinds, [&](const PanelKind& kind) { return kind.place == place && kind.name == wanted; });
+    return named == kinds.end() ? *std::ranges::find(kinds, place, &PanelKind::place) : *named;
+}
+
+const PanelKind& panel_named(std::string_view name) {
+    const auto found = std::ranges::find(panel_kinds(), name, &PanelKind::name);
+    require(found != panel_kinds().end());
+    return *found;
+}
+
+}  // namespace gridlens::ui

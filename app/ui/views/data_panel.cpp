@@ -1,0 +1,166 @@
+#include <fmt/format.h>
+
+#include <algorithm>
+
+#include "core/text.hpp"
+#include "render/data_picture.hpp"
+#include "ui/shell/panel.hpp"
+#include "ui/widgets/pointer.hpp"
+#include "ui/widgets/widgets.hpp"
+
+namespace gridlens::ui {
+namespace {
+
+Selection selection_at(const Run& run, const CapturedBuffer& buffer, const DataMap& map, Cell cell) {
+    if (const auto element = map.element_at(cell)) return selection_of(run.outcome.capture, buffer, *element);
+    if (const auto thread = map.overhang_at(cell)) return selection_of(run.outcome.capture, *thread);
+    return {};
+}
+
+std::optional<Cell> cell_of(const Selection& selection, const CapturedBuffer& buffer, const DataMap& map) {
+    if (selection.element && selection.buffer == buffer.name) {
+        return map.in_slice(selection.element->value)
+                   ? std::optional(map.cell_of(std::int64_t{selection.element->value}))
+                   : std::nullopt;
+    }
+    return selection.thread ? map.cell_of(*selection.thread) : std::nullopt;
+}
+
+/// The shown buffer as a picture or a matrix, under the colours of the threads that wrote it.
+class DataPanel : public Panel {
+public:
+    /// Starts afresh on another source. Steps aside for Threads when a kernel with no buffer is opened, and comes back
+    /// for the next that has one.
+    void update(Context& context) override {
+        const Run* run = context.workspace.current();
+        if (!run) return;
+        if (std::exchange(source_, run->setup.source) != run->setup.source && !context.workspace.pinned()) {
+            context.view.buffer.clear();
+            context.view.before = false;
+            context.view.slice = 0;
+            context.view.fit_all();
+        }
+        if (run->capture().buffers.empty() == bufferless_) return;
+        bufferless_ = !bufferless_;
+        if (bufferless_) stepped_aside_ = context.settings.view == "Data";
+        if (stepped_aside_ && context.settings.view == (bufferless_ ? "Data" : "Threads"))
+            context.show(bufferless_ ? "Threads" : "Data");
+    }
+
+    void draw(Context& context, Rect rect) override {
+        const Run& run = *context.workspace.current();
+        const CapturedBuffer* buffer = context.shown_buffer(run.capture());
+        if (!buffer)
+            return placeholder(rect,
+                               "This kernel takes no buffer. Threads shows its launch, and Output what it printed.");
+
+        const bool squeezed = context.view.presenting && context.settings.dock_open;
+        if (!squeezed) draw_toolbar(context, rect, run.capture(), *buffer);
+        buffer = context.shown_buffer(run.capture());
+        const DataMap map(run.capture().launch, *buffer, context.view.slice);
+        legend_below(rect, data_legend(context.scene(run, buffer), map, context.view.data.zoom));
+
+        // The panes share one camera, fitted to the larger of the two.
+        const std::vector<Pane> panes = context.panes(rect);
+        Cell fitted, plane;
+        for (const Pane& pane : panes) {
+            const CapturedBuffer* shown = context.shown_buffer(pane.run.capture());
+            if (!shown) continue;
+            const DataMap own(pane.run.capture().launch, *shown, context.view.slice);
+            fitted = {std::max(fitted.x, own.fitted_size().x), std::max(fitted.y, own.fitted_size().y)};
+            plane = {std::max(plane.x, own.size.x), std::max(plane.y, own.size.y)};
+        }
+        if (buffer->layout.extent != extent_) context.view.data.fitted = true;
+        extent_ = buffer->layout.extent;
+        if (const std::optional<Dim3> corner = std::exchange(context.view.corner, std::nullopt)) {
+            context.view.data = fit_data({corner->x, corner->y}, panes[0].rect);
+            context.view.data.fitted = false;
+        }
+
+        std::array<Pointer, 2> pointers;
+        for (const Pane& pane : panes) {
+            pointers.at(pane.index) = pointer_on("data", pane);
+            steer(context.view.data, pointers.at(pane.index), pane.rect, fit_data(fitted, panes[0].rect), plane, 140);
+        }
+        follow_keys(context, panes[0], *buffer, map);
+        for (const Pane& pane : panes) draw_pane(context, pane, pointers.at(pane.index));
+    }
+
+private:
+    static void draw_toolbar(Context& context, Rect& rect, const Capture& capture, const CapturedBuffer& buffer) {
+        ViewState& view = context.view;
+        const Toolbar toolbar(rect);
+        if (begin_choices("buffer", buffer.name, px(110))) {
+            for (const CapturedBuffer& other : capture.buffers) {
+                const std::string detail = to_string(other.layout) + (other.writes.written > 0 ? ", written" : "");
+                if (choice(other.name, &other == &buffer, detail)) view.buffer = other.name;
+            }
+            ImGui::EndCombo();
+        }
+        ImGui::SameLine();
+        std::size_t after = !view.before;
+        if (segments(std::to_array<std::string_view>({"Before", "After"}), after)) view.before = after == 0;
+
+        const DataMap map(capture.launch, buffer, view.slice);
+        ImGui::SameLine();
+        if (map.slices > 1) {
+            auto slice = static_cast<float>(map.slice);
+            if (slider("slice", slice, 0, map.slices - 1.F, px(110))) view.slice = std::lround(slice);
+            ImGui::SameLine();
+            caption(fmt::format("slice z = {}", map.slice), theme().text);
+            ImGui::SameLine();
+        }
+        caption(to_string(buffer.layout) +
+                    (map.wrapped && map.size.y > 1 ? fmt::format(", in rows of {}", with_commas(map.size.x)) : ""),
+                theme().muted, small_font, px(48));
+        align_right(button_width("Fit"));
+        const Disabled fitted(view.data.fitted);
+        if (button("Fit")) view.data.fitted = true;
+    }
+
+    static void follow_keys(Context& context, const Pane& pane, const CapturedBuffer& buffer, const DataMap& map) {
+        ViewState& view = context.view;
+        const Selection selection = context.selection_in(pane.run);
+        if (view.reveal && selection.element && selection.buffer == buffer.name)
+            view.slice = map.extent.position(selection.element->value).z;
+        if (view.nudge == Cell{} && !view.reveal) return;
+        const std::optional<Cell> from = cell_of(selection, buffer, DataMap(map.launch, buffer, view.slice));
+        if (view.reveal) {
+            if (from) bring_into_view(view.data, pane.rect, *from);
+            return;
+        }
+        const Cell to = from ? Cell{from->x + view.nudge.x, from->y + view.nudge.y} : Cell{};
+        if (const Selection next = selection_at(pane.run, buffer, map, to)) {
+            context.workspace.selection = next;
+            bring_into_view(view.data, pane.rect, to);
+        }
+    }
+
+    void draw_pane(Context& context, const Pane& pane, const Pointer& pointer) {
+        const CapturedBuffer* buffer = context.shown_buffer(pane.run.capture());
+        if (!buffer) return placeholder(pane.rect, "No buffer");
+        const DataMap map(pane.run.capture().launch, *buffer, context.view.slice);
+        const Viewport viewport{pane.rect, context.view.data};
+        const Cell under = viewport.cell_at(pointer.over.value_or(ImVec2()));
+        const Selection hovered = pointer.over ? selection_at(pane.run, *buffer, map, under) : Selection{};
+        offer(context, pointer, hovered);
+        draw_data(context.graphics(pane), canvases_.at(pane.index), context.scene(pane.run, buffer), map, viewport);
+
+        const Pen pen(pane.rect);
+        if (hovered && viewport.camera.zoom >= px(3))
+            pen.outline(viewport.rect_of(under), with_alpha(rgb(0xffffff), 0.9F), 1.5F);
+        if (const auto cell = cell_of(context.selection_in(pane.run), *buffer, map))
+            pen.ring(viewport.rect_of(*cell), rgb(0xffffff));
+    }
+
+    std::array<CellCanvas, 2> canvases_;
+    std::string source_;
+    Dim3 extent_;
+    bool bufferless_ = false, stepped_aside_ = false;
+};
+
+}  // namespace
+
+std::unique_ptr<Panel> data_panel() { return std::make_unique<DataPanel>(); }
+
+}  // namespace gridlens::ui

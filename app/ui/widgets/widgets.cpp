@@ -1,0 +1,112 @@
+#include "ui/widgets/widgets.hpp"
+
+#include <algorithm>
+#include <cmath>
+
+namespace gridlens::ui {
+Rect item_rect() { return {ImGui::GetItemRectMin(), ImGui::GetItemRectMax()}; }
+
+Region::Region(const char* id, Rect rect, ImVec2 padding_points, ImGuiWindowFlags flags) {
+    ImGui::SetCursorScreenPos(rect.min);
+    ImGui::PushStyleVar(ImGuiStyleVar_WindowPadding, {px(padding_points.x), px(padding_points.y)});
+    ImGui::BeginChild(id, {std::max(rect.width(), 1.F), std::max(rect.height(), 1.F)},
+                      ImGuiChildFlags_AlwaysUseWindowPadding, flags);
+    ImGui::PopStyleVar();
+}
+
+Rect begin_screen(ImGuiWindowFlags flags) {
+    const Rect rect{{}, ImGui::GetIO().DisplaySize};
+    ImGui::SetNextWindowPos(rect.min);
+    ImGui::SetNextWindowSize(rect.size());
+    ImGui::PushStyleVar(ImGuiStyleVar_WindowPadding, ImVec2());
+    ImGui::PushStyleVar(ImGuiStyleVar_WindowBorderSize, 0);
+    ImGui::Begin("gridlens", nullptr,
+                 flags | ImGuiWindowFlags_NoDecoration | ImGuiWindowFlags_NoBackground | ImGuiWindowFlags_NoMove |
+                     ImGuiWindowFlags_NoBringToFrontOnFocus | Region::fixed);
+    ImGui::PopStyleVar(2);
+    return rect;
+}
+
+std::string shortened(std::string_view text, Font font, float width) {
+    text = text.substr(0, text.find('\n'));
+    if (text.empty() || text_size(text, font).x <= width) return std::string(text);
+    const char* end = nullptr;
+    face_of(font)->CalcTextSizeA(px(font.size), std::max(width - px(font.size * 0.7F), 1.F), 0, text.begin(),
+                                 text.end(), &end);
+    return std::string(text.begin(), end) + "…";
+}
+
+void text(std::string_view words, Colour colour, Font font) {
+    const UseFont use(font);
+    ImGui::PushStyleColor(ImGuiCol_Text, colour);
+    ImGui::TextUnformatted(words.begin(), words.end());
+    ImGui::PopStyleColor();
+}
+
+void wrapped(std::string_view words, Colour colour, Font font) {
+    ImGui::PushTextWrapPos();
+    text(words, colour, font);
+    ImGui::PopTextWrapPos();
+}
+
+void caption(std::string_view words, Colour colour, Font font, float reserve) {
+    const std::string shown = shortened(words, font, ImGui::GetContentRegionAvail().x - reserve);
+    ImGui::Dummy({text_size(shown, font).x, ImGui::GetFrameHeight()});
+    Pen(item_rect().inset(-1))
+        .text({item_rect().min.x, item_rect().centre().y}, shown, ImGui::GetColorU32(colour), font, left_middle);
+    if (shown != words) hint(words);
+}
+
+void heading(std::string_view words) {
+    ImGui::Dummy({0, px(1)});
+    const float right = ImGui::GetCursorScreenPos().x + ImGui::GetContentRegionAvail().x;
+    text(words, theme().text, small_bold_font);
+    explain(words);
+    const float y = std::round(item_rect().centre().y) + 1, left = item_rect().max.x + px(8);
+    if (left < right) ImGui::GetWindowDrawList()->AddRectFilled({left, y}, {right, y + px(1)}, theme().border);
+}
+
+void callout(std::string_view words, Colour colour) {
+    ImGui::PushStyleColor(ImGuiCol_ChildBg, mix(theme().panel, colour, 0.14F));
+    ImGui::PushStyleVar(ImGuiStyleVar_ChildRounding, px(5));
+    ImGui::PushStyleVar(ImGuiStyleVar_WindowPadding, {px(9), px(6)});
+    ImGui::BeginChild(ImGui::GetID(words.begin(), words.end()), {},
+                      ImGuiChildFlags_AutoResizeY | ImGuiChildFlags_AlwaysUseWindowPadding);
+    ImGui::PopStyleVar(2);
+    ImGui::PopStyleColor();
+    wrapped(words, colour);
+    ImGui::EndChild();
+}
+
+void placeholder(Rect rect, std::string_view words) {
+    const float width = std::min(rect.width() - px(40), px(520));
+    const ImVec2 size =
+        face_of(body_font)->CalcTextSizeA(px(body_font.size), FLT_MAX, width, words.begin(), words.end());
+    const ImVec2 corner = rect.centre() - size / 2;
+    Pen(rect).list().AddText(face_of(body_font), px(body_font.size), {std::round(corner.x), std::round(corner.y)},
+                             theme().muted, words.begin(), words.end(), width);
+}
+
+void tooltip(std::string_view words, std::string_view title) {
+    ImGui::PushStyleVar(ImGuiStyleVar_Alpha, 1);
+    if (ImGui::BeginTooltip()) {
+        if (!title.empty()) text(title, theme().accent, small_bold_font);
+        ImGui::PushTextWrapPos(px(340));
+        text(words, theme().text, small_font);
+        landmark("tooltip");
+        ImGui::PopTextWrapPos();
+        ImGui::EndTooltip();
+    }
+    ImGui::PopStyleVar();
+}
+
+void hint(std::string_view words) {
+    if (ImGui::IsItemHovered(ImGuiHoveredFlags_ForTooltip) && !ImGui::IsItemActive()) tooltip(words);
+}
+
+void align_right(float width) {
+    ImGui::SameLine();
+    ImGui::SetCursorPosX(ImGui::GetCursorPosX() + std::max(ImGui::GetContentRegionAvail().x - width, 0.F));
+}
+
+}  // namespace gridlens::ui
