@@ -11,8 +11,8 @@
 namespace gridlens {
 namespace {
 
-constexpr std::array<std::string_view, 12> names{"u8",  "i8",  "u16", "i16",  "u32", "i32",
-                                                 "u64", "i64", "f16", "bf16", "f32", "f64"};
+constexpr std::array<std::string_view, 12> scalar_names{"u8",  "i8",  "u16", "i16",  "u32", "i32",
+                                                        "u64", "i64", "f16", "bf16", "f32", "f64"};
 
 template <typename T>
 std::optional<T> parse(std::string_view text) {
@@ -37,12 +37,12 @@ std::optional<T> parse(std::string_view text) {
 
 }  // namespace
 
-std::string_view name_of(Scalar scalar) { return names[static_cast<std::size_t>(scalar)]; }
+std::string_view name_of(Scalar scalar) { return scalar_names[static_cast<std::size_t>(scalar)]; }
 
 std::optional<Scalar> scalar_named(std::string_view name) {
-    const auto* found = std::ranges::find(names, name);
-    if (found == names.end()) return std::nullopt;
-    return static_cast<Scalar>(found - names.begin());
+    const auto* found = std::ranges::find(scalar_names, name);
+    if (found == scalar_names.end()) return std::nullopt;
+    return static_cast<Scalar>(found - scalar_names.begin());
 }
 
 double load_scalar(Scalar scalar, const std::byte* from) {
