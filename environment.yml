@@ -5,13 +5,10 @@ channels:
 dependencies:
   # run
   - gxx=14
+  - gxx_linux-64=14
   - sysroot_linux-64=2.28
   - cmake>=3.28
   - ninja
-  - cuda-version=13.0
-  - cuda-nvcc
-  - cuda-cudart-dev
-  - cuda-profiler-api
   - imgui=1.92.3
   - implot=0.17
   - glfw=3
@@ -30,6 +27,12 @@ dependencies:
   - xxhash
   - font-ttf-ibm-plex-sans
   - font-ttf-source-code-pro
+  # cuda
+  - cuda-version=13.0
+  - cuda-nvcc-tools
+  - cuda-nvcc-dev_linux-64
+  - cuda-cudart-dev
+  - cuda-profiler-api
   # test
   - gtest
   # lint

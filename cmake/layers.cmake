@@ -31,7 +31,7 @@ function(gridlens_by_folder target)
         cmake_path(GET folder FILENAME folder)
         set_source_files_properties(${source} PROPERTIES UNITY_GROUP ${folder})
     endforeach()
-    set_target_properties(${target} PROPERTIES UNITY_BUILD ${GRIDLENS_UNITY} UNITY_BUILD_MODE GROUP)
+    set_target_properties(${target} PROPERTIES UNITY_BUILD ON UNITY_BUILD_MODE GROUP)
 endfunction()
 
 # Makes the calling folder the library gridlens_NAME; the arguments are the libraries it may use.

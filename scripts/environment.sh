@@ -48,16 +48,29 @@ enter() {
     export CMAKE_PREFIX_PATH=$prefix:${CMAKE_PREFIX_PATH:-}
 }
 
-# configure [OPTION...]: sets build/ up on first use, and again where an option is given.
+# configure NAME=VALUE...: sets build/ up with these GRIDLENS_ options, unless it has them already.
 configure() {
-    [[ -f $root/build/build.ninja && $# == 0 ]] || cmake -S "$root" -B "$root/build" -G Ninja --log-level=WARNING \
-        ${GRIDLENS_WERROR:+"-DGRIDLENS_WERROR=$GRIDLENS_WERROR"} "$@" >&2
+    local settings=("${@/#/GRIDLENS_}" ${GRIDLENS_WERROR:+"GRIDLENS_WERROR=$GRIDLENS_WERROR"})
+    if [[ ! -f $root/build/build.ninja ]] ||
+        printf '%s\n' "${settings[@]/=/:BOOL=}" | grep -qvxFf "$root/build/CMakeCache.txt"; then
+        cmake -S "$root" -B "$root/build" -G Ninja --log-level=WARNING "${settings[@]/#/-D}" >&2
+    fi
+}
+
+# For the scripts that need only the program. With GRIDLENS_CUDA=off, nothing of CUDA is fetched or built.
+enter_to_run() {
+    if [[ ${GRIDLENS_CUDA:-} == off ]]; then
+        enter run
+        configure GPU=OFF TOOLCHAIN=OFF
+    else
+        enter run cuda
+        configure GPU=ON TOOLCHAIN=ON
+    fi
 }
 
 # build [TARGET]: brings build/ up to date.
 build() {
     local jobs=${JOBS:-$(nproc)}
-    configure
     [[ -x $root/build/gridlens ]] ||
         echo "Building in $root/build, $jobs folders at a time. This takes a few minutes; later starts do not." >&2
     cmake --build "$root/build" --parallel "$jobs" --target "${1:-all}" >&2

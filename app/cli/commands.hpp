@@ -7,8 +7,9 @@
 
 #include "capture/finding.hpp"
 #include "render/colouring.hpp"
+#include "report/files.hpp"
+#include "run/program.hpp"
 #include "ui/shell/look.hpp"
-#include "workspace/program.hpp"
 
 // The commands without a window. Each prints to standard output, returns the exit status and throws Error.
 namespace gridlens::cli {
@@ -21,11 +22,12 @@ struct RunOptions {
     std::optional<Dim3> size;
     std::string png, gif, trace, save, record, threads;
     bool handout = false;
-    std::uint32_t launch = 0;  ///< Of a recorded program; 0 for its first.
     std::string views, selected, title;
     std::optional<float> at;  ///< Per cent of the launch.
     ui::Look look = ui::Look::dark;
     std::map<std::string, std::string> dumps, writers;  ///< Files, by buffer.
+
+    [[nodiscard]] SaveAs save_form() const { return handout ? SaveAs::handout : SaveAs::capture; }
 };
 
 struct OccupancyOptions {
@@ -44,5 +46,7 @@ int lessons_command(const std::string& lesson, EngineChoice engine);
 int glossary_command();
 int devices_command(bool json);
 int doctor_command();
+/// What toolchain::run_in_child starts.
+int job_command(const std::string& job_file, const std::string& capture_file);
 
 }  // namespace gridlens::cli

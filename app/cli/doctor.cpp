@@ -7,12 +7,12 @@
 #include "core/files.hpp"
 #include "core/system.hpp"
 #include "core/text.hpp"
+#include "desktop/headless.hpp"
+#include "desktop/start_glfw.hpp"
 #include "engine/toolchain.hpp"
-#include "render/headless.hpp"
 #include "render/interop.hpp"
-#include "ui/shell/start_glfw.hpp"
-#include "workspace/examples.hpp"
-#include "workspace/runner.hpp"
+#include "run/runner.hpp"
+#include "setup/examples.hpp"
 #include "workspace/settings.hpp"
 
 // Each check does the thing itself, since a program or a folder can be there and still not work.
@@ -53,7 +53,7 @@ std::string open_window(bool& interop) {
     if (x11.empty() && wayland.empty())
         throw Error("neither DISPLAY nor WAYLAND_DISPLAY is set; start gridlens from a desktop, or log in with ssh -X");
     const std::string name = wayland.empty() ? x11 : wayland;
-    if (!ui::start_glfw())
+    if (!desktop::start_glfw())
         throw Error(
             fmt::format("the display {} does not answer; start gridlens from a desktop, or log in again", name));
     const std::shared_ptr<void> terminate(nullptr, [](void*) { glfwTerminate(); });
@@ -70,7 +70,7 @@ std::string run_whole_program(Runner& runner) {
     const TemporaryDirectory folder;
     ProgramSetup program{.setup = {.source = folder.path() / "doctor.cu", .engine = EngineChoice::emulator},
                          .collect_output = true};
-    write_file(program.setup.source, R"(
+    write_file(program.setup.source.file(), R"(
         __global__ void answer(int* out) { *out = 42; }
         int main() {
             int *out = nullptr, result = 0;
@@ -103,7 +103,7 @@ void check_graphics(bool has_gpu) {
     const bool has_window =
         check("Display", "`gridlens run` works without one, --png included.", [&] { return open_window(interop); });
     check("OpenGL", "Pictures cannot be drawn without a window; reports and captures still work.", [&] {
-        const render::GraphicsInfo graphics = render::graphics_info();
+        const desktop::GraphicsInfo graphics = desktop::graphics_info();
         if (!has_window) interop = graphics.interop;
         return fmt::format("{}, {}", graphics.version, graphics.renderer);
     });

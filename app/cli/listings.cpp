@@ -4,13 +4,13 @@
 
 #include "capture/json.hpp"
 #include "cli/commands.hpp"
-#include "cli/report.hpp"
 #include "core/files.hpp"
 #include "core/presets.hpp"
 #include "core/text.hpp"
-#include "workspace/definitions.hpp"
-#include "workspace/examples.hpp"
-#include "workspace/recordings.hpp"
+#include "lesson/glossary.hpp"
+#include "report/report.hpp"
+#include "setup/examples.hpp"
+#include "setup/recordings.hpp"
 
 namespace gridlens::cli {
 

@@ -16,10 +16,10 @@ struct Request {
     OccupancyOptions occupancy;
     std::string lesson;
     bool presenting = false;
-    bool source_named = false;  ///< Or any other part of a set-up.
+    bool source_named = false;  ///< Or a lesson, or any other part of a set-up.
 };
 
-/// Runs nothing and opens no file. Throws an Error for a value that cannot be read.
+/// Runs nothing, and opens none of the user's files. Throws an Error for a value that cannot be read.
 [[nodiscard]] Request parse_command_line(int argc, char** argv);
 
 }  // namespace gridlens::cli

@@ -69,4 +69,13 @@ std::string_view name_of(Limiter limiter) {
     return names[static_cast<std::size_t>(limiter)];
 }
 
+double occupied_share(const Device& device, const Occupancy& occupancy, std::uint32_t threads_per_block) {
+    return static_cast<double>(occupancy.blocks_per_sm) * ceil_div(threads_per_block, warp_size) / device.warps_per_sm;
+}
+
+std::string_view resource_name(Limiter limiter) {
+    constexpr std::array<std::string_view, 4> names{"Warp slots", "Registers", "Shared memory", "Block slots"};
+    return names.at(static_cast<std::size_t>(limiter));
+}
+
 }  // namespace gridlens

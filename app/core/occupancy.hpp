@@ -30,4 +30,10 @@ struct Occupancy {
 
 [[nodiscard]] std::string_view name_of(Limiter limiter);
 
+/// The share of an SM's warp slots that are filled.
+[[nodiscard]] double occupied_share(const Device& device, const Occupancy& occupancy, std::uint32_t threads_per_block);
+
+/// What an SM runs out of: "Warp slots".
+[[nodiscard]] std::string_view resource_name(Limiter limiter);
+
 }  // namespace gridlens

@@ -45,6 +45,14 @@ std::string to_string(Dim3 extent, std::string_view separator) {
 
 std::string to_string(Index3 position) { return fmt::format("({}, {}, {})", position.x, position.y, position.z); }
 
+std::string position_text(Index3 position, Dim3 extent) {
+    switch (extent.rank()) {
+        case 1: return fmt::to_string(position.x);
+        case 2: return fmt::format("({}, {})", position.x, position.y);
+        default: return to_string(position);
+    }
+}
+
 std::vector<std::string_view> split(std::string_view text, std::string_view separators) {
     std::vector<std::string_view> parts;
     for (;;) {

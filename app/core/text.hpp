@@ -29,6 +29,9 @@ namespace gridlens {
 /// "(2, 1, 0)".
 [[nodiscard]] std::string to_string(Index3 position);
 
+/// "(2, 1)": as many coordinates as the extent has.
+[[nodiscard]] std::string position_text(Index3 position, Dim3 extent);
+
 /// Splits at any of the separators; empty parts are kept.
 [[nodiscard]] std::vector<std::string_view> split(std::string_view text, std::string_view separators);
 

@@ -1,4 +1,4 @@
-gridlens_layer(gridlens_engine)
+gridlens_layer(gridlens_engine gridlens_model)
 # A register's bytes are read as whatever type an instruction names, and each PTX operation rounds once, by itself.
 target_compile_options(gridlens_emulator PRIVATE
     -fno-strict-aliasing -ffp-contract=off -fno-trapping-math)

@@ -18,7 +18,7 @@ struct Run {
           blocks_per_sm(resident_blocks(job, device)),
           program(decode(job, device, purpose == Purpose::observe)),
           memory(job, purpose == Purpose::capture ? std::optional(program.smallest_store) : std::nullopt),
-          machine{job, program, memory, Timing(device, job.launch, blocks_per_sm)},
+          machine{job, program, memory, model::Timing(device, job.launch, blocks_per_sm)},
           placer(device, blocks_per_sm, seed) {}
 
     GridResult execute(GridOptions options, Progress& progress) {
@@ -31,7 +31,7 @@ struct Run {
     Program program;
     GlobalMemory memory;
     Machine machine;
-    Placer placer;
+    model::Placer placer;
 };
 
 void capture_buffers(GlobalMemory& memory, Capture& capture) {

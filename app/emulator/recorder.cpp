@@ -67,7 +67,7 @@ private:
 
 }  // namespace
 
-Recorder::Recorder(const Launch& launch, const Timing& timing, bool placed)
+Recorder::Recorder(const Launch& launch, const model::Timing& timing, bool placed)
     : launch_(launch),
       timing_(timing),
       placed_(placed),
@@ -77,7 +77,7 @@ Recorder::Recorder(const Launch& launch, const Timing& timing, bool placed)
       blocks_(launch.blocks() * sizeof(BlockRecord)) {}
 
 void Recorder::record(const Block& block) {
-    const Placement& placement = block.placement();
+    const model::Placement& placement = block.placement();
     std::size_t number = std::size_t{block.number().value} * block.warps().size();
     for (const Warp& warp : block.warps()) {
         masks_.span<WarpMasks>()[number] = {warp.working, warp.wrote};
@@ -89,7 +89,7 @@ void Recorder::record(const Block& block) {
     slots_.span<u16>()[block.number().value] = placement.slot;
 }
 
-void Recorder::finish(Placer& placer, Capture& capture, const Progress& progress) {
+void Recorder::finish(model::Placer& placer, Capture& capture, const Progress& progress) {
     LaunchCounts& counts = capture.counts;
     counts.blocks_on_sm.assign(capture.device.sms, 0);
     const u32 warps_per_block = launch_.warps_per_block();
@@ -102,7 +102,7 @@ void Recorder::finish(Placer& placer, Capture& capture, const Progress& progress
         if (!ran) std::ranges::fill(warps, WarpRecord{0, timing_.elapsed_ns(0)});
         u64 end_ns = std::ranges::max(warps, {}, &WarpRecord::end_ns).end_ns;
         if (!placed_ || !ran) {
-            Placement placement = placer.place();
+            model::Placement placement = placer.place();
             for (WarpRecord& warp : warps) warp = {placement.start_ns, placement.start_ns + warp.end_ns};
             placement.end_ns = end_ns += placement.start_ns;
             placer.end(placement);

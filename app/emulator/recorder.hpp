@@ -11,16 +11,16 @@ namespace gridlens::emulator {
 class Recorder {
 public:
     /// With `placed`, blocks come with their placement.
-    Recorder(const Launch& launch, const Timing& timing, bool placed);
+    Recorder(const Launch& launch, const model::Timing& timing, bool placed);
 
     /// Safe to call from several threads, for different blocks.
     void record(const Block& block);
     /// Places the blocks that were not placed before they ran. One that never ran has only idle threads.
-    void finish(Placer& placer, Capture& capture, const Progress& progress);
+    void finish(model::Placer& placer, Capture& capture, const Progress& progress);
 
 private:
     Launch launch_;
-    Timing timing_;
+    model::Timing timing_;
     bool placed_;
     Bytes masks_, slots_, warps_, blocks_;
 };

@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "core/error.hpp"
+#include "core/text.hpp"
 #include "ptx/names.hpp"
 
 namespace gridlens {
@@ -53,6 +54,14 @@ const Allocation* Job::allocation_near(std::uint64_t address) const {
     return found == allocations.end() ? nullptr : &*found;
 }
 
+void admit(Job& job, const Device& device) {
+    KernelResources& resources = job.kernel.resources;
+    while (resources.estimated && resources.registers > 1 &&
+           occupancy(device, job.launch.threads_per_block(), resources.registers, 0).blocks_per_sm == 0)
+        --resources.registers;
+    check_resources(job.launch, resources, device);
+}
+
 void bind_variables(Job& job) {
     std::vector<std::pair<const ptx::Variable*, std::size_t>> added;
     std::uint32_t slot = 0;
@@ -85,6 +94,11 @@ Capture begin_capture(const Job& job, EngineKind engine, const Device& device) {
     capture.occupancy = occupancy(device, job.launch.threads_per_block(), job.kernel.resources.registers,
                                   job.kernel.resources.shared_bytes + job.launch.shared_bytes);
     capture.run_blocks_per_sm = capture.occupancy.blocks_per_sm;
+    if (job.kernel.resources.estimated) {
+        capture.remarks.push_back(fmt::format(
+            "No assembler for the {} is at hand, so the {} a thread are an estimate, and the occupancy with them.",
+            device.name, counted(job.kernel.resources.registers, "register")));
+    }
     for (const Allocation& allocation : job.allocations) {
         if (allocation.internal) continue;
         capture.buffers.push_back({.name = allocation.name,

@@ -26,7 +26,7 @@ struct Allocation {
     bool internal = false;
 };
 
-/// Everything an engine needs for one launch, which has passed check_launch and check_resources.
+/// Everything an engine needs for one launch, which has passed check_launch and admit.
 struct Job {
     /// Engines may keep what they derive from a module for as long as the same one comes back.
     std::shared_ptr<const ptx::Module> module;
@@ -41,6 +41,9 @@ struct Job {
     /// The allocation whose slot holds the address, inside its bounds or not; null if there is none.
     [[nodiscard]] const Allocation* allocation_near(std::uint64_t address) const;
 };
+
+/// check_resources for a job. An estimate is no reason to refuse a launch, so it is lowered to what the block allows.
+void admit(Job& job, const Device& device);
 
 /// Gives each .global and .const variable that has no allocation yet one in a free slot, with its initial value.
 void bind_variables(Job& job);

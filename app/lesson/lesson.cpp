@@ -7,7 +7,7 @@
 #include "core/error.hpp"
 #include "core/files.hpp"
 #include "core/text.hpp"
-#include "lesson/figures.hpp"
+#include "query/figures.hpp"
 
 namespace gridlens {
 namespace {
@@ -90,7 +90,7 @@ private:
         if (part_ == Part::question)
             throw Error(
                 fmt::format("the question of '{}' has no answer; add a line that begins with '= '", step().title));
-        if (step().stage.setup.source.empty())
+        if (!step().stage.opened)
             throw Error(fmt::format("'{}' shows nothing; add a line such as '> open scale'", step().title));
         for (const Stage* stage : {&step().stage, step().question ? &step().question->revealed : nullptr}) {
             if (stage && stage->views.empty() && stage->moment.code_from.empty())

@@ -5,7 +5,6 @@
 #include <algorithm>
 
 #include "core/text.hpp"
-#include "engine/program_file.hpp"
 
 namespace gridlens {
 namespace {
@@ -27,9 +26,11 @@ bool same_answer(std::string_view guess, std::string_view answer) {
     return several ? numbers(lower_case(guess)) == numbers(answer) : bare(guess) == bare(answer);
 }
 
-bool is_run_of(const Run& run, Setup setup, std::uint64_t launch) {
-    setup.recorded = run.setup.recorded;
-    return run.setup == setup && (setup.recorded ? setup.recorded->number : 0) == launch;
+FigureScene scene_of(const Shown& shown) {
+    const auto launch_of = [](const Run& run) { return SavedCapture{run.outcome.capture, run.analysis}; };
+    return {launch_of(shown.run), shown.beside ? std::optional(launch_of(*shown.beside)) : std::nullopt,
+            shown.program,        shown.selection,
+            shown.line,           shown.pattern};
 }
 
 }  // namespace
@@ -81,32 +82,30 @@ bool Player::prepare() {
 
     const Stage::Moment& moment = stage().moment;
     const Run* pinned = workspace_.pinned();
-    if (pinned && !(moment.beside && is_run_of(*pinned, to_run(*moment.beside), moment.beside_launch)))
-        workspace_.toggle_pin();
+    if (pinned && !(moment.beside && pinned->setup == to_run(*moment.beside))) workspace_.toggle_pin();
     if (moment.beside && !workspace_.pinned()) {
-        if (!bring(to_run(*moment.beside), moment.beside_launch)) return false;
+        if (!bring(to_run(*moment.beside))) return false;
         workspace_.toggle_pin();
     }
-    return bring(to_run(stage().setup), stage().launch);
+    return bring(to_run(stage().setup));
 }
 
-bool Player::bring(Setup setup, std::uint64_t launch) {
+bool Player::bring(const Setup& setup) {
     const Run* run = workspace_.answered() ? workspace_.current() : nullptr;
     if (run && run->setup != workspace_.setup()) run = nullptr;
     // A launch that is on show does not run again, so its placement is the same after a reveal; unless its checks
     // were stopped.
     const bool stopped = run && !requested_ && !run->analysis && !workspace_.activity();
-    if (run && is_run_of(*run, setup, launch) && !stopped) return true;
-    if (run && launch > 0 && run->setup.source == setup.source)
-        setup.recorded = launch_numbered(workspace_.program().get(), launch);
+    if (run && run->setup == setup && !stopped) return true;
+
     workspace_.change(setup);
-    requested_ = std::move(setup);
+    requested_ = setup;
     return false;
 }
 
 void Player::take_stage() {
     const Stage::Moment& moment = stage().moment;
-    Shown shown{.run = *workspace_.current(), .program = workspace_.program(), .pattern = stage().pattern};
+    Shown shown{.run = *workspace_.current(), .program = workspace_.program.record, .pattern = stage().pattern};
     if (workspace_.pinned()) shown.beside = *workspace_.pinned();
     const Capture& capture = shown.run.capture();
     const CapturedBuffer* buffer = capture.buffer_or_main(stage().setup.shown);
@@ -174,7 +173,7 @@ std::optional<std::string> Player::figure(const std::string& name) {
     if (!shown_) return std::nullopt;
     if (figures_.contains(name)) return figures_.at(name);
     try {
-        std::optional<std::string> value = figure_value(name, *shown_);
+        std::optional<std::string> value = figure_value(name, scene_of(*shown_));
         if (value) figures_[name] = *value;
         return value;
     } catch (const Error& error) {

@@ -4,10 +4,21 @@
 #include <optional>
 #include <string>
 
-#include "lesson/figures.hpp"
 #include "lesson/lesson.hpp"
+#include "query/figures.hpp"
+#include "workspace/workspace.hpp"
 
 namespace gridlens {
+
+/// What is on show for a stage.
+struct Shown {
+    Run run;
+    std::optional<Run> beside;
+    std::shared_ptr<const ProgramRecord> program;
+    Selection selection;
+    int line = 0;  ///< That the stage points at; 0 for none.
+    IssuePattern pattern;
+};
 
 /// Leads a workspace through a lesson. Between steps the user may do anything with it; the words stay those of the
 /// step's own launch.
@@ -67,7 +78,7 @@ private:
     bool prepare();
     void take_stage();
     /// True if that launch is the current one; else asks for it.
-    bool bring(Setup setup, std::uint64_t launch);
+    bool bring(const Setup& setup);
     [[nodiscard]] Setup to_run(Setup setup) const;
     [[nodiscard]] std::optional<std::string> figure(const std::string& name);
     void fail(std::string_view why);

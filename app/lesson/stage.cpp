@@ -10,8 +10,7 @@
 
 #include "core/error.hpp"
 #include "core/text.hpp"
-#include "workspace/examples.hpp"
-#include "workspace/recordings.hpp"
+#include "setup/options.hpp"
 
 namespace gridlens {
 namespace {
@@ -19,47 +18,43 @@ namespace {
 /// One setting's line, with all that reading it may need.
 struct Line {
     Stage& stage;
-    std::string_view value;
+    std::string_view key, value;
     const Stage& earlier;
     const std::filesystem::path& folder;
 
     [[nodiscard]] std::uint32_t number(std::uint32_t least = 0, std::uint32_t most = UINT32_MAX) const {
-        const auto read = parse_number<std::uint32_t>(value);
-        if (!read || *read < least || *read > most)
-            throw Error(fmt::format("'{}' is not a whole number from {} to {}", value, least, most));
-        return *read;
+        return read_whole(value, least, most);
     }
 
     template <typename T>
     [[nodiscard]] T one_of(std::span<const std::string_view> names) const {
-        const auto found = std::ranges::find(names, lower_case(value));
-        if (found == names.end()) throw Error(fmt::format("'{}' is none of {}", value, fmt::join(names, ", ")));
-        return static_cast<T>(found - names.begin());
+        return static_cast<T>(read_choice(lower_case(value), names));
     }
 };
 
 void open_source(const Line& line) {
-    const std::string name(line.value);
-    const Recording* recording = find_recording(name);
-    line.stage.setup = {.source =
-                            find_example(name) ? name : (recording ? recording->path : line.folder / name).string()};
-    line.stage.launch = 0;
+    line.stage.setup = {.source = Source(std::string(line.value)).from(line.folder)};
+    line.stage.opened = true;
 }
 
+/// For the settings that are options of the command line too.
+void set_option(const Line& line) { setup_option(fmt::format("--{}", line.key)).read(line.stage.setup, line.value); }
+
 void set_argument(const Line& line) {
-    const std::size_t equals = line.value.find('=');
-    if (equals == std::string_view::npos) throw Error(fmt::format("'{}' needs a name, = and a value", line.value));
-    const std::string value(trim(line.value.substr(equals + 1)));
+    set_option(line);
+    Value& value = line.stage.setup.arguments.at(read_named(line.value).first);
+    std::optional<BufferValue> buffer = value.buffer_if_any();
     std::error_code absent;
-    const bool is_file = is_regular_file(line.folder / split(value, ":").front(), absent);
-    line.stage.setup.arguments[std::string(trim(line.value.substr(0, equals)))] =
-        is_file ? (line.folder / value).string() : value;
+    if (!buffer || !buffer->file() || !is_regular_file(line.folder / buffer->file()->path, absent)) return;
+    buffer->contents = DataFile{line.folder / buffer->file()->path};
+    value = *buffer;
 }
 
 void set_grid(const Line& line) {
     Setup& setup = line.stage.setup;
     setup.fit = lower_case(line.value) == "fit";
-    setup.grid = setup.fit ? std::nullopt : std::optional(parse_dim3(line.value, "grid"));
+    setup.grid.reset();
+    if (!setup.fit) set_option(line);
 }
 
 void set_code(const Line& line) {
@@ -71,9 +66,8 @@ void set_code(const Line& line) {
 }
 
 void compare(const Line& line) {
-    if (line.earlier.setup.source.empty()) throw Error("there is no earlier launch to compare with");
+    if (!line.earlier.opened) throw Error("there is no earlier launch to compare with");
     line.stage.moment.beside = line.earlier.setup;
-    line.stage.moment.beside_launch = line.earlier.launch;
 }
 
 constexpr auto cube_names = std::to_array<std::string_view>({"blocks", "all threads", "one block", "elements"});
@@ -86,16 +80,16 @@ struct Setting {
 const std::map<std::string_view, Setting>& settings() {
     static const std::map<std::string_view, Setting> table{
         {"open", {open_source}},
-        {"launch", {[](const Line& l) { l.stage.launch = l.number(1); }}},
-        {"kernel", {[](const Line& l) { l.stage.setup.kernel = l.value; }}},
+        {"launch", {[](const Line& l) { l.stage.setup.launch = l.number(1); }}},
+        {"kernel", {set_option}},
         {"grid", {set_grid}},
-        {"block", {[](const Line& l) { l.stage.setup.block = parse_dim3(l.value, "block"); }}},
-        {"shared", {[](const Line& l) { l.stage.setup.shared_bytes = l.number(); }}},
+        {"block", {set_option}},
+        {"shared", {set_option}},
         {"arg", {set_argument}},
-        {"device", {[](const Line& l) { l.stage.setup.device = l.value; }}},
-        {"sms", {[](const Line& l) { l.stage.setup.sms = l.number(1); }}},
-        {"seed", {[](const Line& l) { l.stage.setup.seed = l.number(); }}},
-        {"show", {[](const Line& l) { l.stage.setup.shown = l.value; }}},
+        {"device", {set_option}},
+        {"sms", {set_option}},
+        {"seed", {set_option}},
+        {"show", {set_option}},
         {"view", {[](const Line& l) {
              l.stage.views = lower_case(l.value) == "none" ? std::vector<std::string>() : parse_views(l.value);
          }}},
@@ -118,27 +112,6 @@ const std::map<std::string_view, Setting>& settings() {
 
 }  // namespace
 
-std::vector<std::string> parse_views(std::string_view text) {
-    std::vector<std::string> views;
-    for (const std::string_view word : split(text, ",")) {
-        const auto* found = std::ranges::find(view_names, lower_case(trim(word)), lower_case);
-        if (found == view_names.end())
-            throw Error(fmt::format("there is no view '{}'; there are {}", trim(word), fmt::join(view_names, ", ")));
-        views.emplace_back(*found);
-    }
-    const auto upper = [](std::string_view view) {
-        return std::ranges::find(view_names, view) < std::ranges::find(view_names, "Code");
-    };
-    if (views.size() > 2 || (views.size() == 2 && upper(views[0]) == upper(views[1]))) {
-        throw Error(
-            fmt::format("'{}': name one view, or one of Data, Threads, 3D, Source and Schedulers with one of "
-                        "the others",
-                        text));
-    }
-    if (!upper(views.front())) std::ranges::reverse(views);
-    return views;
-}
-
 void apply_setting(Stage& stage, std::string_view key, std::string_view value, const Stage& earlier,
                    const std::filesystem::path& folder) {
     const auto found = settings().find(key == "colour-by" ? "color-by" : key);
@@ -148,7 +121,7 @@ void apply_setting(Stage& stage, std::string_view key, std::string_view value, c
     }
     if (found->second.takes_value == value.empty())
         throw Error(fmt::format("'{}' {}", key, value.empty() ? "needs a value" : "takes no value"));
-    found->second.apply({stage, value, earlier, folder});
+    found->second.apply({stage, key, value, earlier, folder});
 }
 
 LineRange find_lines(std::string_view source, std::string_view from, std::string_view to) {

@@ -1,32 +1,24 @@
 #pragma once
 
-#include <array>
 #include <filesystem>
 #include <optional>
 #include <string>
 #include <string_view>
 #include <vector>
 
-#include "lesson/pick.hpp"
+#include "model/issue_model.hpp"
+#include "query/pick.hpp"
+#include "query/views.hpp"
 #include "render/colouring.hpp"
 #include "render/cube_map.hpp"
-#include "workspace/issue_model.hpp"
-#include "workspace/setup.hpp"
+#include "setup/setup.hpp"
 
 namespace gridlens {
 
-/// The views that a lesson or --view can ask for, as their tabs name them: the upper ones, and from Code on the lower.
-inline constexpr auto view_names =
-    std::to_array<std::string_view>({"Data", "Threads", "3D", "Source", "Schedulers", "Code", "SMs", "Timeline",
-                                     "Occupancy", "Sweep", "Output", "Findings", "Warp", "Program"});
-
-/// One of those, or an upper and a lower with a comma between them, in any case. Throws an Error that lists them.
-[[nodiscard]] std::vector<std::string> parse_views(std::string_view text);
-
 /// What a lesson puts on the screen at one moment.
 struct Stage {
-    Setup setup{.source = ""};
-    std::uint64_t launch = 0;  ///< Of a recorded program; 0 for its first.
+    Setup setup;
+    bool opened = false;  ///< Until then the set-up has no source of its own.
     std::vector<std::string> views{"Data"};
     Colouring colouring = Colouring::block;
     render::CubeSubject cubes = render::CubeSubject::threads;
@@ -35,7 +27,6 @@ struct Stage {
     /// What lasts for one step only.
     struct Moment {
         std::optional<Setup> beside;
-        std::uint64_t beside_launch = 0;
         std::optional<Pick> selected;
         std::string code_from, code_to, line;  ///< Text by which lines of the source are found.
         std::optional<Dim3> zoom;              ///< The Data view's cells, from its top left corner.

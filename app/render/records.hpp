@@ -33,7 +33,8 @@ public:
     /// Some drivers stall on a single buffer of 1 GiB, so arrays are split.
     static constexpr std::size_t default_part_bytes = std::size_t{512} << 20;
 
-    explicit Records(std::size_t part_bytes = default_part_bytes);
+    Records() : Records(default_part_bytes) {}
+    explicit Records(std::size_t part_bytes);
     ~Records();
 
     struct Parts {

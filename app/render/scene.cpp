@@ -122,14 +122,6 @@ Pass colour_pass(const Scene& scene, Legibility legibility) {
     return pass;
 }
 
-std::string position_text(Index3 position, Dim3 extent) {
-    switch (extent.rank()) {
-        case 1: return fmt::to_string(position.x);
-        case 2: return fmt::format("({}, {})", position.x, position.y);
-        default: return to_string(position);
-    }
-}
-
 std::string launch_text(const Launch& launch) {
     return fmt::format("{} block{} of {} thread{}", to_string(launch.grid), launch.blocks() == 1 ? "" : "s",
                        to_string(launch.block), launch.threads_per_block() == 1 ? "" : "s");

@@ -74,9 +74,6 @@ struct Legibility {
 /// The inputs of shaders/colours.glsl and, where the scene has a buffer, of shaders/elements.glsl.
 [[nodiscard]] Pass colour_pass(const Scene& scene, Legibility legibility);
 
-/// "(2, 1)": as many coordinates as the extent has.
-[[nodiscard]] std::string position_text(Index3 position, Dim3 extent);
-
 /// "5 × 4 blocks of 16 × 16 threads".
 [[nodiscard]] std::string launch_text(const Launch& launch);
 

@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <cmath>
 
+#include "core/text.hpp"
 #include "render/pen.hpp"
 
 namespace gridlens::render {

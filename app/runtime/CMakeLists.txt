@@ -1,2 +1,2 @@
-gridlens_layer(gridlens_emulator gridlens_toolchain gridlens_stand_in_protocol)
+gridlens_layer(gridlens_binding gridlens_toolchain gridlens_stand_in_protocol)
 target_link_libraries(gridlens_runtime PRIVATE CUDA::cudart_static)

@@ -2,12 +2,12 @@
 
 #include <algorithm>
 
+#include "binding/shapes.hpp"
 #include "core/limits.hpp"
 #include "core/text.hpp"
 #include "ptx/launch_bounds.hpp"
 #include "ptx/names.hpp"
 #include "runtime/launch_job.hpp"
-#include "runtime/shapes.hpp"
 
 // Registering and launching kernels.
 namespace gridlens::runtime {

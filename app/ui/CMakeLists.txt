@@ -1,2 +1,1 @@
-gridlens_layer(gridlens_lesson implot::implot glfw)
-target_compile_definitions(gridlens_ui PUBLIC GLFW_INCLUDE_NONE)
+gridlens_layer(gridlens_lesson gridlens_report implot::implot)

@@ -1,1 +1,1 @@
-gridlens_layer(gridlens_analysis gridlens_toolchain)
+gridlens_layer(gridlens_run)

@@ -9,7 +9,7 @@
 #include "core/files.hpp"
 #include "core/limits.hpp"
 #include "core/text.hpp"
-#include "workspace/examples.hpp"
+#include "setup/examples.hpp"
 
 namespace gridlens {
 namespace {
@@ -41,8 +41,7 @@ std::string read_text(const fs::path& path) {
 
 }  // namespace
 
-Document::Document(const std::string& source)
-    : path_(find_example(source) ? find_example(source)->path : fs::path(source)), is_example_(is_example_file(path_)) {
+Document::Document(const Source& source) : path_(source.file()), is_example_(is_example_file(path_)) {
     adopt(read_text(path_));
 }
 

@@ -5,13 +5,15 @@
 #include <string>
 #include <string_view>
 
+#include "setup/source.hpp"
+
 namespace gridlens {
 
 /// A source file being edited. It never writes over what it has not seen, nor over an example.
 class Document {
 public:
-    /// An example's name or a file's path. Throws an Error if that is no readable text.
-    explicit Document(const std::string& source);
+    /// Throws an Error if it is no readable text.
+    explicit Document(const Source& source);
 
     /// Without a byte-order mark, and with \n where all of the file's lines end in \r\n. Saving puts both back.
     std::string text;

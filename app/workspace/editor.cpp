@@ -2,10 +2,8 @@
 
 #include <fmt/format.h>
 
-#include "core/text.hpp"
-#include "workspace/examples.hpp"
-#include "workspace/setup_changes.hpp"
-#include "workspace/sources.hpp"
+#include "setup/changes.hpp"
+#include "setup/examples.hpp"
 
 namespace gridlens {
 namespace {
@@ -13,10 +11,7 @@ namespace {
 /// The set-up with all that an example's settings gave it, which a file of one's own does not have.
 Setup with_settings(Setup setup, const Example& example, const Run* run) {
     const Setup& defaults = example.defaults;
-    if (setup.kernel.empty()) setup.kernel = defaults.kernel;
-    if (setup.shown.empty()) setup.shown = defaults.shown;
-    if (!setup.block) setup.block = defaults.block;
-    if (!setup.grid && !setup.fit) setup.grid = defaults.grid;
+    setup = with_defaults(std::move(setup));
     if (!run || run->setup.source != setup.source) return setup;
     for (const Argument& argument : run->capture().kernel.arguments) {
         if (&argument == data_argument(run->capture())) setup.arguments.emplace(argument.name, argument.value);
@@ -49,24 +44,24 @@ bool Editor::attempt(const std::function<void()>& work) {
     return failure_.empty();
 }
 
-void Editor::open(const std::string& source) {
+void Editor::open(const Source& source) {
     if (const Document* left = document(); left && left->edited()) {
         workspace_.notice = {fmt::format("Your unsaved edit of {} is kept. Open it again to go on.", left->name())};
     } else {
         documents_.erase(source_);
     }
-    source_ = source;
+    source_ = source.text();
     edit_seen_.reset();
     watch_.reset();
     failure_.clear();
-    if (is_capture_file(source)) return;
-    if (!find_example(source)) watch_ = std::make_unique<FileWatch>(source, workspace_.waker());
-    attempt([&] { documents_.try_emplace(source, source).first->second.refresh(); });
+    if (source.is<CaptureFile>()) return;
+    if (!source.is<ExampleName>()) watch_ = std::make_unique<FileWatch>(source.file(), workspace_.background.waker());
+    attempt([&] { documents_.try_emplace(source_, source).first->second.refresh(); });
 }
 
 void Editor::update() {
     const Setup& setup = workspace_.setup();
-    if (setup.source != source_) open(setup.source);
+    if (setup.source.text() != source_) open(setup.source);
     if (setup.edited_source != edit_seen_) {
         // What runs is what is shown, unless that would lose something that was typed.
         Document* shown = document();
@@ -75,7 +70,7 @@ void Editor::update() {
     }
     if (!watch_ || !watch_->changed()) return;
     attempt([&] {
-        const auto [entry, fresh] = documents_.try_emplace(source_, source_);
+        const auto [entry, fresh] = documents_.try_emplace(source_, setup.source);
         if (fresh || entry->second.refresh()) run_file();
     });
 }
@@ -115,7 +110,7 @@ void Editor::save_as(const std::filesystem::path& path) {
 
     Setup setup = workspace_.setup();
     const std::filesystem::path folder = document()->path().parent_path();
-    if (const Example* example = find_example(source_)) {
+    if (const Example* example = setup.source.example()) {
         setup = with_settings(std::move(setup), *example, workspace_.current());
     } else if (folder != path.parent_path() && document()->text.find("#include \"") != std::string::npos) {
         setup.include_directories.push_back(folder);

@@ -37,7 +37,7 @@ public:
     void discard_all();
 
 private:
-    void open(const std::string& source);
+    void open(const Source& source);
     void run_file();
     /// Keeps what `work` throws as the failure; true if it threw nothing.
     bool attempt(const std::function<void()>& work);

@@ -35,6 +35,19 @@ struct Fields {
             field = object[name].template get<T>();
         }
     }
+    void operator()(const char* name, Source& field) const {
+        std::string text = field.text();
+        (*this)(name, text);
+        if (reading) field = text;
+    }
+
+    void operator()(const char* name, std::map<std::string, Value>& field) const {
+        std::map<std::string, std::string> texts;
+        for (const auto& [key, value] : field) texts[key] = value.text();
+        (*this)(name, texts);
+        if (reading) field = {texts.begin(), texts.end()};
+    }
+
     void operator()(const char* name, std::optional<Dim3>& field) const {
         std::string text = field ? to_string(*field, "x") : "";
         (*this)(name, text);

@@ -5,7 +5,7 @@
 #include <string>
 #include <vector>
 
-#include "workspace/setup.hpp"
+#include "setup/setup.hpp"
 
 namespace gridlens {
 

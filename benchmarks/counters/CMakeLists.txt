@@ -1,3 +1,3 @@
 add_executable(counters_benchmark main.cpp)
-target_link_libraries(counters_benchmark PRIVATE gridlens_parts gridlens_workspace)
+target_link_libraries(counters_benchmark PRIVATE gridlens_parts gridlens_run)
 add_dependencies(counters_benchmark gridlens_files)

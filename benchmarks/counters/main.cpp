@@ -7,9 +7,9 @@
 
 #include "core/system.hpp"
 #include "core/text.hpp"
+#include "run/runner.hpp"
+#include "setup/examples.hpp"
 #include "toolchain/process.hpp"
-#include "workspace/examples.hpp"
-#include "workspace/runner.hpp"
 
 // Prints each example's sector and bank-conflict counts beside Nsight Compute's for the kernel without probes.
 // It needs a GPU and ncu, under which it starts itself.

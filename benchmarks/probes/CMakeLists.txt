@@ -1,3 +1,3 @@
 add_executable(probes_benchmark by_hand.cu main.cpp)
-target_link_libraries(probes_benchmark PRIVATE gridlens_parts gridlens_workspace gridlens_gpu)
+target_link_libraries(probes_benchmark PRIVATE gridlens_parts gridlens_run gridlens_gpu)
 add_dependencies(probes_benchmark gridlens_files)

@@ -13,8 +13,8 @@
 #include "core/system.hpp"
 #include "core/text.hpp"
 #include "engine/gpu_engine.hpp"
+#include "run/runner.hpp"
 #include "toolchain/process.hpp"
-#include "workspace/runner.hpp"
 
 namespace {
 

@@ -8,12 +8,12 @@
 
 #include "core/files.hpp"
 #include "core/presets.hpp"
+#include "setup/changes.hpp"
+#include "setup/examples.hpp"
+#include "setup/recordings.hpp"
 #include "support/kernels.hpp"
 #include "ui/shell/commands.hpp"
 #include "ui/widgets/landmarks.hpp"
-#include "workspace/examples.hpp"
-#include "workspace/recordings.hpp"
-#include "workspace/setup_changes.hpp"
 
 namespace gridlens::soak {
 namespace {

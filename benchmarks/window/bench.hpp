@@ -5,7 +5,7 @@
 #include <string>
 #include <string_view>
 
-#include "ui/shell/application.hpp"
+#include "desktop/application.hpp"
 
 namespace gridlens {
 
@@ -37,7 +37,7 @@ public:
     [[nodiscard]] Times time(const std::function<void(int)>& prepare);
 
 private:
-    ui::Application application_;
+    desktop::Application application_;
 };
 
 void compare_frames(Dim3 data, Dim3 window);

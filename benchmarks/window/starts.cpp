@@ -46,7 +46,7 @@ void show_bare_window() {
     glfwTerminate();
 }
 
-void show_first_picture(ui::Application& application) {
+void show_first_picture(desktop::Application& application) {
     const auto quit_with_a_run = [](ImGuiContext*, ImGuiContextHook* hook) {
         ui::Context& context = *static_cast<ui::Context*>(hook->UserData);
         context.view.quit = context.workspace.current() || context.workspace.problem();
@@ -61,7 +61,7 @@ void show_first_picture(ui::Application& application) {
     report_picture();
 }
 
-void stand_idle(ui::Application& application) {
+void stand_idle(desktop::Application& application) {
     application.context().workspace.settle();
     application.frame();
     const std::jthread meter([&] {
@@ -104,7 +104,7 @@ void time_starts(const char* label, const char* kind, bool cold) {
 
 void report_start(std::string_view kind) {
     if (kind == "bare") return show_bare_window();
-    ui::Application application({}, {.size = window_size}, {});
+    desktop::Application application({}, {.size = window_size}, {});
     kind == "idle" ? stand_idle(application) : show_first_picture(application);
 }
 

@@ -10,7 +10,7 @@ build:
   number: 0
   script:
     - >-
-      cmake -S . -B build -G Ninja $CMAKE_ARGS -DGRIDLENS_TESTS=OFF -DGRIDLENS_BUNDLE=OFF
+      cmake -S . -B build -G Ninja $CMAKE_ARGS -DGRIDLENS_BUNDLE=OFF
       -DGRIDLENS_NVCC=../../bin/nvcc
     - cmake --build build --parallel $CPU_COUNT
     - cmake --install build --strip
@@ -21,15 +21,12 @@ requirements:
     - sysroot_linux-64 2.28.*
     - cuda-nvcc 13.0.*
     - cuda-version 13.0.*
-    - libnvptxcompiler-dev
     - cmake >=3.28
     - ninja
   host:
     - cuda-version 13.0.*
     - cuda-cudart-dev
-    - cuda-cudart-static
     - cuda-profiler-api
-    - libnvptxcompiler-dev
     - imgui 1.92.3.*
     - implot 0.17.*
     - glfw 3.*

@@ -1,1 +1,1 @@
-gridlens_tests(gridlens_workspace)
+gridlens_tests(gridlens_run)

@@ -3,9 +3,9 @@
 #include "analysis/access_cost.hpp"
 #include "capture/verdict.hpp"
 #include "core/text.hpp"
+#include "run/runner.hpp"
 #include "support/errors.hpp"
 #include "support/kernels.hpp"
-#include "workspace/runner.hpp"
 
 namespace gridlens {
 namespace {

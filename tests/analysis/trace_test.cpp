@@ -4,8 +4,8 @@
 
 #include "analysis/trace_replay.hpp"
 #include "core/presets.hpp"
+#include "run/runner.hpp"
 #include "support/kernels.hpp"
-#include "workspace/runner.hpp"
 
 namespace gridlens::analysis {
 namespace {

@@ -1,4 +1,4 @@
-#include "emulator/placement.hpp"
+#include "model/placement.hpp"
 
 #include <algorithm>
 #include <map>
@@ -13,13 +13,13 @@ namespace {
 
 using emulator::Placement;
 
-/// Runs a Placer over blocks of known durations.
-std::vector<Placement> place_blocks(const Device& device, std::uint32_t blocks_per_sm,
-                                    std::span<const std::uint64_t> durations_ns, std::uint32_t seed) {
-    emulator::Placer placer(device, blocks_per_sm, seed);
-    std::vector<Placement> placements;
+/// Runs a model::Placer over blocks of known durations.
+std::vector<model::Placement> place_blocks(const Device& device, std::uint32_t blocks_per_sm,
+                                           std::span<const std::uint64_t> durations_ns, std::uint32_t seed) {
+    model::Placer placer(device, blocks_per_sm, seed);
+    std::vector<model::Placement> placements;
     for (const std::uint64_t duration : durations_ns) {
-        Placement& placement = placements.emplace_back(placer.place());
+        model::Placement& placement = placements.emplace_back(placer.place());
         placement.end_ns += duration;
         placer.end(placement);
     }
@@ -28,7 +28,7 @@ std::vector<Placement> place_blocks(const Device& device, std::uint32_t blocks_p
 
 struct MeasuredRun {
     std::uint32_t blocks_per_sm = 0;
-    std::vector<Placement> blocks;
+    std::vector<model::Placement> blocks;
 };
 
 /// By case and run.
@@ -54,10 +54,10 @@ struct Figures {
     double total_ns = 0;
 };
 
-Figures figures_of(const std::vector<Placement>& blocks) {
+Figures figures_of(const std::vector<model::Placement>& blocks) {
     std::map<SmId, std::vector<std::pair<std::uint64_t, int>>> changes;
     Figures figures;
-    for (const Placement& block : blocks) {
+    for (const model::Placement& block : blocks) {
         changes[block.sm].insert(changes[block.sm].end(), {{block.start_ns, 1}, {block.end_ns, -1}});
         figures.total_ns = std::max(figures.total_ns, static_cast<double>(block.end_ns));
     }
@@ -77,7 +77,7 @@ TEST(Placement, MatchesAnH200GivenItsDurations) {
     for (const auto& [name, run] : runs) {
         std::vector<std::uint64_t> durations(run.blocks.size());
         std::ranges::transform(run.blocks, durations.begin(),
-                               [](const Placement& block) { return block.end_ns - block.start_ns; });
+                               [](const model::Placement& block) { return block.end_ns - block.start_ns; });
         const Figures real = figures_of(run.blocks);
         for (std::uint32_t seed = 0; seed < 20; ++seed) {
             SCOPED_TRACE(name + ", seed " + std::to_string(seed));
@@ -94,7 +94,7 @@ TEST(Placement, FillsEveryPresetEvenlyAndNeverStartsOnSmZero) {
     for (const Device& device : device_presets()) {
         const std::vector<std::uint64_t> durations(device.sms * 7, 1000);
         for (std::uint32_t seed = 0; seed < 50; ++seed) {
-            const std::vector<Placement> blocks = place_blocks(device, 3, durations, seed);
+            const std::vector<model::Placement> blocks = place_blocks(device, 3, durations, seed);
             const Figures figures = figures_of(blocks);
             ASSERT_EQ(std::tuple(figures.peak, figures.fewest, figures.most, figures.total_ns),
                       std::tuple(3, 7, 7, 3000.0))

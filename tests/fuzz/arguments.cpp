@@ -1,4 +1,4 @@
-#include "workspace/arguments.hpp"
+#include "binding/arguments.hpp"
 
 #include <functional>
 
@@ -16,13 +16,15 @@ std::shared_ptr<const CompiledSource> compiled(bool with_names) {
     CompiledSource source{.ptx = test::ptx_of(read_file(test::test_file("fuzz/arguments.cu")), with_names)};
     source.module = std::make_shared<const ptx::Module>(ptx::parse(source.ptx));
     source.signatures = ptx::Signatures(source.ptx);
-    for (const ptx::Function& function : source.module->functions) source.shipped_resources[function.name] = {32, 0};
     return std::make_shared<const CompiledSource>(std::move(source));
 }
 
 /// What the window shows as a value must be one that it accepts, for the same data.
 void check_values_read_back(const Job& job, const std::function<Job(const Setup&)>& bind) {
-    Setup again{.grid = job.launch.grid, .block = job.launch.block, .shared_bytes = job.launch.shared_bytes};
+    Setup again{.source = "arguments.cu",
+                .grid = job.launch.grid,
+                .block = job.launch.block,
+                .shared_bytes = job.launch.shared_bytes};
     for (const Argument& argument : job.kernel.arguments) {
         if (!argument.is_variable) again.arguments[argument.name] = argument.value;
     }
@@ -44,7 +46,7 @@ void arguments(std::string_view input) {
     const auto& source = lines[0].starts_with("bare ") ? bare : named;
     const ptx::Function* entry = source->module->find(split(lines[0], " ").back());
     if (!entry || !entry->is_entry) return;
-    Setup setup;
+    Setup setup{.source = "arguments.cu"};
     for (const std::string_view line : std::span(lines).subspan(1)) {
         const std::string key(line.substr(0, line.find('='))), value(line.substr(line.find('=') + 1));
         if (key == "grid" || key == "block") {
@@ -55,10 +57,8 @@ void arguments(std::string_view input) {
     }
 
     BufferStore store;
-    const ptx::Usage usage = ptx::usage_of(*source->module, *entry);
-    const auto bind = [&](const Setup& of) {
-        return bind_arguments({source, entry}, usage, of, nullptr, device, store).job;
-    };
+    const ChosenKernel kernel{source, entry, {32, 0}, ptx::usage_of(*source->module, *entry)};
+    const auto bind = [&](const Setup& of) { return bind_arguments(kernel, of, device, store).job; };
     const Job job = bind(setup);
     for (const Allocation& each : job.allocations)
         require(each.layout.elements() > 0 && each.contents.size() == each.layout.bytes());

@@ -9,7 +9,7 @@ void lesson(std::string_view input) {
     static const std::filesystem::path file = scratch_file("input.lesson", "");
     const Lesson lesson = parse_lesson(input, file);
     const auto check = [](const Stage& stage) {
-        require(!stage.setup.source.empty() && stage.views.size() <= 2);
+        require(stage.opened && stage.views.size() <= 2);
         require(!stage.views.empty() || !stage.moment.code_from.empty());
         require(stage.moment.at.value_or(0) >= 0 && stage.moment.at.value_or(0) <= 1);
     };

@@ -1,1 +1,1 @@
-gridlens_tests(gridlens_gpu gridlens_emulator gridlens_workspace)
+gridlens_tests(gridlens_gpu gridlens_emulator gridlens_run)

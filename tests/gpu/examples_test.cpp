@@ -1,6 +1,6 @@
-#include "workspace/examples.hpp"
+#include "setup/examples.hpp"
 #include "probes_fixture.hpp"
-#include "workspace/runner.hpp"
+#include "run/runner.hpp"
 
 namespace gridlens::test {
 namespace {

@@ -5,11 +5,11 @@
 
 #include "core/files.hpp"
 #include "core/text.hpp"
+#include "lesson/glossary.hpp"
 #include "lesson/library.hpp"
 #include "lesson/player.hpp"
+#include "setup/recordings.hpp"
 #include "support/kernels.hpp"
-#include "workspace/definitions.hpp"
-#include "workspace/recordings.hpp"
 
 namespace gridlens::test {
 namespace {

@@ -1,4 +1,4 @@
-gridlens_tests(gridlens_ui)
+gridlens_tests(gridlens_desktop)
 target_sources(machine_tests PRIVATE ../ui/driver.cpp)
 add_library(mock_driver MODULE driver/libcuda.cpp)
 set_target_properties(mock_driver PROPERTIES OUTPUT_NAME cuda SUFFIX .so.1 LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/mock-driver)

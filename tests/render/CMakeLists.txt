@@ -1,1 +1,1 @@
-gridlens_tests(gridlens_render gridlens_workspace)
+gridlens_tests(gridlens_desktop)

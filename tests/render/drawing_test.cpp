@@ -2,9 +2,9 @@
 
 #include <algorithm>
 
+#include "desktop/headless.hpp"
 #include "render/data_picture.hpp"
-#include "render/headless.hpp"
-#include "workspace/runner.hpp"
+#include "run/runner.hpp"
 
 namespace gridlens::render {
 namespace {

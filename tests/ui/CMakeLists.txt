@@ -1,1 +1,1 @@
-gridlens_tests(gridlens_ui)
+gridlens_tests(gridlens_desktop)

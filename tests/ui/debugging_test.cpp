@@ -5,8 +5,8 @@
 #include "core/files.hpp"
 #include "data/data_file.hpp"
 #include "driver.hpp"
-#include "workspace/awkward_sizes.hpp"
-#include "workspace/examples.hpp"
+#include "run/awkward_sizes.hpp"
+#include "setup/examples.hpp"
 
 namespace gridlens::test {
 namespace {

@@ -6,8 +6,8 @@
 #include <string>
 
 #include "data/buffer.hpp"
+#include "desktop/application.hpp"
 #include "render/palette.hpp"
-#include "ui/shell/application.hpp"
 
 namespace gridlens::test {
 
@@ -22,7 +22,7 @@ public:
                     const ui::WindowOptions& options = {.size = Dim3{1280, 720}, .source_named = true},
                     const std::filesystem::path& settings_file = {});
 
-    [[nodiscard]] ui::Application& application() { return application_; }
+    [[nodiscard]] desktop::Application& application() { return application_; }
     [[nodiscard]] ui::Context& context() { return application_.context(); }
     [[nodiscard]] Workspace& workspace() { return context().workspace; }
     [[nodiscard]] const Capture& capture() { return workspace().current()->capture(); }
@@ -56,15 +56,14 @@ public:
     [[nodiscard]] int contrast_in(Rect rect);
 
 private:
-    ui::Application application_;
+    desktop::Application application_;
     std::optional<Buffer> shot_;
 };
 
 /// The 76 × 62 picture example, on the emulator.
 [[nodiscard]] Setup picture_setup();
 /// A kernel of kernels/small.cu, on the emulator.
-[[nodiscard]] Setup small_kernel(const std::string& kernel, Dim3 block,
-                                 std::map<std::string, std::string> arguments = {});
+[[nodiscard]] Setup small_kernel(const std::string& kernel, Dim3 block, std::map<std::string, Value> arguments = {});
 
 [[nodiscard]] ::testing::AssertionResult same_colour(Colour seen, Colour expected, int tolerance = 3);
 

@@ -86,12 +86,13 @@ TEST(RecordedProgram, OpensWithItsStripAndRunsNothing) {
     driver.settle();
     EXPECT_FALSE(Driver::shows("Run program"));
     EXPECT_FALSE(ui::command_named("Run program").available(driver.context()));
-    EXPECT_EQ(driver.workspace().program()->output, "c[999] = 1000\n");
-    EXPECT_EQ(driver.workspace().program()->events.at(3).place.text,
+    EXPECT_EQ(driver.workspace().program.record->output, "c[999] = 1000\n");
+    EXPECT_EQ(driver.workspace().program.record->events.at(3).place.text,
               "cudaMemcpy(a, host_a.data(), bytes, cudaMemcpyHostToDevice);");
     driver.click("launch 1");
     driver.settle();
-    EXPECT_EQ(driver.workspace().current()->outcome.capture, driver.workspace().program()->kept_launches()[0]->capture);
+    EXPECT_EQ(driver.workspace().current()->outcome.capture,
+              driver.workspace().program.record->kept_launches()[0]->capture);
 }
 
 }  // namespace

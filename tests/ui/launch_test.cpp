@@ -5,7 +5,7 @@
 #include "core/files.hpp"
 #include "data/image.hpp"
 #include "driver.hpp"
-#include "workspace/examples.hpp"
+#include "setup/examples.hpp"
 
 namespace gridlens::test {
 namespace {
@@ -71,7 +71,7 @@ TEST(LaunchPanel, ChoosesAnExampleAndADevice) {
     window.frames();
     window.click(other.title);
     window.settle();
-    EXPECT_EQ(window.workspace().current()->setup.source, other.name);
+    EXPECT_EQ(window.workspace().current()->setup.source.text(), other.name);
     EXPECT_EQ(window.capture().device.sms, 15U);
 }
 
@@ -80,7 +80,7 @@ TEST(LaunchPanel, EveryExampleDrawsInEveryView) {
     for (const Example& example : examples()) {
         window.context().open(example.name);
         window.settle();
-        ASSERT_EQ(window.workspace().current()->setup.source, example.name);
+        ASSERT_EQ(window.workspace().current()->setup.source.text(), example.name);
         for (const ui::PanelKind& kind : ui::panel_kinds()) {
             if (kind.place != ui::Place::centre && kind.place != ui::Place::dock) continue;
             window.context().show(kind.name);

@@ -8,11 +8,11 @@ namespace {
 TEST(ProgramPanel, OffersTheProgramThenOpensAndRerunsItsLaunches) {
     Driver driver({.source = test_file("programs/mistakes/host.cu"), .engine = EngineChoice::emulator});
     ASSERT_TRUE(Driver::shows("Run program"));
-    EXPECT_FALSE(driver.workspace().program()) << "opening a file must not run its host code";
+    EXPECT_FALSE(driver.workspace().program.record) << "opening a file must not run its host code";
 
     driver.click("Run program");
     driver.settle();
-    const auto program = driver.workspace().program();
+    const auto program = driver.workspace().program.record;
     ASSERT_TRUE(program);
     EXPECT_EQ(program->output, "call 5\n40, 6 calls\n");
     EXPECT_EQ(&driver.capture(), program->kept_launches().at(0)->capture.get());

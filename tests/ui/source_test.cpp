@@ -4,8 +4,8 @@
 
 #include "core/files.hpp"
 #include "driver.hpp"
+#include "setup/examples.hpp"
 #include "support/kernels.hpp"
-#include "workspace/examples.hpp"
 
 namespace gridlens::test {
 namespace {
@@ -157,7 +157,7 @@ TEST_F(Source, AnExampleIsSavedUnderANewNameWithItsLaunch) {
 
     EXPECT_EQ(read_file(original), before);
     EXPECT_TRUE(read_file(file).ends_with("}\n// mine"));
-    EXPECT_EQ(window->workspace().current()->setup.source, file);
+    EXPECT_EQ(window->workspace().current()->setup.source.file(), file);
     EXPECT_EQ(window->capture().launch, launch);
     EXPECT_EQ(window->capture().buffer("out").layout.extent, (Dim3{100, 70}));
     EXPECT_TRUE(window->context().editor.unsaved().empty());

@@ -106,7 +106,7 @@ void lower_function(Unit& unit, const ptx::Function& function, const std::vector
             if (instruction->line != current->line) run.reset();
             current = instruction;
             const auto site = static_cast<u32>(&statement - function.body.data()) + 1;
-            b.at(current->line, site, cycles_of(*current));
+            b.at(current->line, site, model::cycles_of(*current));
             if (unit.observed && !run) {
                 b.effect({.run = tell_executed});
                 run = b.last_place();

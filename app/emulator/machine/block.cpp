@@ -18,7 +18,7 @@ Block::Block(Machine& machine, Log& log, Observer* observer)
     for (u32 index = 0; index < count; ++index) warps_.emplace_back(*this, machine.program, index);
 }
 
-void Block::start(BlockNumber number, const Placement& placement) {
+void Block::start(BlockNumber number, const model::Placement& placement) {
     const Launch& launch = machine_.job.launch;
     number_ = number;
     index_ = launch.grid.position(number.value);

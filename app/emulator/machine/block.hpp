@@ -5,9 +5,9 @@
 #include "emulator/machine/global_memory.hpp"
 #include "emulator/machine/heap.hpp"
 #include "emulator/machine/log.hpp"
-#include "emulator/machine/timing.hpp"
 #include "emulator/machine/warp.hpp"
-#include "emulator/placement.hpp"
+#include "model/placement.hpp"
+#include "model/timing.hpp"
 
 namespace gridlens::emulator {
 
@@ -16,7 +16,7 @@ struct Machine {
     const Job& job;
     const Program& program;
     GlobalMemory& memory;
-    Timing timing;
+    model::Timing timing;
     Heap heap;
 };
 
@@ -34,7 +34,7 @@ public:
     Block& operator=(const Block&) = delete;
 
     /// `placement` matters only to a program that reads it.
-    void start(BlockNumber number, const Placement& placement);
+    void start(BlockNumber number, const model::Placement& placement);
     /// Gives each warp a turn. `spinning` means that the block goes nowhere until another one writes something.
     State advance();
     /// Records a timeout for the threads that are stuck.
@@ -48,7 +48,7 @@ public:
     [[nodiscard]] Observer* observer() const { return observer_; }
     [[nodiscard]] BlockNumber number() const { return number_; }
     [[nodiscard]] Index3 index() const { return index_; }
-    [[nodiscard]] const Placement& placement() const { return placement_; }
+    [[nodiscard]] const model::Placement& placement() const { return placement_; }
     [[nodiscard]] std::span<const Warp> warps() const { return warps_; }
     [[nodiscard]] ThreadNumber thread(const Warp& warp, u32 lane) const {
         return {first_thread_ + warp.index() * warp_size + lane};
@@ -73,7 +73,7 @@ private:
     BlockNumber number_;
     Index3 index_;
     u32 first_thread_ = 0, live_threads_ = 0;
-    Placement placement_;
+    model::Placement placement_;
     Bytes shared_;
     std::vector<Warp> warps_;
     u32 barriers_in_use_ = 0;

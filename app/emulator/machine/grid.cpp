@@ -76,7 +76,7 @@ private:
         idle_.pop_back();
         const GridOptions& options = crew_.options;
         running_.back()->start(options.blocks.empty() ? BlockNumber{static_cast<u32>(next_)} : options.blocks[next_],
-                               options.placer != nullptr ? options.placer->place() : Placement{});
+                               options.placer != nullptr ? options.placer->place() : model::Placement{});
         ++next_;
         return true;
     }
@@ -90,7 +90,7 @@ private:
         }
         if (crew_.options.on_block_end) crew_.options.on_block_end(block);
         if (crew_.options.placer != nullptr) {
-            Placement placement = block.placement();
+            model::Placement placement = block.placement();
             const u64 cycles = std::ranges::max_element(block.warps(), {}, &Warp::cycles)->cycles;
             placement.end_ns = placement.start_ns + crew_.machine.timing.elapsed_ns(cycles);
             crew_.options.placer->end(placement);

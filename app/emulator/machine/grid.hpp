@@ -12,7 +12,7 @@ struct GridOptions : ObserveOptions {
     /// Hears of each block that ends or is abandoned, on its worker's thread.
     std::function<void(const Block& block)> on_block_end;
     /// Places each block before it runs, and learns its end. Blocks then run on one worker.
-    Placer* placer = nullptr;
+    model::Placer* placer = nullptr;
 };
 
 struct GridResult {

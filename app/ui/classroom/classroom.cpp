@@ -11,7 +11,7 @@ void Classroom::open(Context& context, const std::filesystem::path& file) {
             own_tabs_ = {context.settings.view, context.settings.dock, context.settings.dock_open};
             engine_ = context.workspace.setup().engine;
         }
-        watch_ = std::make_unique<FileWatch>(lesson.file, context.workspace.waker());
+        watch_ = std::make_unique<FileWatch>(lesson.file, context.workspace.background.waker());
         player_ = std::make_unique<Player>(context.workspace, std::move(lesson), engine_);
         context.view.offer_lesson = false;
     } catch (const Error& error) {

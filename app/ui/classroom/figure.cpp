@@ -8,7 +8,6 @@
 
 #include "core/text.hpp"
 #include "data/image.hpp"
-#include "render/headless.hpp"
 #include "render/screenshot.hpp"
 #include "ui/widgets/widgets.hpp"
 
@@ -154,18 +153,18 @@ void export_figures(const Run& run, const FigureContents& contents, const Figure
     const Capture& capture = run.capture();
     const CapturedBuffer* buffer = capture.buffer_or_main(run.setup.shown);
     Workspace workspace;
-    workspace.adopt(run, contents.program);
+    workspace.adopt(run);
+    workspace.program.record = contents.program;
     if (contents.selected)
         workspace.selection = selection_of(run.outcome.capture, run.analysis.get(), buffer, *contents.selected);
     if (contents.at) workspace.playback.seek(*contents.at * workspace.duration_ns(), workspace.duration_ns());
 
-    const HeadlessContext opengl;
     Figure figure(options);
     Settings settings;
-    Context context{.workspace = workspace, .settings = settings, .records = {Records(), Records()}};
+    Context context{.workspace = workspace, .settings = settings};
     Panels panels;
     figure.settle(context, panels);
-    if (std::ranges::count(options.views, "Sweep") > 0) workspace.start_sweep();
+    if (std::ranges::count(options.views, "Sweep") > 0 && run.repeatable()) context.sweeper.start(run);
     context.view.colouring = contents.colouring;
     if (context.view.buffer.empty()) context.view.buffer = run.setup.shown;
     figure.settle(context, panels);

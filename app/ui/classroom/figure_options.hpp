@@ -5,7 +5,7 @@
 #include <string>
 #include <vector>
 
-#include "lesson/pick.hpp"
+#include "query/pick.hpp"
 #include "render/colouring.hpp"
 #include "ui/shell/look.hpp"
 #include "workspace/workspace.hpp"
@@ -28,8 +28,8 @@ struct FigureContents {
     std::shared_ptr<const ProgramRecord> program;
 };
 
-/// Writes a PNG, a GIF of the playback or both, with no display; an empty path is left out. Throws an Error for a
-/// size that cannot be drawn, or a machine without OpenGL.
+/// Writes a PNG, a GIF of the playback or both, with the current OpenGL context; an empty path is left out. Throws an
+/// Error for a size that cannot be drawn.
 void export_figures(const Run& run, const FigureContents& contents, const FigureOptions& options,
                     const std::filesystem::path& png, const std::filesystem::path& gif);
 

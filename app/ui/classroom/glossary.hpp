@@ -2,7 +2,7 @@
 
 #include <string_view>
 
-#include "workspace/definitions.hpp"
+#include "lesson/glossary.hpp"
 
 namespace gridlens::ui {
 

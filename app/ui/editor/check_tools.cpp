@@ -6,17 +6,17 @@
 #include <cmath>
 
 #include "core/text.hpp"
+#include "run/awkward_sizes.hpp"
+#include "setup/examples.hpp"
 #include "ui/widgets/fields.hpp"
-#include "workspace/awkward_sizes.hpp"
-#include "workspace/examples.hpp"
 
 namespace gridlens::ui {
 namespace {
 
 void draw_twin(Context& context) {
-    const std::string source = context.workspace.setup().source;
-    const auto broken = std::ranges::find(examples(), source, &Example::mended);
-    const Example* example = find_example(source);
+    const Source source = context.workspace.setup().source;
+    const auto broken = std::ranges::find(examples(), source.text(), &Example::mended);
+    const Example* example = source.example();
     const float width = ImGui::GetContentRegionAvail().x;
     if (example && !example->mended.empty()) {
         if (button("Open the mended twin", width)) context.open(example->mended);
@@ -100,8 +100,7 @@ void CheckTools::draw_reference(Context& context, const Run& run) {
     Setup setup = workspace.setup();
     if (setup.expected.empty()) return;
     for (const auto& [buffer, file] : std::map(setup.expected)) {
-        caption(fmt::format("{}: {}", buffer, std::filesystem::path(file).filename().string()), theme().text,
-                small_font, px(36));
+        caption(fmt::format("{}: {}", buffer, file.filename().string()), theme().text, small_font, px(36));
         align_right(px(28));
         if (icon_button(("Stop comparing " + buffer).c_str(), Icon::close)) setup.expected.erase(buffer);
     }

@@ -21,7 +21,8 @@ private:
 
     std::optional<Setup> before_;  ///< While awkward sizes are being tried.
     std::string summary_, refusal_, bad_tolerance_;
-    std::string source_, kernel_;
+    Source source_;
+    std::string kernel_;
 };
 
 }  // namespace gridlens::ui

@@ -79,7 +79,7 @@ public:
         draw_title(head, document, run, marks);
         editor_.draw(
             rect, text,
-            document ? fmt::format("{} {}", document->path().string(), document->revision()) : run->setup.source,
+            document ? fmt::format("{} {}", document->path().string(), document->revision()) : run->setup.source.text(),
             {marks, marks.current ? context.view.line : 0, counts, document == nullptr});
     }
 

@@ -3,9 +3,11 @@
 #include <algorithm>
 
 #include "core/files.hpp"
+#include "report/launch_code.hpp"
+#include "setup/options.hpp"
 #include "ui/shell/panel.hpp"
 #include "ui/widgets/widgets.hpp"
-#include "workspace/launch_code.hpp"
+#include "workspace/program_run.hpp"
 
 namespace gridlens::ui {
 namespace {
@@ -47,8 +49,8 @@ void add_launch_commands(std::vector<Command>& table) {
         {
             {"Launch", "Run again", ImGuiKey_R, [](Context& c) { c.workspace.run_again(); }, can_repeat},
             {"Launch", "Run the edit", ctrl | ImGuiKey_R, [](Context& c) { c.editor.run_edit(); }, has_document},
-            {"Launch", "Run program", ImGuiKey_F5, [](Context& c) { c.workspace.run_program(); },
-             [](const Context& c) { return c.workspace.can_run_program(); }},
+            {"Launch", "Run program", ImGuiKey_F5, [](Context& c) { run_program(c.workspace); },
+             [](const Context& c) { return can_run_program(c.workspace); }},
             {"Launch", "Pin to compare", ImGuiKey_P, [](Context& c) { c.workspace.toggle_pin(); }, has_run,
              [](const Context& c) { return c.workspace.pinned() != nullptr; }},
             {"Launch", "Stop", ctrl | ImGuiKey_Period, [](Context& c) { c.workspace.cancel(); },

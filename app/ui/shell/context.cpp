@@ -3,10 +3,10 @@
 #include <fmt/format.h>
 
 #include "core/text.hpp"
+#include "setup/examples.hpp"
+#include "setup/recordings.hpp"
 #include "ui/shell/panels.hpp"
 #include "ui/widgets/widgets.hpp"
-#include "workspace/examples.hpp"
-#include "workspace/recordings.hpp"
 
 namespace gridlens::ui {
 namespace {
@@ -29,8 +29,7 @@ void ViewState::fit_all() {
 }
 
 void Context::open(const std::string& name) {
-    if (const Recording* recording = find_recording(name)) return workspace.open(recording->path);
-    if (!find_example(name)) settings.remember(name);
+    if (!find_example(name) && !find_recording(name)) settings.remember(name);
     is_lesson_file(name) ? classroom.open(*this, name) : workspace.open(name);
 }
 

@@ -8,6 +8,8 @@
 #include "render/cell_canvas.hpp"
 #include "render/cube_map.hpp"
 #include "render/scene.hpp"
+#include "run/sweep.hpp"
+#include "run/tracer.hpp"
 #include "ui/classroom/classroom.hpp"
 #include "ui/views/timeline_map.hpp"
 #include "ui/widgets/file_dialog.hpp"
@@ -70,6 +72,8 @@ struct Context {
     render::Shaders shaders;
     std::array<render::Records, 2> records;  ///< By Pane::index.
     Editor editor{workspace};
+    Tracer tracer{workspace.background};
+    Sweeper sweeper{workspace.background};
     Classroom classroom;
 
     /// The one way in for a dropped file, the Open dialog, the recent files, the examples and the recordings.

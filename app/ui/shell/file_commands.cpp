@@ -1,3 +1,4 @@
+#include "report/files.hpp"
 #include "ui/editor/source_dialogs.hpp"
 #include "ui/shell/commands.hpp"
 
@@ -11,20 +12,34 @@ void ask_to_open(Context& context, bool with_sources) {
                        [&context](const std::filesystem::path& path) { context.open(path.string()); }});
 }
 
+void save_in_background(Workspace& workspace, const std::filesystem::path& path, SaveAs form) {
+    Background& background = workspace.background;
+    background.submit(
+        Background::Lane::saves, [&background, path, form, run = *workspace.current()](Progress& progress) {
+            progress.begin("Saving");
+            background.reporting([&] {
+                const Analysis unchecked{.remarks = {"This capture was saved before its checks had finished."}};
+                save_as(form, path, run.capture(), run.analysis ? *run.analysis : unchecked);
+                background.tell({"Saved " + path.string()});
+            });
+        });
+}
+
 /// A command that asks where to save the current run in this form.
-Command saving(const char* name, ImGuiKeyChord key, const char* title, Workspace::SaveAs form) {
+Command saving(const char* name, ImGuiKeyChord key, const char* title, SaveAs form) {
     const auto ask = [title, form](Context& context) {
-        const bool trace = form == Workspace::SaveAs::chrome_trace;
+        const bool trace = form == SaveAs::chrome_trace;
         const std::string extension = trace ? ".json" : ".gridlens";
         context.files.ask({title,
                            {extension},
-                           context.proposed_name((form == Workspace::SaveAs::handout ? "-handout" : "") + extension),
+                           context.proposed_name((form == SaveAs::handout ? "-handout" : "") + extension),
                            [&context, form, trace](const std::filesystem::path& path) {
-                               context.workspace.save(path, form);
+                               save_in_background(context.workspace, path, form);
                                if (!trace) context.settings.remember(path);
                            }});
     };
-    return {"File", name, key, ask, [](const Context& c) { return has_run(c) && !c.workspace.saving(); }};
+    return {"File", name, key, ask,
+            [](const Context& c) { return has_run(c) && !c.workspace.background.busy(Background::Lane::saves); }};
 }
 
 }  // namespace
@@ -37,11 +52,10 @@ void add_file_commands(std::vector<Command>& table) {
             {"File", "Open data…", ImGuiKey_None, [](Context& c) { ask_to_open(c, false); }, can_repeat},
             {"File", "Save the source", ctrl | ImGuiKey_S, save_source, has_document},
             {"File", "Save the source as…", ImGuiKey_None, save_source_as, has_document},
-            saving("Save capture…", ctrl | shift | ImGuiKey_S, "Save the capture", Workspace::SaveAs::capture),
-            saving("Save a handout…", ImGuiKey_None, "Save the capture without its code", Workspace::SaveAs::handout),
+            saving("Save capture…", ctrl | shift | ImGuiKey_S, "Save the capture", SaveAs::capture),
+            saving("Save a handout…", ImGuiKey_None, "Save the capture without its code", SaveAs::handout),
             {"File", "Export a figure…", ctrl | ImGuiKey_E, [](Context& c) { c.view.popup = "export"; }, has_run},
-            saving("Export the timeline…", ImGuiKey_None, "Save the timeline as a Chrome trace",
-                   Workspace::SaveAs::chrome_trace),
+            saving("Export the timeline…", ImGuiKey_None, "Save the timeline as a Chrome trace", SaveAs::chrome_trace),
             {.menu = "File",
              .name = "Quit",
              .key = ctrl | ImGuiKey_Q,

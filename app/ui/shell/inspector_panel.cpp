@@ -155,7 +155,8 @@ void show_launch(const Capture& capture) {
                              with_commas(counts.partial_warps), with_commas(counts.idle_warps)));
     row("SMs", fmt::format("{} of {} used", counts.sms_used(), capture.device.sms));
     ImGui::TableNextColumn();
-    row("registers", fmt::format("{} a thread", capture.kernel.resources.registers));
+    row("registers", fmt::format("{} a thread{}", capture.kernel.resources.registers,
+                                 capture.kernel.resources.estimated ? ", estimated" : ""));
     row("time", fmt::format("{}, {}", duration_text(counts.duration_ns),
                             capture.engine == EngineKind::gpu ? "measured with probes" : "modelled"));
 }

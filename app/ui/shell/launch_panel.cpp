@@ -4,15 +4,15 @@
 
 #include "core/presets.hpp"
 #include "core/text.hpp"
+#include "report/launch_code.hpp"
+#include "setup/changes.hpp"
+#include "setup/examples.hpp"
+#include "setup/recordings.hpp"
 #include "ui/editor/syntax.hpp"
 #include "ui/shell/commands.hpp"
 #include "ui/shell/panel.hpp"
 #include "ui/widgets/form.hpp"
 #include "ui/widgets/widgets.hpp"
-#include "workspace/examples.hpp"
-#include "workspace/launch_code.hpp"
-#include "workspace/recordings.hpp"
-#include "workspace/setup_changes.hpp"
 
 namespace gridlens::ui {
 namespace {
@@ -88,9 +88,8 @@ private:
     static void draw_kernel(Context& context, Form& form) {
         Workspace& workspace = context.workspace;
         const Setup setup = workspace.setup();
-        const Example* shown = find_example(setup.source);
-        if (begin_choices("example", shown ? shown->title : std::filesystem::path(setup.source).filename().string(),
-                          Form::row("Kernel"))) {
+        const Example* shown = setup.source.example();
+        if (begin_choices("example", shown ? shown->title : setup.source.name(), Form::row("Kernel"))) {
             if (choice("Open a file…", false, ".cu, .ptx or .gridlens")) run_command(context, "Open…");
             std::string_view group;
             for (const Example& example : examples()) {
@@ -100,7 +99,7 @@ private:
             }
             heading("Recorded on a real GPU");
             for (const Recording& recording : recordings()) {
-                if (choice(recording.name, recording.path == setup.source)) context.open(recording.name);
+                if (choice(recording.name, recording.path == setup.source.text())) context.open(recording.name);
                 hint(recording.summary);
             }
             ImGui::EndCombo();

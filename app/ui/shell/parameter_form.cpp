@@ -4,17 +4,17 @@
 
 #include "core/text.hpp"
 #include "data/fill.hpp"
+#include "setup/changes.hpp"
 #include "ui/widgets/fields.hpp"
 #include "ui/widgets/form.hpp"
-#include "workspace/buffer_words.hpp"
 
 namespace gridlens::ui {
 namespace {
 
-void set_argument(Workspace& workspace, const std::string& name, const std::string& value) {
+void set_argument(Workspace& workspace, const std::string& name, const Value& value) {
     Setup setup = workspace.setup();
     setup.arguments[name] = value;
-    if (trim(value).empty()) setup.arguments.erase(name);
+    if (value.text().empty()) setup.arguments.erase(name);
     workspace.change(std::move(setup));
 }
 
@@ -33,86 +33,104 @@ void draw_declaration(const Argument& argument, bool guessed) {
     hint(fmt::format("{} {}", argument.type, argument.name));
 }
 
-void draw_contents(Context& context, const Argument& argument, BufferWords& words) {
+void draw_contents(Context& context, const Argument& argument, BufferValue& value) {
     constexpr std::array<std::pair<Fill, std::string_view>, 5> fills{{{Fill::zeros, ""},
                                                                       {Fill::ones, ""},
                                                                       {Fill::iota, "0, 1, 2 and so on"},
                                                                       {Fill::random, ""},
                                                                       {Fill::picture, "a sample scene"}}};
-    const std::string shown = !words.file.empty()      ? std::filesystem::path(words.file).filename().string()
-                              : words.contents.empty() ? "zeros"
-                                                       : words.contents;
+    const std::string contents = value.contents_text();
+    const std::string shown = value.file()       ? std::filesystem::path(contents).filename().string()
+                              : contents.empty() ? "zeros"
+                                                 : contents;
     if (!begin_choices("contents", shown, Form::row("Contents"))) return;
     for (const auto& [fill, detail] : fills) {
         if (!choice(name_of(fill), shown == name_of(fill), detail)) continue;
         const CapturedBuffer* buffer = context.workspace.current()->capture().find_buffer(argument.name);
-        if (!std::exchange(words.file, "").empty() && words.size.empty() && buffer)
-            words.size = to_string(buffer->layout.extent, "x");
-        words.contents = name_of(fill);
+        if (value.file() && !value.extent() && buffer) value.size = buffer->layout.extent;
+        value.contents = fill;
     }
-    if (choice("A file…", !words.file.empty(), "a picture, .npy or .csv")) {
+    if (choice("A file…", value.file() != nullptr, "a picture, .npy or .csv")) {
         context.files.ask({"Open data for " + argument.name,
                            {".png", ".jpg", ".jpeg", ".npy", ".csv"},
                            "",
-                           [&context, name = argument.name, words](const std::filesystem::path& path) {
-                               set_argument(context.workspace, name,
-                                            BufferWords{path, "", words.type, words.channels, ""}.text());
+                           [&context, name = argument.name, value](const std::filesystem::path& path) {
+                               set_argument(
+                                   context.workspace, name,
+                                   BufferValue{{}, DataFile{path}, value.scalar, value.channels, value.planar});
                            }});
     }
     ImGui::EndCombo();
 }
 
-void draw_channels(BufferWords& words) {
-    static const std::vector<std::pair<std::string_view, std::string_view>> kinds{
-        {"", "As declared"},           {"grey", "Grey"},          {"rgb", "RGB, interleaved"},
-        {"rgba", "RGBA, interleaved"}, {"planar", "RGB, planar"}, {"rgba:planar", "RGBA, planar"}};
-    const auto chosen = std::ranges::find(kinds, words.channels, [](const auto& kind) { return kind.first; });
-    if (!begin_choices("channels", chosen == kinds.end() ? words.channels : chosen->second, Form::row("Channels")))
-        return;
-    for (const auto& [word, label] : kinds) {
-        if (choice(label, word == words.channels)) words.channels = word;
+void draw_channels(BufferValue& value) {
+    struct Kind {
+        std::optional<std::uint32_t> channels;
+        bool planar;
+        std::string_view label;
+    };
+    static constexpr auto kinds = std::to_array<Kind>({{{}, false, "As declared"},
+                                                       {1, false, "Grey"},
+                                                       {3, false, "RGB, interleaved"},
+                                                       {4, false, "RGBA, interleaved"},
+                                                       {{}, true, "RGB, planar"},
+                                                       {4, true, "RGBA, planar"}});
+    const auto is_chosen = [&](const Kind& kind) {
+        return kind.channels == value.channels && kind.planar == value.planar;
+    };
+    const auto chosen = std::ranges::find_if(kinds, is_chosen);
+    const std::string other = BufferValue{.channels = value.channels, .planar = value.planar}.text();
+    if (!begin_choices("channels", chosen == kinds.end() ? other : chosen->label, Form::row("Channels"))) return;
+    for (const Kind& kind : kinds) {
+        if (choice(kind.label, is_chosen(kind)))
+            std::tie(value.channels, value.planar) = std::tie(kind.channels, kind.planar);
     }
     ImGui::EndCombo();
 }
 
 /// A file's elements are all there are, so a new width that divides them brings its height with it.
-void draw_size(const CapturedBuffer& buffer, BufferWords& words) {
+void draw_size(Workspace& workspace, const CapturedBuffer& buffer, BufferValue value) {
     const Dim3 old = buffer.layout.extent;
-    std::string size = words.size.empty() ? to_string(old, "x") : words.size;
+    std::string size = value.size_text().empty() ? to_string(old, "x") : value.size_text();
     if (text_field("size", size, Form::row("Size"))) {
-        const std::uint32_t width = parse_number<std::uint32_t>(trim(size)).value_or(0);
-        const bool divides = !words.file.empty() && width > 0 && old.count() % width == 0;
-        words.size = divides ? fmt::format("{}x{}", width, old.count() / width) : size;
+        const std::uint32_t width = Value(size).whole().value_or(0);
+        if (value.file() && width > 0 && old.count() % width == 0)
+            size = fmt::format("{}x{}", width, old.count() / width);
+        value.size = {};
+        // What is no size stays as it was typed, and is refused beside the field.
+        const Value typed(value.text() + (value.text().empty() || size.empty() ? "" : ":") + size);
+        const std::optional<BufferValue> sized = typed.buffer_if_any();
+        set_argument(workspace, buffer.name, sized ? Value(*sized) : typed);
     }
     hint("Such as 1000, 76x62 or 20x14x10; or made of other arguments, as in [height,width] or [blocks]");
 }
 
 /// The same value as its text, a part at a time.
 void draw_buffer(Context& context, const Argument& argument, const CapturedBuffer& buffer) {
-    BufferWords words = words_for(context.workspace.setup(), argument);
-    const std::string was = words.text();
+    const BufferValue was = buffer_value(context.workspace.setup(), argument);
+    BufferValue value = was;
     ImGui::Indent(px(10));
-    draw_size(buffer, words);
-    if (!context.workspace.setup().recorded) draw_contents(context, argument, words);
-    draw_channels(words);
+    draw_size(context.workspace, buffer, value);
+    if (!context.workspace.setup().recorded) draw_contents(context, argument, value);
+    draw_channels(value);
     const bool shown = context.shown_buffer(context.workspace.current()->capture()) == &buffer;
     if (button("Show", Form::row(""), shown && context.settings.view == "Data")) {
         context.view.buffer = buffer.name;
         context.show("Data");
     }
     ImGui::Unindent(px(10));
-    if (words.text() != was) set_argument(context.workspace, argument.name, words.text());
+    if (value != was) set_argument(context.workspace, argument.name, value);
 }
 
 void draw_argument(Context& context, Form& form, const Argument& argument) {
     Workspace& workspace = context.workspace;
-    const std::string stated = stated_value(workspace.setup(), argument.name);
+    const Value* stated = stated_value(workspace.setup(), argument.name);
     const CapturedBuffer* buffer = argument.is_buffer && !argument.is_variable
                                        ? workspace.current()->capture().find_buffer(argument.name)
                                        : nullptr;
-    draw_declaration(argument, stated.empty() && argument.guessed);
+    draw_declaration(argument, !stated && argument.guessed);
 
-    std::string value = workspace.setup().arguments.contains(argument.name) ? stated : argument.value;
+    std::string value = workspace.setup().arguments.contains(argument.name) ? stated->text() : argument.value;
     const float width = ImGui::GetContentRegionAvail().x - (buffer ? px(32) : 0);
     if (text_field("arg " + argument.name, value, width)) set_argument(workspace, argument.name, value);
     hint("Type a value and press Enter, or leave it empty for a guess.");

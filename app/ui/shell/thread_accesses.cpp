@@ -54,7 +54,7 @@ void ThreadAccesses::update(Context& context) {
     if (!thread_) return;
 
     if (!known_) {
-        const Traced traced = context.workspace.tracer.request(run->outcome, run->setup.seed, *selection.block);
+        const Traced traced = context.tracer.request(run->outcome, run->setup.seed, *selection.block);
         if (!traced.trace) return;
         known_ = true;
         complete_ = traced.trace->complete;

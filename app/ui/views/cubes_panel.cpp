@@ -4,6 +4,7 @@
 #include <cmath>
 
 #include "core/global_index.hpp"
+#include "core/text.hpp"
 #include "render/cube_picture.hpp"
 #include "ui/shell/panel.hpp"
 #include "ui/widgets/pointer.hpp"

@@ -154,7 +154,7 @@ private:
     }
 
     std::array<CellCanvas, 2> canvases_;
-    std::string source_;
+    std::optional<Source> source_;
     Dim3 extent_;
     bool bufferless_ = false, stepped_aside_ = false;
 };

@@ -48,6 +48,8 @@ void draw_limits(const Capture& capture, Rect rect) {
     for (const Limiter limiter : occupancy.limited_by()) needs.push_back(need_text(capture, limiter));
     wrapped(fmt::format("An SM holds {}, because each takes {}.", counted(occupancy.blocks_per_sm, "block"),
                         fmt::join(needs, " and ")));
+    if (capture.kernel.resources.estimated)
+        wrapped("The registers are an estimate, since no assembler was at hand.", theme().warning);
     if (capture.run_blocks_per_sm < occupancy.blocks_per_sm) {
         wrapped(fmt::format("With the probes' registers, this run held {}.", capture.run_blocks_per_sm),
                 theme().warning);

@@ -10,6 +10,7 @@
 #include "ui/shell/panel.hpp"
 #include "ui/widgets/code_lines.hpp"
 #include "ui/widgets/widgets.hpp"
+#include "workspace/program_run.hpp"
 
 namespace gridlens::ui {
 namespace {
@@ -37,6 +38,10 @@ std::vector<ProgramEvent> cards_of(const ProgramRecord& record) {
     return cards;
 }
 
+bool is_open(const Setup& setup, const RecordedLaunch& launch) {
+    return launch.job ? setup.recorded.get() == &launch : setup.launch == launch.number;
+}
+
 void draw_arrow(const Pen& pen, ImVec2 from, ImVec2 to, Colour colour) {
     const float back = from.y < to.y ? -px(5) : px(5);
     pen.line(from, to, colour, 2);
@@ -52,8 +57,8 @@ public:
         const bool offered = workspace.source().has_main && workspace.setup().source != offered_ &&
                              !workspace.setup().recorded && !workspace.activity();
         if (offered) offered_ = workspace.setup().source;
-        if (offered || (workspace.program() && workspace.program() != record_)) context.show("Program");
-        if (std::exchange(record_, workspace.program()) == record_ || !record_) return;
+        if (offered || (workspace.program.record && workspace.program.record != record_)) context.show("Program");
+        if (std::exchange(record_, workspace.program.record) == record_ || !record_) return;
         lines_ = split(trim(record_->output), "\n");
         cards_ = cards_of(*record_);
     }
@@ -92,15 +97,15 @@ private:
         if (!ImGui::BeginPopup("files")) return;
         heading("Arguments");
         ImGui::SetNextItemWidth(px(280));
-        ImGui::InputText("##arguments", &workspace.program_arguments);
+        ImGui::InputText("##arguments", &workspace.program.arguments);
         heading("Other sources");
-        std::erase_if(workspace.program_files, [](const std::string& file) {
+        std::erase_if(workspace.program.files, [](const std::string& file) {
             return choice(std::filesystem::path(file).filename().string(), false, "remove");
         });
         if (choice("Add a file…", false, ".cu or .cpp")) {
             context.files.ask(
                 {"Add a source to the program", {".cu", ".cpp"}, "", [&workspace](const std::filesystem::path& path) {
-                     workspace.program_files.push_back(path);
+                     workspace.program.files.push_back(path);
                  }});
         }
         ImGui::EndPopup();
@@ -108,13 +113,13 @@ private:
 
     void draw_controls(Context& context) const {
         Workspace& workspace = context.workspace;
-        const auto running = workspace.program_launches();
-        if (record_ && (!workspace.can_run_program() || drawing_picture()))
+        const auto running = workspace.program.launches;
+        if (record_ && (!can_run_program(workspace) || drawing_picture()))
             return caption(summary("A recorded program: "));
         if (running) {
             command_button(context, "Stop", px(110));
         } else {
-            if (button("Run program", px(110), !record_)) workspace.run_program();
+            if (button("Run program", px(110), !record_)) run_program(workspace);
         }
         ImGui::SameLine();
         draw_files(context);
@@ -173,7 +178,7 @@ private:
                              event.name.ends_with("Host") || event.name == "cudaHostAlloc";
         const Rect card = on_host ? host : device, other = on_host ? device : host;
         const bool is_launch = event.kind == Kind::launch,
-                   open = event.launch && event.launch == context.workspace.setup().recorded;
+                   open = event.launch && is_open(context.workspace.setup(), *event.launch);
         const Colour colour = event.failed ? theme().error : is_launch ? theme().accent : theme().muted;
         pen.fill(card, theme().field, 5);
         if (is_launch)
@@ -203,7 +208,7 @@ private:
     std::shared_ptr<const ProgramRecord> record_;
     std::vector<std::string_view> lines_;  ///< Into the record's output.
     std::vector<ProgramEvent> cards_;
-    std::string offered_;
+    Source offered_;
 };
 
 }  // namespace

@@ -3,10 +3,10 @@
 #include <algorithm>
 
 #include "core/text.hpp"
+#include "setup/changes.hpp"
 #include "ui/shell/panel.hpp"
 #include "ui/views/chip.hpp"
 #include "ui/widgets/widgets.hpp"
-#include "workspace/setup_changes.hpp"
 
 namespace gridlens::ui {
 namespace {

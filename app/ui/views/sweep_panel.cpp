@@ -21,21 +21,27 @@ std::string point_text(const SweepPoint& point) {
 /// Block shapes, each really run, against their idle threads, occupancy and time.
 class SweepPanel : public Panel {
 public:
+    void update(Context& context) override {
+        if (const Run* run = context.workspace.current()) context.sweeper.follow(run->setup);
+    }
+
     void draw(Context& context, Rect rect) override {
         Workspace& workspace = context.workspace;
         const Run& run = *workspace.current();
         {
             const Toolbar toolbar(rect);
             const Disabled saved(!run.repeatable());
-            if (button("Sweep block shapes", 0, workspace.sweep().empty())) workspace.start_sweep();
+            if (button("Sweep block shapes", 0, context.sweeper.points().empty()) && workspace.answered())
+                context.sweeper.start(run);
             ImGui::SameLine();
             caption(run.capture().engine == EngineKind::gpu
                         ? "Click a shape to take it. Times are measured, without probes."
                         : "Click a shape to take it. Times need a real GPU.");
         }
-        if (workspace.sweep().empty())
+        if (context.sweeper.points().empty())
             return placeholder(rect, "Runs this kernel once with each usual block shape, and charts the results.");
-        if (const SweepPoint* clicked = draw_chart(workspace.sweep(), run.capture().launch.block, rect.inset(px(4)))) {
+        if (const SweepPoint* clicked =
+                draw_chart(context.sweeper.points(), run.capture().launch.block, rect.inset(px(4)))) {
             Setup setup = run.setup;
             setup.block = clicked->block;
             workspace.change(std::move(setup));

@@ -2,8 +2,8 @@
 
 #include <optional>
 
+#include "query/schedule.hpp"
 #include "render/camera.hpp"
-#include "workspace/schedule.hpp"
 
 namespace gridlens::ui {
 

@@ -32,7 +32,7 @@ public:
 
         const Selection selection = context.selection_in(*run);
         block_ = selection.block.value_or(block_.value < run->capture().launch.blocks() ? block_ : BlockNumber{});
-        const Traced traced = context.workspace.tracer.request(run->outcome, run->setup.seed, block_);
+        const Traced traced = context.tracer.request(run->outcome, run->setup.seed, block_);
         why_not_ = traced.why_not;
         const bool fresh = std::exchange(trace_, traced.trace) != traced.trace;
         if (!trace_ || trace_->steps.empty()) return;

@@ -3,8 +3,8 @@
 #include <algorithm>
 #include <cmath>
 
+#include "lesson/glossary.hpp"
 #include "ui/widgets/fields.hpp"
-#include "workspace/definitions.hpp"
 
 namespace gridlens::ui {
 namespace {

@@ -1,0 +1,1 @@
+gridlens_layer(gridlens_setup gridlens_emulator)

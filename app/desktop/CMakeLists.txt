@@ -1,0 +1,3 @@
+gridlens_layer(gridlens_ui glfw)
+target_link_libraries(gridlens_desktop PRIVATE OpenGL::EGL)
+target_compile_definitions(gridlens_desktop PUBLIC GLFW_INCLUDE_NONE)

@@ -1,0 +1,27 @@
+#pragma once
+
+#include <string>
+
+namespace gridlens::desktop {
+
+/// An OpenGL 3.3 context with no window and no display, through EGL; current on this thread while it lives.
+class HeadlessContext {
+public:
+    /// Takes the first device that works. Throws an Error where none does.
+    HeadlessContext();
+    ~HeadlessContext();
+    HeadlessContext(const HeadlessContext&) = delete;
+    HeadlessContext& operator=(const HeadlessContext&) = delete;
+
+private:
+    void *display_ = nullptr, *context_ = nullptr;
+};
+
+/// For `gridlens doctor`: what a context with no display offers. Throws an Error where there is none.
+struct GraphicsInfo {
+    std::string renderer, version;
+    bool interop = false;  ///< CUDA can write into this context's buffers.
+};
+[[nodiscard]] GraphicsInfo graphics_info();
+
+}  // namespace gridlens::desktop

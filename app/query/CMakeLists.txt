@@ -1,0 +1,1 @@
+gridlens_layer(gridlens_engine gridlens_model)

@@ -1,0 +1,1 @@
+gridlens_layer(gridlens_binding gridlens_analysis gridlens_query)

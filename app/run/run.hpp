@@ -1,0 +1,24 @@
+#pragma once
+
+#include <memory>
+#include <optional>
+
+#include "query/schedule.hpp"
+#include "run/runner.hpp"
+
+namespace gridlens {
+
+/// A set-up that ran, and what has been learnt of it so far.
+struct Run {
+    Setup setup;
+    Outcome outcome;
+    std::shared_ptr<const Schedule> schedule;   ///< Null for a moment after a large launch.
+    std::shared_ptr<const Analysis> analysis;   ///< Null until the checks have finished.
+    std::optional<std::uint32_t> blocks_moved;  ///< After running again: those on another SM than the time before.
+
+    [[nodiscard]] const Capture& capture() const { return *outcome.capture; }
+    /// False for a capture opened from a file.
+    [[nodiscard]] bool repeatable() const { return outcome.job != nullptr; }
+};
+
+}  // namespace gridlens

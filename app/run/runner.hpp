@@ -1,0 +1,69 @@
+#pragma once
+
+#include <map>
+#include <memory>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "engine/engine.hpp"
+#include "engine/program_record.hpp"
+#include "run/program.hpp"
+
+namespace gridlens {
+
+/// What a source offers, known before any launch.
+struct SourceInfo {
+    std::string text;
+    std::vector<std::string> kernels;  ///< Values for Setup::kernel; a template with no instance is listed bare.
+    bool has_main = false;
+    std::shared_ptr<const ProgramRecord> program;  ///< Where it is the file of a recorded program.
+};
+
+struct Outcome {
+    std::shared_ptr<const Capture> capture;
+    /// What ran, and the same launch of the code as written (-G). Null for a capture opened from a file; the second
+    /// also for bare PTX.
+    std::shared_ptr<const Job> job, job_as_written;
+    std::shared_ptr<const Analysis> saved_analysis;  ///< Only for a capture opened from a file.
+    std::map<std::string, Layout> shared_types;      ///< Of the shared arrays, by their names in the source.
+};
+
+/// Turns set-ups into captures. An answer depends on the set-up and the files that it names, never on what ran before:
+/// what is kept, compiled code, input data and engines, only saves time.
+/// One thread at a time. Every function throws Error for bad input and Cancelled when asked to stop.
+class Runner {
+public:
+    Runner();
+    ~Runner();
+
+    /// Compiles if need be, and assembles nothing.
+    [[nodiscard]] SourceInfo inspect(const Setup& setup, Progress& progress);
+    [[nodiscard]] Outcome run(const Setup& setup, Progress& progress);
+    /// Builds and runs a whole program. This is the only way in which a user's host code ever runs.
+    [[nodiscard]] ProgramRecord run_program(const ProgramSetup& program, Progress& progress);
+
+    /// The real GPU, or else why there is none. The first call starts CUDA.
+    struct GpuStatus {
+        std::optional<Device> device;
+        std::string why_not;
+    };
+    [[nodiscard]] GpuStatus gpu_status();
+
+    /// The kernel's time on the GPU without probes, for a launch that the guards found clean. Empty where the set-up
+    /// runs on the emulator or the kernel has faults.
+    [[nodiscard]] std::optional<double> plain_time_ns(const Outcome& outcome, Progress& progress);
+
+private:
+    struct Kept;
+    std::unique_ptr<Kept> kept_;
+};
+
+/// A program's launch as the program saw it. Nothing runs.
+[[nodiscard]] Outcome outcome_of(const RecordedLaunch& launch);
+
+/// The checks that follow a run: comparisons, coverage and, unless the set-up turns it off, the deeper pass.
+/// It shares nothing with a Runner, so it can go on beside the next run.
+[[nodiscard]] std::shared_ptr<const Analysis> analyze(const Setup& setup, const Outcome& outcome, Progress& progress);
+
+}  // namespace gridlens

@@ -1,0 +1,162 @@
+#include "run/sources.hpp"
+
+#include <fmt/format.h>
+#include <fmt/ranges.h>
+
+#include <algorithm>
+#include <future>
+
+#include "core/files.hpp"
+#include "core/limits.hpp"
+#include "core/text.hpp"
+#include "engine/gpu_engine.hpp"
+#include "engine/kernel_call.hpp"
+#include "engine/toolchain.hpp"
+#include "ptx/kernel_names.hpp"
+#include "ptx/parse.hpp"
+#include "ptx/shipped.hpp"
+#include "ptx/versions.hpp"
+
+namespace gridlens {
+namespace {
+
+/// Whether nothing but the request decides what it compiles to. A stray "include" in a comment only costs time.
+bool is_self_contained(const toolchain::CompileRequest& request) {
+    const std::string_view text = request.source, word = "include";
+    for (std::size_t at = 0; (at = text.find(word, at)) != std::string_view::npos;) {
+        const std::string_view header = trim(text.substr(at += word.size()));
+        if (!header.starts_with('<') || header.starts_with("</") || header.starts_with("<.")) return false;
+    }
+    return request.include_directories.empty();
+}
+
+/// Fills in the text and both PTX texts.
+void produce_ptx(CompiledSource& source, const Setup& setup, toolchain::CompileRequest request,
+                 const std::string& instance, Progress& progress) {
+    source.path = request.path;
+    source.name = setup.source.name();
+    source.text = request.source;
+    if (setup.source.is<PtxFile>()) {
+        source.ptx = source.text;
+        return;
+    }
+    const bool as_shipped =
+        setup.source.is<ExampleName>() && !setup.edited_source && setup.defines.empty() && instance.empty();
+    if (as_shipped && read_shipped(source)) return;
+
+    progress.begin("Compiling");
+
+    if (!instance.empty()) {
+        request.source +=
+            fmt::format("\n\n#line 1 \"--kernel\"\nvoid* gridlens_instance() {{ return (void*){}; }}\n", instance);
+    }
+    auto optimised = std::async(std::launch::async, toolchain::compile, request, progress.stop_token());
+    request.as_written = true;
+    source.ptx_as_written = toolchain::compile(request, progress.stop_token());
+    source.ptx = optimised.get();
+}
+
+void digest_ptx(CompiledSource& source) {
+    source.module = std::make_shared<const ptx::Module>(ptx::parse(source.ptx, source.name));
+    if (source.ptx_as_written.empty()) {
+        source.signatures = ptx::Signatures(source.ptx);
+        return;
+    }
+    source.module_as_written = std::make_shared<const ptx::Module>(ptx::parse(source.ptx_as_written, source.name));
+    source.signatures = ptx::Signatures(source.ptx_as_written);
+    source.scan = scan_source(source.text);
+}
+
+}  // namespace
+
+toolchain::CompileRequest compile_request(const Setup& setup, int architecture) {
+    const std::filesystem::path path = setup.source.file();
+    std::string text = setup.edited_source ? *setup.edited_source : read_file(path, limits::source_bytes);
+    if (text.starts_with("\xEF\xBB\xBF")) text.erase(0, 3);
+    if (text.find('\0') != std::string::npos)
+        throw Error(fmt::format("{} is not UTF-8 text; save it as UTF-8", path.string()), "source");
+    return {.path = path,
+            .source = std::move(text),
+            .architecture = architecture,
+            .include_directories = setup.include_directories,
+            .defines = setup.defines};
+}
+
+std::shared_ptr<const CompiledSource> Sources::open(const Setup& setup, int architecture, Progress& progress,
+                                                    const std::string& instance) {
+    toolchain::CompileRequest request = compile_request(setup, architecture);
+    const auto same_request = [&](const Opened& old) {
+        return old.source == setup.source && old.compiled->architecture == architecture &&
+               old.compiled->text == request.source && old.defines == request.defines && old.instance == instance;
+    };
+    const bool self_contained = is_self_contained(request);
+    const auto known =
+        std::ranges::find_if(recent_, [&](const Opened& old) { return same_request(old) && old.self_contained; });
+    if (self_contained && known != recent_.end()) return known->compiled;
+
+    CompiledSource source{.architecture = architecture};
+    produce_ptx(source, setup, request, instance, progress);
+    const auto same = std::ranges::find_if(recent_, [&](const Opened& old) {
+        return same_request(old) && old.compiled->ptx == source.ptx &&
+               old.compiled->ptx_as_written == source.ptx_as_written;
+    });
+    if (same != recent_.end()) return same->compiled;
+    digest_ptx(source);
+    if (recent_.size() == 8) recent_.pop_front();
+    recent_.push_back({setup.source, instance, setup.defines, self_contained,
+                       std::make_shared<const CompiledSource>(std::move(source))});
+    return recent_.back().compiled;
+}
+
+ChosenKernel Sources::described(const std::shared_ptr<const CompiledSource>& source, const ptx::Function& entry,
+                                Engine& engine, Progress& progress) {
+    auto* const gpu = dynamic_cast<gpu::GpuEngine*>(&engine);
+    auto& known = std::ranges::find(recent_, source, &Opened::compiled)->kernels;
+    const std::pair key(&entry, gpu != nullptr);
+    if (known.contains(key)) return known.at(key);
+    KernelResources resources = resources_of(*source, entry, progress.stop_token());
+    try {
+        if (resources.estimated && gpu) resources = gpu->resources_of(source->ptx, entry.name);
+    } catch (const gpu::ContextLost&) {
+        resources.estimated = true;  // The launch itself can still go to a child process.
+    }
+    return known[key] = {source, &entry, resources, ptx::usage_of(*source->module, entry)};
+}
+
+ChosenKernel Sources::choose(const Setup& setup, Engine& engine, Progress& progress) {
+    const int architecture = ptx::architecture_for(engine.device());
+    const auto source = open(setup, architecture, progress);
+    const auto names = kernel_names(*source);
+    if (names.empty())
+        throw Error(fmt::format("{} has no __global__ function, so there is nothing to launch", source->name),
+                    "source");
+    const auto refuse = [&](std::string_view problem) {
+        return Error(fmt::format("{} {}; choose one (--kernel): {}", source->name, problem, fmt::join(names, ", ")),
+                     "kernel");
+    };
+    if (setup.kernel.empty() && names.size() > 1) throw refuse(fmt::format("has {} kernels", names.size()));
+    const std::string name = setup.kernel.empty() ? names[0] : setup.kernel;
+    const auto found = kernels_named(*source->module, name);
+    if (found.size() == 1) return described(source, *found[0], engine, progress);
+    if (found.size() > 1) throw refuse(fmt::format("has {} kernels called {}", found.size(), name));
+
+    std::string instance = name, remark;
+    if (const auto bare = std::ranges::find(source->scan.templates, name, &KernelTemplate::name);
+        bare != source->scan.templates.end()) {
+        instance = bare->likely_instance;
+        remark = fmt::format("The template arguments of {} are a guess; --kernel sets them.", instance);
+    }
+    if (!instance.ends_with('>') || !source->module_as_written)
+        throw refuse(fmt::format("has no kernel called {}", name));
+    const auto instantiated = open(setup, architecture, progress, instance);
+    const ptx::Function* added = nullptr;
+    for (const ptx::Function* entry : kernels_named(*instantiated->module, "")) {
+        if (!source->module->find(entry->name)) added = entry;
+    }
+    if (!added) throw refuse(fmt::format("has {} under another spelling", name));
+    ChosenKernel chosen = described(instantiated, *added, engine, progress);
+    chosen.remark = remark;
+    return chosen;
+}
+
+}  // namespace gridlens

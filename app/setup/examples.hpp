@@ -1,0 +1,31 @@
+#pragma once
+
+#include <filesystem>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "setup/setup.hpp"
+
+namespace gridlens {
+
+/// A file in kernels/. Its `//!` lines give the fields; docs/examples.md describes them.
+struct Example {
+    std::string name;  ///< The file's stem.
+    std::string title, summary, group;
+    std::string mended;  ///< For an example with a bug to find, the name of its twin without it.
+    int order = 0;
+    std::filesystem::path path;
+    std::optional<Dim3> size;  ///< Of its data, where no argument gives one.
+    Setup defaults;
+};
+
+/// In teaching order.
+[[nodiscard]] const std::vector<Example>& examples();
+[[nodiscard]] const Example* find_example(std::string_view name);
+
+/// With its example's kernel, grid, block and shown buffer, where it names none of its own.
+[[nodiscard]] Setup with_defaults(Setup setup);
+
+}  // namespace gridlens

@@ -1,0 +1,26 @@
+#include "setup/recordings.hpp"
+
+#include <algorithm>
+
+#include "core/definitions.hpp"
+#include "core/files.hpp"
+
+namespace gridlens {
+
+const std::vector<Recording>& recordings() {
+    static const std::vector<Recording> all = [] {
+        const std::filesystem::path folder = absolute(data_directory()) / "assets/recordings";
+        std::vector<Recording> listed;
+        for (const auto& [name, summary] : read_definitions(folder / "index.txt"))
+            listed.push_back({name, summary, folder / (name + ".gridlens")});
+        return listed;
+    }();
+    return all;
+}
+
+const Recording* find_recording(std::string_view name) {
+    const auto found = std::ranges::find(recordings(), name, &Recording::name);
+    return found == recordings().end() ? nullptr : &*found;
+}
+
+}  // namespace gridlens

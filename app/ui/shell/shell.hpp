@@ -1,0 +1,64 @@
+#pragma once
+
+#include <functional>
+#include <memory>
+#include <optional>
+#include <string>
+
+#include "render/theme.hpp"
+#include "ui/classroom/export_dialog.hpp"
+#include "ui/shell/panels.hpp"
+
+struct ImPlotContext;
+
+namespace gridlens::ui {
+
+/// What is left out comes from the user's settings.
+struct WindowOptions {
+    std::optional<Colouring> colouring;
+    std::optional<Dim3> size;   ///< In pixels.
+    bool source_named = false;  ///< Without a source on the command line, the last set-up is opened again.
+    std::string lesson;         ///< A file to start with.
+    bool presenting = false;
+};
+
+/// All that is in the window, whatever gives it its OpenGL context and its input.
+class Shell {
+public:
+    /// Needs a current OpenGL context, and starts the first launch. `wake` is called from other threads when there is
+    /// something new to draw.
+    Shell(const Setup& setup, const WindowOptions& options, Settings& settings, std::function<void()> wake);
+
+    /// Takes in what has finished. Call it before the platform begins ImGui's frame.
+    void update();
+    /// Draws a frame to the screen's framebuffer; `scale` is the monitor's.
+    void draw(float scale);
+
+    /// How many seconds may pass before the next frame, unless input or `wake` comes first; empty for no limit.
+    [[nodiscard]] std::optional<double> rest_s();
+
+    /// Puts into the settings what the next start should take up again.
+    void remember();
+
+    [[nodiscard]] std::string title() const;
+    [[nodiscard]] Context& context() { return context_; }
+    [[nodiscard]] bool exporting() const { return export_.working(); }
+
+private:
+    void set_look(float scale);
+    void draw_screen();
+
+    /// ImGui sizes some things from the frame before.
+    static constexpr int settling_frames = 3;
+
+    // In the order in which each needs the one before.
+    render::Gui gui_;
+    std::shared_ptr<ImPlotContext> plots_;
+    Workspace workspace_;
+    Context context_;
+    Panels panels_;
+    ExportDialog export_;
+    int frames_due_ = settling_frames;
+};
+
+}  // namespace gridlens::ui
