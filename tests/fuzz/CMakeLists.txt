@@ -1,9 +1,9 @@
 # fuzz_tests replays the inputs in every build. The programs fuzz_NAME need clang: scripts/fuzz builds and runs them.
-gridlens_tests(gridlens_cli ${ZIP_LIBRARY})
+gridlens_tests(gridlens_cli ${ZIP_LIBRARY} ZLIB::ZLIB)
 
-add_library(fuzz_support OBJECT EXCLUDE_FROM_ALL scratch.cpp)
+add_library(fuzz_support OBJECT EXCLUDE_FROM_ALL scratch.cpp sealed_png.cpp)
 target_include_directories(fuzz_support PUBLIC ..)
-target_link_libraries(fuzz_support PUBLIC gridlens_core)
+target_link_libraries(fuzz_support PUBLIC gridlens_core ZLIB::ZLIB)
 set_target_properties(fuzz_support PROPERTIES EXPORT_COMPILE_COMMANDS OFF)
 
 # Of the upper layers a fuzzer compiles only the files that it names, since instrumented code is slow to build.

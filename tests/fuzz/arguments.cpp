@@ -38,12 +38,12 @@ void check_values_read_back(const Job& job, const std::function<Job(const Setup&
 void arguments(std::string_view input) {
     static const auto named = compiled(true), bare = compiled(false);
     static const Device device = device_preset(default_preset);
-    if (input.find('/') != std::string_view::npos) return;  // Files have targets of their own.
+    if (input.find('/') != std::string_view::npos) throw Error("files have targets of their own");
 
     const auto lines = split(input, "\n");
     const auto& source = lines[0].starts_with("bare ") ? bare : named;
     const ptx::Function* entry = source->module->find(split(lines[0], " ").back());
-    if (!entry || !entry->is_entry) return;
+    if (!entry || !entry->is_entry) throw Error("there is no such kernel");
     Setup setup;
     for (const std::string_view line : std::span(lines).subspan(1)) {
         const std::string key(line.substr(0, line.find('='))), value(line.substr(line.find('=') + 1));

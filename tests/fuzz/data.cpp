@@ -1,5 +1,6 @@
 #include "core/error.hpp"
 #include "data/data_file.hpp"
+#include "fuzz/sealed_png.hpp"
 #include "fuzz/targets.hpp"
 
 namespace gridlens::fuzz {
@@ -20,6 +21,8 @@ void read_as(const std::string& name, std::string_view input) {
 
 void csv(std::string_view input) { read_as("input.csv", input); }
 void npy(std::string_view input) { read_as("input.npy", input); }
-void picture(std::string_view input) { read_as("input.png", input); }
+void picture(std::string_view input) {
+    read_as("input.png", input.starts_with("\x89PNG") ? sealed_png(input) : std::string(input));
+}
 
 }  // namespace gridlens::fuzz

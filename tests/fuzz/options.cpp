@@ -14,6 +14,7 @@ void options(std::string_view input) {
     for (std::string& word : words) pointers.push_back(word.data());
 
     const cli::Request request = cli::parse_command_line(static_cast<int>(pointers.size()), pointers.data());
+    if (request.status.value_or(0) != 0) throw Error("the command line was refused");
     const Setup& setup = request.options.setup;
     require(setup.time_limit_s.value_or(1) > 0 && setup.tolerance.value_or(0) >= 0 && setup.sms != 0U);
     require(setup.engine <= EngineChoice::emulator);

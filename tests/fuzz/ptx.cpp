@@ -62,7 +62,7 @@ void debug_info(std::string_view input) {
         .extern .shared .align 4 .b8 tile[];
         .entry k(.param .align 8 .b8 a[32], .param .u64 b, .param .u32 c) { ret; })");
     const std::size_t mark = input.find("INFO");
-    if (mark == std::string_view::npos) return;
+    if (mark == std::string_view::npos) throw Error("there is no INFO");
     check_signatures(module, ptx::Signatures(section(".debug_abbrev", input.substr(0, mark)) +
                                              section(".debug_info", input.substr(mark + 4))));
 }

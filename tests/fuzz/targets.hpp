@@ -15,6 +15,7 @@ void debug_info(std::string_view input);
 
 void csv(std::string_view input);
 void npy(std::string_view input);
+/// A JPEG, or a PNG as sealed_png takes it.
 void picture(std::string_view input);
 
 /// A zip's entries, each as a line "=== NAME" and its contents, so that a change gets past the checksums.
