@@ -5,20 +5,35 @@
 #include "core/text.hpp"
 #include "data/npy.hpp"
 
-// Each file in tests/cases is a kernel, a launch and the answer that a real GPU gave.
+// Each file in tests/cases is a kernel and its launch, or a whole program, and the answer that a real GPU gave.
 namespace gridlens::test {
 namespace {
 
 namespace fs = std::filesystem;
 
-Words case_names() {
-    Words names;
-    for (const fs::path& path : fs::directory_iterator(test_file("cases"))) {
-        if (path.extension() == ".json" && Json::parse(read_file(path))["command"] == "run")
-            names.push_back(path.stem());
-    }
-    std::ranges::sort(names);
+std::set<std::string> case_names() {
+    std::set<std::string> names;
+    for (const fs::path& path : fs::directory_iterator(test_file("cases"))) names.insert(path.stem());
     return names;
+}
+
+/// A case of another kind, or with an answer that nothing here compares, would pass unchecked.
+testing::AssertionResult understood(const Json& wanted) {
+    const std::set<std::string> kinds{"run mapping", "run safety", "run findings", "program program"};
+    const std::string kind = wanted.value("command", "") + " " + wanted.value("topic", "");
+    if (!kinds.contains(kind)) return testing::AssertionFailure() << "no case is of the kind '" << kind << "'";
+    std::set<std::string> keys{"topic", "command", "options", "exit", "stderr"};
+    if (wanted["command"] == "program") {
+        keys.insert("stdout");
+    } else if (wanted.contains("errors")) {
+        keys.insert({"errors", "error_lines", "has", "lacks", "report", "printf", "sha256", "close", "writers"});
+    }
+    for (const auto& [key, value] : wanted.items()) {
+        if (!keys.contains(key)) return testing::AssertionFailure() << "'" << key << "' would not be compared";
+    }
+    if (!wanted.contains("errors") && !wanted.contains("stdout") && !wanted.contains("stderr"))
+        return testing::AssertionFailure() << "it has no answer but its status";
+    return testing::AssertionSuccess();
 }
 
 std::string sha256_of_data(const fs::path& npy) {
@@ -73,9 +88,10 @@ TEST_P(Case, GivesItsKnownAnswer) {
     const auto& [name, engine] = GetParam();
     if (engine == "gpu" && !has_gpu()) GTEST_SKIP() << "no GPU";
     const Json wanted = Json::parse(read_file(test_file("cases/" + name + ".json")));
+    ASSERT_TRUE(understood(wanted));
     const TemporaryDirectory folder;
-    Words words = wanted["options"];
-    words.insert(words.begin(), {"run", test_file("cases/" + name + ".cu"), "--json", "--engine", engine});
+    Words words = wanted.at("options");
+    words.insert(words.begin(), {wanted["command"], test_file("cases/" + name + ".cu"), "--json", "--engine", engine});
     if (wanted["topic"] == "safety") words.emplace_back("--no-check");
     std::vector<std::tuple<std::string, Json, fs::path>> files;
     for (const std::string part : {"sha256", "close", "writers"}) {
@@ -86,10 +102,17 @@ TEST_P(Case, GivesItsKnownAnswer) {
         }
     }
     const ProcessResult result = gridlens(words);
-    ASSERT_EQ(result.status, wanted["exit"]) << result.errors;
+    ASSERT_EQ(result.status, wanted.at("exit")) << result.errors;
     for (const Json& word : wanted.value("stderr", Json::array()))
         EXPECT_TRUE(mentions(result.errors, {word.get<std::string>()}));
-    if (wanted.contains("errors")) expect_report(wanted, Json::parse(result.output));
+    if (wanted.contains("errors")) {
+        expect_report(wanted, Json::parse(result.output));
+        EXPECT_EQ(Json::parse(result.output)["engine"], Json(engine));
+    }
+    if (wanted.contains("stdout")) {
+        EXPECT_EQ(Json(result.output), wanted["stdout"]);
+        EXPECT_EQ(Json::parse(result.errors)["captures"].at(0)["engine"], Json(engine));
+    }
     for (const auto& [part, answer, file] : files) expect_file(part, answer, file);
 }
 

@@ -7,6 +7,7 @@
 #include "core/json.hpp"
 #include "core/system.hpp"
 #include "support/errors.hpp"
+#include "support/has_gpu.hpp"
 #include "support/kernels.hpp"
 
 namespace gridlens::test {
@@ -32,7 +33,5 @@ inline testing::AssertionResult refused(const Words& words, std::initializer_lis
     if (result.status != 2) return testing::AssertionFailure() << "status " << result.status << ": " << result.output;
     return mentions(result.errors, phrases);
 }
-
-inline bool has_gpu() { return gridlens({"run", "hello", "--engine", "gpu"}).status == 0; }
 
 }  // namespace gridlens::test

@@ -77,6 +77,8 @@ TEST_F(Exports, TheCaptionSaysMeasuredOrModelled) {
     const std::string measured = picture({"h200-scale"});
     const SavedCapture saved = load_capture(data_directory() / "assets/recordings/h200-scale.gridlens");
     Capture relabelled = *saved.capture;
+    save_capture(file("model.gridlens"), relabelled, *saved.analysis);
+    ASSERT_TRUE(picture({file("model.gridlens")}) == measured) << "only the label may tell the pictures apart";
     relabelled.engine = EngineKind::emulator;
     save_capture(file("model.gridlens"), relabelled, *saved.analysis);
     EXPECT_TRUE(picture({file("model.gridlens")}) != measured);

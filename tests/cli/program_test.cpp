@@ -31,7 +31,9 @@ TEST_P(Program, PrintsWhatItPrintsOnARealGpu) {
     const ProcessResult result = gridlens(words);
     ASSERT_NE(result.status, 2) << result.errors;
     const Json report = Json::parse(result.errors);
-    if (name == "query" && !mentions(report["device"].get<std::string>(), {"H", "00"})) GTEST_SKIP() << "another GPU";
+    EXPECT_EQ(report["engine"], Json(engine));
+    if (name == "query" && engine == "gpu" && !mentions(report["device"].get<std::string>(), {"H", "00"}))
+        GTEST_SKIP() << "another GPU";
     EXPECT_EQ(result.output, read_file(path.string() + ".out"));
     const std::map<std::string, int> statuses{{"printing", 3}, {"error_codes", 1}, {"sticky_error", 1}};
     EXPECT_EQ(result.status, statuses.contains(name) ? statuses.at(name) : 0) << result.errors;

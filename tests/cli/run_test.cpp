@@ -45,14 +45,17 @@ TEST_F(Run, EveryExampleIsCleanExceptThoseWithABugToFind) {
                                                       {"transpose_naive", "uncoalesced"},
                                                       {"rgb_to_grey", "uncoalesced"}};
     setenv("GRIDLENS_NVCC", "/no/compiler", 1);
+    std::size_t with_findings = 0;
     for (const fs::path& path : fs::directory_iterator(data_directory() / "kernels")) {
         if (path.extension() != ".cu") continue;
+        with_findings += expected.count(path.stem());
         const Json result = report({path.stem()});
         std::string kinds;
         for (const Json& finding : result["findings"]) kinds += finding["kind"];
         EXPECT_EQ(kinds, expected.contains(path.stem()) ? expected.at(path.stem()) : "") << path;
         EXPECT_GT(result["threads"]["working"], 0) << path;
     }
+    EXPECT_EQ(with_findings, expected.size());
     EXPECT_TRUE(refused({"run", test_file("cli/arguments.cu")}, {"nvcc was not found"}));
     unsetenv("GRIDLENS_NVCC");
 }
@@ -211,7 +214,7 @@ TEST(Commands, ListAndCalculate) {
               0);
     EXPECT_TRUE(mentions(gridlens({"devices"}).output, {"8800gtx", "toy", "rtx5090"}));
     EXPECT_TRUE(mentions(gridlens({"examples"}).output, {"hello", "mandelbrot", "Find the bug"}));
-    EXPECT_TRUE(mentions(gridlens({"doctor"}).output, {"GPU", "OpenGL", "yes  nvcc"}));
+    EXPECT_TRUE(mentions(gridlens({"doctor"}).output, {"yes  Examples", "yes  OpenGL", "yes  nvcc", "yes  Programs"}));
 }
 
 }  // namespace

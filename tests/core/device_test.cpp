@@ -55,6 +55,7 @@ int toolkit_blocks(const Device& device, int threads, int registers, std::size_t
 }
 
 TEST(Occupancy, EqualsTheToolkitsCalculatorForEveryPresetItKnows) {
+    ASSERT_FALSE(device_presets().empty());
     for (const Device& device : device_presets()) {
         if (device.major < 3 || device.id == "toy") continue;
         for (const int threads : {1, 32, 33, 96, 160, 256, 416, 640, 1000, 1024}) {

@@ -13,6 +13,7 @@
 #include "core/text.hpp"
 #include "emulator/emulator.hpp"
 #include "gpu/engine.hpp"
+#include "support/has_gpu.hpp"
 #include "support/kernels.hpp"
 #include "values.hpp"
 
@@ -59,6 +60,7 @@ std::vector<Recorded> read_sample(Family family) {
 }
 
 void expect_agreement(const Case& test_case, std::uint32_t seed, const Answers& emulated, const Answers& measured) {
+    ASSERT_GE(measured.size(), sample_answers) << test_case.code;
     const std::string found = differences(test_case, seed, emulated, measured);
     EXPECT_TRUE(found.empty()) << found;
 }
@@ -69,6 +71,7 @@ TEST_P(Emulator, GivesTheRecordedAnswersOfAGpu) {
     const std::vector<Case> cases = cases_of(GetParam(), sample_seed);
     const std::vector<Answers> emulated = emulate(GetParam(), cases, sample_seed);
     const std::vector<Recorded> sample = read_sample(GetParam());
+    ASSERT_FALSE(sample.empty());
     ASSERT_TRUE(std::ranges::equal(cases, sample, {}, &Case::code, &Recorded::code))
         << "the cases have changed: record the sample again, as docs/gpu.md says";
     for (std::size_t i = 0; i < cases.size(); ++i) {
@@ -82,12 +85,8 @@ TEST_P(Emulator, GivesTheRecordedAnswersOfAGpu) {
 
 /// GRIDLENS_SEED chooses other inputs and programs. GRIDLENS_RECORD names a folder for a new sample.
 TEST_P(Emulator, AgreesWithThisGpu) {
-    std::unique_ptr<gpu::GpuEngine> engine;
-    try {
-        engine = gpu::GpuEngine::open(gpu::Risk::accept);
-    } catch (const Error& error) {
-        GTEST_SKIP() << error.what();
-    }
+    if (!test::has_gpu()) GTEST_SKIP() << "no GPU";
+    const auto engine = gpu::GpuEngine::open(gpu::Risk::accept);
     if (engine->device().capability() < 90) GTEST_SKIP() << "the cases are compiled for 9.0";
     const std::uint32_t seed = parse_number<std::uint32_t>(environment_variable("GRIDLENS_SEED")).value_or(sample_seed);
     const std::vector<Case> cases = cases_of(GetParam(), seed);

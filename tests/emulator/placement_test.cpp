@@ -91,6 +91,7 @@ TEST(Placement, MatchesAnH200GivenItsDurations) {
 }
 
 TEST(Placement, FillsEveryPresetEvenlyAndNeverStartsOnSmZero) {
+    ASSERT_FALSE(device_presets().empty());
     for (const Device& device : device_presets()) {
         const std::vector<std::uint64_t> durations(device.sms * 7, 1000);
         for (std::uint32_t seed = 0; seed < 50; ++seed) {

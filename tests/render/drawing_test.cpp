@@ -35,7 +35,9 @@ std::vector<Colour> cell_colours(const Scene& scene, std::size_t part_bytes = Re
 TEST(Drawing, AnArraySplitOverSeveralBuffersGivesTheSamePicture) {
     const auto capture = capture_of("scale");
     const Scene scene{*capture, nullptr, capture->main_buffer(), Colouring::lane};
-    EXPECT_EQ(cell_colours(scene, 16000), cell_colours(scene));
+    const std::vector<Colour> whole = cell_colours(scene);
+    ASSERT_NE(whole.at(0), whole.at(15)) << "two blank pictures would be the same too";
+    EXPECT_EQ(cell_colours(scene, 16000), whole);
 }
 
 TEST(Drawing, EveryScalarTypeAndChannelOrderIsRead) {

@@ -10,6 +10,7 @@
 #include "core/presets.hpp"
 #include "emulator/emulator.hpp"
 #include "gpu/engine.hpp"
+#include "support/has_gpu.hpp"
 #include "support/kernels.hpp"
 
 namespace gridlens::test {
@@ -112,12 +113,8 @@ TEST(AnyLaunch, GivesEachThreadOneRecordAndEachBlockOneSmOnTheEmulator) {
 }
 
 TEST(AnyLaunch, GivesEachThreadOneRecordAndEachBlockOneSmOnTheGpu) {
-    std::unique_ptr<Engine> engine;
-    try {
-        engine = gpu::GpuEngine::open();
-    } catch (const Error& error) {
-        GTEST_SKIP() << error.what();
-    }
+    if (!has_gpu()) GTEST_SKIP() << "no GPU";
+    const auto engine = gpu::GpuEngine::open();
     int ran = 0;
     for (std::uint32_t seed = 0; seed < 300 && !HasFailure(); ++seed) {
         SCOPED_TRACE(fmt::format("seed {}", seed));

@@ -1,5 +1,6 @@
 file(GLOB sources CONFIGURE_DEPENDS *.cpp)
 add_library(test_support STATIC ${sources})
+target_link_libraries(test_support PRIVATE ${CMAKE_DL_LIBS})
 target_include_directories(test_support PUBLIC ..)
 target_link_libraries(test_support PUBLIC gridlens_engine)
 set_source_files_properties(kernels.cpp PROPERTIES COMPILE_DEFINITIONS GRIDLENS_TESTS="${PROJECT_SOURCE_DIR}/tests")

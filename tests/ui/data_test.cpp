@@ -105,7 +105,7 @@ TEST(DataView, TheColoursFollowTheRecordedWriterAndReads) {
     window.frames();
     window.click("in");
     colour_by(window, "Reads");
-    if (window.workspace().current()->analysis->reads.empty()) GTEST_SKIP() << "the deeper pass counted no reads";
+    ASSERT_TRUE(window.workspace().current()->analysis->reads.contains("in"));
     EXPECT_TRUE(same_colour(window.pixel(window.data_cell({0, 0})), ramp_colour(1)));
     EXPECT_TRUE(same_colour(window.pixel(window.data_cell({9, 3})), ramp_colour(1 / 257.F)));
 }

@@ -1,4 +1,5 @@
 #include <algorithm>
+#include <array>
 #include <cmath>
 
 #include "capture/verdict.hpp"
@@ -120,6 +121,7 @@ TEST(Findings, AwkwardSizesShowAMissingGuardAndCanBeUndone) {
 TEST(Findings, AwkwardSizesNeitherBreakARightExampleNorMendAWrongOne) {
     Runner runner;
     Progress progress;
+    std::array<int, 2> right_and_wrong{};
     for (const Example& each : examples()) {
         SCOPED_TRACE(each.name);
         const Outcome usual = runner.run(example(each.name), progress);
@@ -135,8 +137,11 @@ TEST(Findings, AwkwardSizesNeitherBreakARightExampleNorMendAWrongOne) {
         const gridlens::Setup setup = with_awkward_sizes(example(each.name), usual).setup;
         const Outcome awkward = runner.run(setup, progress);
         EXPECT_NE(awkward.capture->buffers[0].layout.extent.x % awkward.capture->launch.block.x, 0U);
-        EXPECT_EQ(is_wrong(setup, awkward), is_wrong(example(each.name), usual));
+        const bool wrong = is_wrong(example(each.name), usual);
+        EXPECT_EQ(is_wrong(setup, awkward), wrong);
+        ++right_and_wrong.at(wrong);
     }
+    EXPECT_GT(std::ranges::min(right_and_wrong), 0);
 }
 
 TEST(Warp, StepsByLineAndJumpsToBarriersAndDivergence) {

@@ -1,11 +1,13 @@
 #include "driver.hpp"
+#include "support/has_gpu.hpp"
 
 namespace gridlens::test {
 namespace {
 
 TEST(WindowOnGpu, ColoursByRealSmAndOutlivesFaultyKernels) {
+    if (!has_gpu()) GTEST_SKIP() << "no GPU";
     Driver window({});
-    if (window.capture().engine != EngineKind::gpu) GTEST_SKIP() << window.workspace().gpu()->why_not;
+    ASSERT_EQ(window.capture().engine, EngineKind::gpu) << window.workspace().gpu()->why_not;
     window.context().settings.opacity = 1;
     window.context().view.colouring = Colouring::sm;
 

@@ -1,5 +1,6 @@
 #include "driver.hpp"
 #include "render/thread_map.hpp"
+#include "support/has_gpu.hpp"
 
 namespace gridlens::test {
 namespace {
@@ -116,9 +117,10 @@ TEST(Playback, ExactlyTheFinishedBlocksAreFilledIn) {
 class Tail : public ::testing::TestWithParam<EngineChoice> {};
 
 TEST_P(Tail, OneBlockMoreThanAWaveShowsAsATail) {
+    if (GetParam() == EngineChoice::gpu && !has_gpu()) GTEST_SKIP() << "no GPU";
     Driver window(picture_setup());
     const std::optional<Device>& gpu = window.workspace().gpu()->device;
-    if (GetParam() == EngineChoice::gpu && !gpu) GTEST_SKIP() << window.workspace().gpu()->why_not;
+    ASSERT_TRUE(gpu || GetParam() != EngineChoice::gpu) << window.workspace().gpu()->why_not;
     const std::uint32_t wave = GetParam() == EngineChoice::gpu ? gpu->sms * (gpu->warps_per_sm / 32) : 264;
     gridlens::Setup setup = small_kernel("wait", {1024});
     setup.grid = Dim3{wave + 1};

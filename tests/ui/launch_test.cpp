@@ -76,6 +76,7 @@ TEST(LaunchPanel, ChoosesAnExampleAndADevice) {
 }
 
 TEST(LaunchPanel, EveryExampleDrawsInEveryView) {
+    ASSERT_FALSE(examples().empty());
     Driver window(picture_setup());
     for (const Example& example : examples()) {
         window.context().open(example.name);
@@ -84,7 +85,7 @@ TEST(LaunchPanel, EveryExampleDrawsInEveryView) {
         for (const ui::PanelKind& kind : ui::panel_kinds()) {
             if (kind.place != ui::Place::centre && kind.place != ui::Place::dock) continue;
             window.context().show(kind.name);
-            if (kind.place == ui::Place::centre || &example == examples().data()) window.frames();
+            window.frames();
             EXPECT_FALSE(window.shows("panel error")) << example.name << ": " << window.workspace().notice->text;
         }
     }

@@ -20,6 +20,7 @@ void go(Driver& driver, ImGuiKey key, int times = 1) {
 }
 
 TEST(LessonWindow, TheClickerGoesThroughEveryLessonAndAllOfItFits) {
+    ASSERT_FALSE(list_lessons().empty());
     Driver driver(picture_setup(), presenting({}));
     for (const LessonEntry& entry : list_lessons()) {
         driver.context().open(entry.file);

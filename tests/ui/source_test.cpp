@@ -52,6 +52,7 @@ protected:
             std::this_thread::sleep_for(std::chrono::milliseconds(20));
             window->settle();
         }
+        EXPECT_TRUE(done());
     }
 
     int result() { return values_of<int>(window->capture(), "out")[0]; }
