@@ -35,6 +35,7 @@ dependencies:
   - cuda-profiler-api
   # test
   - gtest
+  - libxcb
   # lint
   - clang-tools=22
   # fuzz

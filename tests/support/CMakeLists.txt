@@ -1,5 +1,7 @@
 file(GLOB sources CONFIGURE_DEPENDS *.cpp)
 add_library(test_support STATIC ${sources})
+target_link_libraries(test_support PRIVATE ${CMAKE_DL_LIBS})
 target_include_directories(test_support PUBLIC ..)
 target_link_libraries(test_support PUBLIC gridlens_toolchain)
-set_source_files_properties(kernels.cpp PROPERTIES COMPILE_DEFINITIONS GRIDLENS_TESTS="${PROJECT_SOURCE_DIR}/tests")
+gridlens_by_folder(test_support)
+target_compile_definitions(test_support PRIVATE GRIDLENS_TESTS="${PROJECT_SOURCE_DIR}/tests")
