@@ -35,7 +35,9 @@ public:
     void launch(std::function<void(Runner&, Progress&)> task);
     void cancel(Lane lane) { worker(lane).cancel(); }
 
-    [[nodiscard]] bool busy(Lane lane) { return worker(lane).activity().has_value(); }
+    [[nodiscard]] bool busy(Lane lane) const {
+        return workers_.at(static_cast<std::size_t>(lane)).activity().has_value();
+    }
     /// Empty when no lane is busy.
     [[nodiscard]] std::optional<Activity> activity() const;
 

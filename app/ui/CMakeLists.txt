@@ -1,1 +1,1 @@
-gridlens_layer(gridlens_lesson gridlens_report implot::implot)
+gridlens_layer(gridlens_lesson implot::implot)

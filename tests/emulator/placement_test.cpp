@@ -11,7 +11,7 @@
 namespace gridlens::test {
 namespace {
 
-using emulator::Placement;
+using model::Placement;
 
 /// Runs a model::Placer over blocks of known durations.
 std::vector<model::Placement> place_blocks(const Device& device, std::uint32_t blocks_per_sm,

@@ -2,6 +2,7 @@
 
 #include <functional>
 
+#include "core/error.hpp"
 #include "core/files.hpp"
 #include "core/presets.hpp"
 #include "core/text.hpp"

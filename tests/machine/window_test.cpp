@@ -2,6 +2,7 @@
 
 #include "../ui/driver.hpp"
 #include "machine.hpp"
+#include "workspace/saving.hpp"
 
 namespace gridlens::test {
 namespace {
@@ -78,8 +79,8 @@ TEST_F(MachineWindow, AFullDiskLosesNeitherAnEditNorACapture) {
     {
         const NearlyFullDisk disk(10);
         editor.save();
-        window.workspace().save(file("a.gridlens"));
-        while (window.workspace().saving()) window.frames();
+        save_in_background(window.workspace(), file("a.gridlens"));
+        while (is_saving(window.workspace())) window.frames();
     }
     window.settle();
     EXPECT_TRUE(mentions(editor.failure(), {"cannot write", "free some space"}));
@@ -88,8 +89,8 @@ TEST_F(MachineWindow, AFullDiskLosesNeitherAnEditNorACapture) {
     EXPECT_EQ(read_file(kernel), text);
     EXPECT_EQ(entries_in(folder.path()), 1);
 
-    window.workspace().save(file("a.gridlens"));
-    while (window.workspace().saving()) window.frames();
+    save_in_background(window.workspace(), file("a.gridlens"));
+    while (is_saving(window.workspace())) window.frames();
     editor.save();
     EXPECT_EQ(read_file(kernel), text + "// mine");
     EXPECT_TRUE(fs::exists(file("a.gridlens")));

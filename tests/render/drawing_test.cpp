@@ -16,7 +16,7 @@ std::shared_ptr<const Capture> capture_of(const std::string& example) {
 
 /// The colours that the first pass gives a scene's cells, row by row.
 std::vector<Colour> cell_colours(const Scene& scene, std::size_t part_bytes = Records::default_part_bytes) {
-    const HeadlessContext context;
+    const desktop::HeadlessContext context;
     Gui gui;
     Shaders shaders;
     Records records(part_bytes);

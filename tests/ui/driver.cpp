@@ -132,7 +132,7 @@ int Driver::contrast_in(Rect rect) {
 
 Setup picture_setup() { return {.engine = EngineChoice::emulator}; }
 
-Setup small_kernel(const std::string& kernel, Dim3 block, std::map<std::string, Value> arguments) {
+Setup small_kernel(const std::string& kernel, Dim3 block, std::map<std::string, gridlens::Value> arguments) {
     return {.source = test_file("ui/kernels/small.cu"),
             .kernel = kernel,
             .block = block,

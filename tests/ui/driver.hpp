@@ -63,7 +63,8 @@ private:
 /// The 76 × 62 picture example, on the emulator.
 [[nodiscard]] Setup picture_setup();
 /// A kernel of kernels/small.cu, on the emulator.
-[[nodiscard]] Setup small_kernel(const std::string& kernel, Dim3 block, std::map<std::string, Value> arguments = {});
+[[nodiscard]] Setup small_kernel(const std::string& kernel, Dim3 block,
+                                 std::map<std::string, gridlens::Value> arguments = {});
 
 [[nodiscard]] ::testing::AssertionResult same_colour(Colour seen, Colour expected, int tolerance = 3);
 

@@ -37,8 +37,8 @@ TEST(WindowOnGpu, ColoursByRealSmAndOutlivesFaultyKernels) {
     window.click("tab Sweep");
     window.click("Sweep block shapes");
     window.settle();
-    ASSERT_FALSE(window.workspace().sweep().empty());
-    for (const SweepPoint& point : window.workspace().sweep()) EXPECT_GT(point.plain_ns.value_or(0), 0);
+    ASSERT_FALSE(window.context().sweeper.points().empty());
+    for (const SweepPoint& point : window.context().sweeper.points()) EXPECT_GT(point.plain_ns.value_or(0), 0);
 }
 
 }  // namespace

@@ -188,7 +188,7 @@ TEST(Occupancy, APlotAndTheSweepSetTheBlock) {
     window.click("tab Sweep");
     window.click("Sweep block shapes");
     window.settle();
-    const std::vector<SweepPoint> points = window.workspace().sweep();
+    const std::vector<SweepPoint> points = window.context().sweeper.points();
     const auto square = std::ranges::find(points, Dim3{16, 16}, &SweepPoint::block);
     ASSERT_NE(square, points.end());
     EXPECT_NEAR(square->idle, 408.0 / 5120, 1e-9);
@@ -198,9 +198,9 @@ TEST(Occupancy, APlotAndTheSweepSetTheBlock) {
     window.click("shape 32x8");
     window.settle();
     EXPECT_EQ(window.capture().launch.block, (Dim3{32, 8}));
-    EXPECT_EQ(window.workspace().sweep().size(), points.size());
+    EXPECT_EQ(window.context().sweeper.points().size(), points.size());
     window.enter("data x", "90");
-    EXPECT_TRUE(window.workspace().sweep().empty());
+    EXPECT_TRUE(window.context().sweeper.points().empty());
 }
 
 TEST(Compare, ShowsAPinnedRunBesideTheCurrentWithOneZoomAndSelection) {

@@ -1,6 +1,6 @@
-#include "report/files.hpp"
 #include "ui/editor/source_dialogs.hpp"
 #include "ui/shell/commands.hpp"
+#include "workspace/saving.hpp"
 
 namespace gridlens::ui {
 namespace {
@@ -10,19 +10,6 @@ void ask_to_open(Context& context, bool with_sources) {
     if (with_sources) extensions.insert(extensions.begin(), {".cu", ".cuh", ".ptx", ".gridlens", ".lesson"});
     context.files.ask({with_sources ? "Open a kernel, a capture, a lesson or data" : "Open data", extensions, "",
                        [&context](const std::filesystem::path& path) { context.open(path.string()); }});
-}
-
-void save_in_background(Workspace& workspace, const std::filesystem::path& path, SaveAs form) {
-    Background& background = workspace.background;
-    background.submit(
-        Background::Lane::saves, [&background, path, form, run = *workspace.current()](Progress& progress) {
-            progress.begin("Saving");
-            background.reporting([&] {
-                const Analysis unchecked{.remarks = {"This capture was saved before its checks had finished."}};
-                save_as(form, path, run.capture(), run.analysis ? *run.analysis : unchecked);
-                background.tell({"Saved " + path.string()});
-            });
-        });
 }
 
 /// A command that asks where to save the current run in this form.
@@ -38,8 +25,7 @@ Command saving(const char* name, ImGuiKeyChord key, const char* title, SaveAs fo
                                if (!trace) context.settings.remember(path);
                            }});
     };
-    return {"File", name, key, ask,
-            [](const Context& c) { return has_run(c) && !c.workspace.background.busy(Background::Lane::saves); }};
+    return {"File", name, key, ask, [](const Context& c) { return has_run(c) && !is_saving(c.workspace); }};
 }
 
 }  // namespace
