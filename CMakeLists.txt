@@ -1,11 +1,8 @@
 cmake_minimum_required(VERSION 3.28)
-# The runtime picks the newest code it can use, and compiles the 7.5 PTX for any other GPU.
-set(CMAKE_CUDA_ARCHITECTURES 75 90-real CACHE STRING "GPUs that gridlens's own device code is built for")
 set(CMAKE_BUILD_TYPE Release CACHE STRING "Release, RelWithDebInfo or Debug")
-project(gridlens VERSION 0.1.0 LANGUAGES C CXX CUDA)
+project(gridlens VERSION 0.1.0 LANGUAGES C CXX)
 
 set(CMAKE_CXX_STANDARD 20)
-set(CMAKE_CUDA_STANDARD 20)
 set(CMAKE_CXX_STANDARD_REQUIRED ON)
 set(CMAKE_CXX_EXTENSIONS OFF)
 set(CMAKE_CXX_SCAN_FOR_MODULES OFF)
@@ -27,6 +24,7 @@ option(GRIDLENS_UNITY "Compile each folder as one translation unit" ON)
 include(cmake/sanitizers.cmake)
 include(cmake/dependencies.cmake)
 include(cmake/layers.cmake)
+include(cmake/device_code.cmake)
 include(cmake/data.cmake)
 
 set(parts)

@@ -1,6 +1,8 @@
 # Everything here comes from environment.yml.
 find_package(Threads REQUIRED)
-find_package(CUDAToolkit 13 REQUIRED)
+if(GRIDLENS_GPU OR GRIDLENS_TOOLCHAIN)
+    find_package(CUDAToolkit 13 REQUIRED) # For nvcc and the headers: none of its libraries is linked.
+endif()
 find_package(OpenGL REQUIRED COMPONENTS EGL GLX)
 find_package(PNG REQUIRED)
 find_package(JPEG REQUIRED)

@@ -40,7 +40,7 @@ endfunction()
 # among the dependencies fails to compile.
 function(gridlens_layer)
     cmake_path(GET CMAKE_CURRENT_SOURCE_DIR FILENAME name)
-    file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp *.cu)
+    file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp)
     add_library(gridlens_${name} STATIC ${sources})
     gridlens_by_folder(gridlens_${name})
     target_precompile_headers(gridlens_${name} REUSE_FROM gridlens_headers)

@@ -1,11 +1,20 @@
 #include "engine/gpu_engine.hpp"
 
 namespace gridlens::gpu {
+namespace {
+
+[[noreturn]] void refuse() { throw Error("this gridlens was built without the GPU engine", "engine"); }
+
+}  // namespace
 
 bool is_lost(const Capture& /*capture*/) { return false; }
 
-std::unique_ptr<GpuEngine> GpuEngine::open(Risk /*risk*/) {
-    throw Error("this gridlens was built without the GPU engine", "engine");
-}
+bool interop_available() { return false; }
+
+Identity device_identity() { refuse(); }
+
+std::optional<int> device_attribute(int /*attribute*/) { refuse(); }
+
+std::unique_ptr<GpuEngine> GpuEngine::open(Risk /*risk*/) { refuse(); }
 
 }  // namespace gridlens::gpu

@@ -9,6 +9,8 @@
 
 namespace gridlens {
 
+class Interop;
+
 /// Bytes that never change, kept wherever the engine left them. Safe to read from any thread.
 class Storage {
 public:
@@ -19,8 +21,8 @@ public:
     virtual void read(std::size_t offset, std::span<std::byte> into) const = 0;
     /// All of it on the host; from a GPU it is fetched once and kept.
     [[nodiscard]] virtual std::span<const std::byte> host() const = 0;
-    /// The bytes in the memory of the current CUDA device, complete and ready to copy; null if they are not there.
-    [[nodiscard]] virtual const void* device_pointer() const { return nullptr; }
+    /// The way from the GPU that holds the bytes into OpenGL; null if no GPU holds them.
+    [[nodiscard]] virtual const Interop* interop() const { return nullptr; }
 };
 
 [[nodiscard]] std::shared_ptr<const Storage> host_storage(Bytes bytes);

@@ -7,9 +7,9 @@
 #include "core/files.hpp"
 #include "core/system.hpp"
 #include "core/text.hpp"
+#include "engine/gpu_engine.hpp"
 #include "engine/toolchain.hpp"
 #include "render/headless.hpp"
-#include "render/interop.hpp"
 #include "ui/shell/start_glfw.hpp"
 #include "workspace/examples.hpp"
 #include "workspace/runner.hpp"
@@ -62,7 +62,7 @@ std::string open_window(bool& interop) {
     if (!window)
         throw Error(fmt::format("the display {} has no OpenGL 3.3; update the graphics driver, or install Mesa", name));
     glfwMakeContextCurrent(window);
-    interop = render::interop_available();
+    interop = gpu::interop_available();
     return name + " opens a window with OpenGL 3.3";
 }
 
@@ -103,8 +103,9 @@ void check_graphics(bool has_gpu) {
     const bool has_window =
         check("Display", "`gridlens run` works without one, --png included.", [&] { return open_window(interop); });
     check("OpenGL", "Pictures cannot be drawn without a window; reports and captures still work.", [&] {
+        const render::HeadlessContext context;
         const render::GraphicsInfo graphics = render::graphics_info();
-        if (!has_window) interop = graphics.interop;
+        if (!has_window) interop = gpu::interop_available();
         return fmt::format("{}, {}", graphics.version, graphics.renderer);
     });
     check("Interop", "Every view still works: records go through the host, which is slower only for large pictures.",

@@ -1,6 +1,8 @@
 #pragma once
 
+#include <array>
 #include <memory>
+#include <optional>
 
 #include "core/error.hpp"
 #include "engine/engine.hpp"
@@ -24,6 +26,22 @@ private:
 
 /// Whether the capture's arrays were on the device when a fault ended CUDA, so that reading them throws ContextLost.
 [[nodiscard]] bool is_lost(const Capture& capture);
+
+/// Whether the current OpenGL context runs on the engine's GPU; false where there is none. Starts CUDA.
+[[nodiscard]] bool interop_available();
+
+/// What a whole program can ask of a device besides its attributes.
+struct Identity {
+    std::string name;  ///< "NVIDIA H200".
+    std::array<std::byte, 16> uuid{};
+    std::uint64_t memory_bytes = 0;
+    int driver_version = 0;  ///< 12040 for CUDA 12.4.
+};
+
+/// These two ask the driver, and throw as GpuEngine::open does where there is no GPU.
+[[nodiscard]] Identity device_identity();
+/// By its number as a cudaDeviceAttr; empty for one that the driver does not know.
+[[nodiscard]] std::optional<int> device_attribute(int attribute);
 
 /// The device has no room for a launch. A smaller one, or a later one, may still run.
 class OutOfMemory : public Error {

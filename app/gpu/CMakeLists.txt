@@ -1,3 +1,4 @@
-gridlens_layer(gridlens_engine CUDA::cudart_static)
-file(GLOB device_code cuda/*.cu)
-set_source_files_properties(${device_code} PROPERTIES SKIP_PRECOMPILE_HEADERS ON SKIP_UNITY_BUILD_INCLUSION ON)
+gridlens_layer(gridlens_engine)
+target_include_directories(gridlens_gpu SYSTEM PUBLIC ${CUDAToolkit_INCLUDE_DIRS})
+target_link_libraries(gridlens_gpu PRIVATE ${CMAKE_DL_LIBS})
+gridlens_device_code(gridlens_gpu cuda/own_kernels.cu)

@@ -1,11 +1,14 @@
 #include "engine/gpu_engine.hpp"
 
-#include "engine/toolchain.hpp"
 #include "gpu/cuda/context.hpp"
 #include "gpu/cuda/cuda_processor.hpp"
+#include "gpu/cuda/device_code.hpp"
+#include "gpu/cuda/device_query.hpp"
+#include "gpu/cuda/loaded_code.hpp"
 #include "gpu/cuda/plain_time.hpp"
 #include "gpu/probed_engine.hpp"
-#include "ptx/versions.hpp"
+#include "ptx/parse.hpp"
+#include "ptx/print.hpp"
 
 namespace gridlens::gpu {
 namespace {
@@ -23,7 +26,7 @@ public:
         processor_.keep_inputs_of(job);
         try {
             Capture capture = probed_.run(job, progress);
-            capture.timer_step_ns = context_.timer_step_ns();
+            capture.timer_step_ns = timer_step_ns_;
             return capture;
         } catch (const OutOfMemory&) {
             processor_.give_back_memory();
@@ -32,7 +35,12 @@ public:
     }
 
     [[nodiscard]] KernelResources resources_of(const std::string& ptx, const std::string& entry) override {
-        return toolchain::resources_of(ptx, entry, ptx::architecture_for(device())).value();
+        // Printing drops two things: .managed, which would have the driver take managed memory, and the line
+        // information of inlined code, on which CUDA 12.0's compiler can crash.
+        const std::string text = ptx::print(ptx::parse(ptx));
+        const auto turn = context_.turn();
+        Context::require_alive();
+        return LoadedCode(text).resources(entry);
     }
 
     [[nodiscard]] double plain_time_ns(const Job& job, Progress& progress) override {
@@ -51,6 +59,7 @@ public:
 
 private:
     Context& context_ = Context::get();
+    std::uint32_t timer_step_ns_ = timer_step_ns();  ///< Asking loads our own kernels, so opening fails if they do not.
     CudaProcessor& processor_;
     ProbedEngine probed_;
 };
@@ -64,6 +73,12 @@ bool is_lost(const Capture& capture) {
         return !lost.stuck() && dynamic_cast<const Memory*>(capture.threads.storage().get()) != nullptr;
     }
     return false;
+}
+
+Identity device_identity() { return query_identity(cuda(), Context::get().handle()); }
+
+std::optional<int> device_attribute(int attribute) {
+    return query_attribute(cuda(), Context::get().handle(), attribute);
 }
 
 std::unique_ptr<GpuEngine> GpuEngine::open(Risk risk) {

@@ -47,6 +47,15 @@ int architecture_within(int architecture, int cuda_version) {
     return newest;
 }
 
+int release_in(std::string_view text) {
+    constexpr std::string_view mark = "release ";
+    const std::size_t at = text.find(mark);
+    if (at == std::string_view::npos) return 0;
+    const auto numbers = split(text.substr(at + mark.size(), 16), ".,");
+    if (numbers.size() < 2) return 0;
+    return parse_number<int>(numbers[0]).value_or(0) * 1000 + parse_number<int>(numbers[1]).value_or(0) * 10;
+}
+
 std::string within_cuda(std::string_view ptx, int cuda_version) {
     constexpr std::string_view directive = ".version";
     const std::pair newest = newest_version(cuda_version);

@@ -14,6 +14,9 @@ namespace gridlens::ptx {
 /// The newest architecture up to this one that the release knows.
 [[nodiscard]] int architecture_within(int architecture, int cuda_version);
 
+/// The version in "Cuda compilation tools, release 12.4, V12.4.131", as in the head of nvcc's PTX; 0 for other text.
+[[nodiscard]] int release_in(std::string_view text);
+
 /// With its .version lowered to the release's, if it is higher. nvcc puts its own version on all that it writes, and an
 /// older assembler refuses that, though it would take nearly every kernel. It still refuses an instruction that is new.
 [[nodiscard]] std::string within_cuda(std::string_view ptx, int cuda_version);

@@ -1,3 +1,3 @@
-gridlens_layer(gridlens_capture imgui::imgui glad::glad OpenGL::EGL CUDA::cudart_static)
+gridlens_layer(gridlens_capture imgui::imgui glad::glad OpenGL::EGL)
 target_compile_definitions(gridlens_render PUBLIC IMGUI_DEFINE_MATH_OPERATORS)
 target_link_libraries(gridlens_render PRIVATE GIF::GIF)

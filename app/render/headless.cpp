@@ -9,7 +9,6 @@
 
 #include "core/error.hpp"
 #include "render/gl.hpp"
-#include "render/interop.hpp"
 
 namespace gridlens::render {
 
@@ -43,9 +42,8 @@ HeadlessContext::~HeadlessContext() {
 }
 
 GraphicsInfo graphics_info() {
-    const HeadlessContext context;
     const auto text = [](GLenum name) { return reinterpret_cast<const char*>(glGetString(name)); };
-    return {text(GL_RENDERER), text(GL_VERSION), interop_available()};
+    return {text(GL_RENDERER), text(GL_VERSION)};
 }
 
 }  // namespace gridlens::render

@@ -17,10 +17,9 @@ private:
     void *display_ = nullptr, *context_ = nullptr;
 };
 
-/// For `gridlens doctor`: what a context with no display offers. Throws an Error where there is none.
+/// For `gridlens doctor`: what the current context offers.
 struct GraphicsInfo {
     std::string renderer, version;
-    bool interop = false;  ///< CUDA can write into this context's buffers.
 };
 [[nodiscard]] GraphicsInfo graphics_info();
 

@@ -10,7 +10,6 @@
 #include "core/error.hpp"
 #include "core/system.hpp"
 #include "render/gl.hpp"
-#include "render/interop.hpp"
 
 namespace gridlens::render {
 
@@ -21,7 +20,7 @@ bool ArrayInput::operator==(const ArrayInput& other) const {
 
 struct Records::Part {
     GlObject buffer{GlObject::Kind::buffer}, texture{GlObject::Kind::texture};
-    std::optional<SharedBuffer> shared;
+    std::unique_ptr<Interop::SharedBuffer> shared;
     std::size_t capacity;
 
     explicit Part(std::size_t bytes) : capacity(bytes) {
@@ -36,10 +35,7 @@ struct Records::Copy {
     std::shared_ptr<const Storage> storage;
     std::size_t offset, bytes;
     Part* part;
-
-    [[nodiscard]] const std::byte* on_device() const {
-        return static_cast<const std::byte*>(storage->device_pointer());
-    }
+    const Interop* gpu = storage->interop();
 
     void through_host() const {
         part->shared.reset();
@@ -109,23 +105,26 @@ void Records::make_room(const ArrayInput& input, std::vector<Copy>& copies) {
 }
 
 void Records::copy_on_device(std::vector<Copy>& copies) {
-    std::vector<DeviceCopies::Copy> fills;
+    const Interop* gpu = nullptr;
+    std::vector<Interop::Copy> fills;
     for (const Copy& copy : copies) {
-        const std::byte* source = copy.on_device();
-        if (!source) continue;
+        if (!copy.gpu) continue;
+        gpu = copy.gpu;
         transfer_ = Transfer::host_copy;
-        if (!interop_) interop_ = interop_available();
+        if (!interop_) interop_ = gpu->available();
         if (!*interop_) return;
         Part& part = *copy.part;
-        if (!part.shared) part.shared.emplace(part.buffer.name());
-        fills.push_back({&*part.shared, {copy.storage, source + copy.offset}, copy.bytes});
+        if (!part.shared) part.shared = gpu->share(part.buffer.name());
+        interop_ = part.shared != nullptr;
+        if (!*interop_) return;
+        fills.push_back({part.shared.get(), copy.storage, copy.offset, copy.bytes});
     }
-    if (fills.empty()) return;
-    copying_ = std::make_unique<DeviceCopies>(std::move(fills));
-    interop_ = copying_->queued();
-    if (!*interop_) return copying_.reset();
+    if (!gpu) return;
+    copying_ = gpu->start(std::move(fills));
+    interop_ = copying_ != nullptr;
+    if (!*interop_) return;
     transfer_ = Transfer::interop;
-    std::erase_if(copies, [](const Copy& copy) { return copy.on_device() != nullptr; });
+    std::erase_if(copies, [](const Copy& copy) { return copy.gpu != nullptr; });
 }
 
 }  // namespace gridlens::render

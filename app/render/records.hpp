@@ -8,11 +8,9 @@
 #include <string>
 #include <vector>
 
-#include "capture/array.hpp"
+#include "capture/interop.hpp"
 
 namespace gridlens::render {
-
-class DeviceCopies;
 
 /// One of a capture's arrays as a shader reads it. It does not keep the array alive.
 struct ArrayInput {
@@ -26,7 +24,7 @@ struct ArrayInput {
 /// How arrays in a GPU's memory last reached OpenGL.
 enum class Transfer { none, interop, host_copy };
 
-/// The arrays of one capture at a time, in OpenGL texture buffers. Buffers stay, registered with CUDA, for the next.
+/// The arrays of one capture at a time, in OpenGL texture buffers. Buffers stay, shared with the GPU, for the next.
 /// GRIDLENS_HOST_COPY=1 turns interop off.
 class Records {
 public:
@@ -66,9 +64,9 @@ private:
     void copy_on_device(std::vector<Copy>& copies);
 
     std::map<std::string, Slot> slots_;
-    std::unique_ptr<DeviceCopies> copying_;  ///< The latest, which must end before a buffer goes.
+    std::unique_ptr<Interop::Copying> copying_;  ///< The latest, which must end before a buffer goes.
     std::size_t part_bytes_, bytes_copied_ = 0;
-    std::optional<bool> interop_;  ///< Unknown until an array on a GPU comes, since asking starts CUDA.
+    std::optional<bool> interop_;  ///< Unknown until an array on a GPU comes.
     Transfer transfer_ = Transfer::none;
 };
 

@@ -1,2 +1,2 @@
 gridlens_layer(gridlens_emulator gridlens_toolchain gridlens_stand_in_protocol)
-target_link_libraries(gridlens_runtime PRIVATE CUDA::cudart_static)
+target_include_directories(gridlens_runtime SYSTEM PRIVATE ${CUDAToolkit_INCLUDE_DIRS})

@@ -6,6 +6,7 @@
 #include "core/text.hpp"
 #include "ptx/launch_bounds.hpp"
 #include "ptx/names.hpp"
+#include "runtime/error_words.hpp"
 #include "runtime/launch_job.hpp"
 #include "runtime/shapes.hpp"
 
@@ -63,9 +64,10 @@ std::string shape_words(const Launch& launch) {
 /// Fails a launch that the device would refuse.
 void check_possible(Session& session, const RegisteredKernel& kernel, const Launch& launch) {
     const Device& device = session.plan.device;
-    cudaError_t code = cudaErrorInvalidValue;
+    cudaError_t code = session.runtime_version() < 13000 ? cudaErrorInvalidConfiguration : cudaErrorInvalidValue;
     try {
         check_shape(launch, device);  // gridlens's own limit on threads is no mistake of the program's.
+        code = cudaErrorInvalidValue;
         if (launch.shared_bytes > kernel.shared_limit) {
             throw Error(fmt::format(
                 "it asks for {} bytes of dynamic shared memory, and gets at most {} unless cudaFuncSetAttribute "
@@ -82,7 +84,7 @@ void check_possible(Session& session, const RegisteredKernel& kernel, const Laun
             session.where);
         session.unchecked.insert(session.journal.add_finding(
             "impossible-launch", Severity::error, session.where,
-            fmt::format("{} does not start, with {}: {}.", name, cudaGetErrorName(code), error.what())));
+            fmt::format("{} does not start, with {}: {}.", name, error_words(code).name, error.what())));
         throw CallFailed(code);
     }
     check_launch(launch, device);

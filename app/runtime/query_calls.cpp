@@ -4,6 +4,7 @@
 
 #include "core/occupancy.hpp"
 #include "ptx/launch_bounds.hpp"
+#include "runtime/device_properties.hpp"
 #include "runtime/session.hpp"
 
 // Questions about the device and its kernels. A real GPU answers for itself; a preset answers what it knows.
@@ -14,92 +15,89 @@ void check_device(int device) {
     if (device != 0) throw CallFailed(cudaErrorInvalidDevice);
 }
 
-void forward(cudaError_t status) {
-    if (status != cudaSuccess) throw CallFailed(status);
+/// Empty for what a preset does not have.
+std::optional<int> modelled_attribute(const Device& device, int which) {
+    switch (which) {
+        case cudaDevAttrComputeCapabilityMajor: return device.major;
+        case cudaDevAttrComputeCapabilityMinor: return device.minor;
+        case cudaDevAttrMultiProcessorCount: return device.sms;
+        case cudaDevAttrClockRate: return device.clock_mhz * 1000;
+        case cudaDevAttrWarpSize: return warp_size;
+        case cudaDevAttrMaxThreadsPerBlock: return device.threads_per_block;
+        case cudaDevAttrMaxThreadsPerMultiProcessor: return device.warps_per_sm * warp_size;
+        case cudaDevAttrMaxBlocksPerMultiprocessor: return device.blocks_per_sm;
+        case cudaDevAttrMaxBlockDimX: return device.max_block.x;
+        case cudaDevAttrMaxBlockDimY: return device.max_block.y;
+        case cudaDevAttrMaxBlockDimZ: return device.max_block.z;
+        case cudaDevAttrMaxGridDimX: return device.max_grid.x;
+        case cudaDevAttrMaxGridDimY: return device.max_grid.y;
+        case cudaDevAttrMaxGridDimZ: return device.max_grid.z;
+        case cudaDevAttrMaxRegistersPerBlock:
+        case cudaDevAttrMaxRegistersPerMultiprocessor: return device.registers_per_sm;
+        case cudaDevAttrMaxSharedMemoryPerBlock: return std::min(device.shared_bytes_per_block, default_shared_limit);
+        case cudaDevAttrMaxSharedMemoryPerBlockOptin: return device.shared_bytes_per_block;
+        case cudaDevAttrMaxSharedMemoryPerMultiprocessor: return device.shared_bytes_per_sm;
+        case cudaDevAttrReservedSharedMemoryPerBlock: return device.major >= 8 ? 1024 : 0;
+        case cudaDevAttrTotalConstantMemory: return 64 << 10;
+        case cudaDevAttrMaxPitch: return INT32_MAX;
+        case cudaDevAttrTextureAlignment: return 512;
+        case cudaDevAttrCanMapHostMemory:
+        case cudaDevAttrUnifiedAddressing:
+        case cudaDevAttrManagedMemory:
+        case cudaDevAttrConcurrentManagedAccess:
+        case cudaDevAttrConcurrentKernels:
+        case cudaDevAttrGpuOverlap:
+        case cudaDevAttrAsyncEngineCount: return 1;
+        default: return std::nullopt;
+    }
 }
 
-cudaDeviceProp modelled_properties(const Device& device) {
-    cudaDeviceProp p{};
-    device.name.copy(p.name, sizeof p.name - 1);
-    p.major = device.major;
-    p.minor = device.minor;
-    p.multiProcessorCount = static_cast<int>(device.sms);
-    p.warpSize = warp_size;
-    p.maxThreadsPerBlock = static_cast<int>(device.threads_per_block);
-    p.maxThreadsPerMultiProcessor = static_cast<int>(device.warps_per_sm * warp_size);
-    p.maxBlocksPerMultiProcessor = static_cast<int>(device.blocks_per_sm);
-    std::ranges::copy(std::array{device.max_block.x, device.max_block.y, device.max_block.z}, p.maxThreadsDim);
-    std::ranges::copy(std::array{device.max_grid.x, device.max_grid.y, device.max_grid.z}, p.maxGridSize);
-    p.regsPerBlock = p.regsPerMultiprocessor = static_cast<int>(device.registers_per_sm);
-    p.sharedMemPerBlock = std::min(device.shared_bytes_per_block, default_shared_limit);
-    p.sharedMemPerBlockOptin = device.shared_bytes_per_block;
-    p.sharedMemPerMultiprocessor = device.shared_bytes_per_sm;
-    p.reservedSharedMemPerBlock = device.major >= 8 ? 1024 : 0;
-    p.totalGlobalMem = DeviceMemory::capacity;
-    p.totalConstMem = 64 << 10;
-    p.memPitch = INT32_MAX;
-    p.textureAlignment = 512;
-    p.canMapHostMemory = p.unifiedAddressing = p.managedMemory = p.concurrentManagedAccess = p.concurrentKernels =
-        p.asyncEngineCount = 1;
-    return p;
+bool on_gpu(const Session& session) { return session.plan.engine == EngineKind::gpu; }
+
+std::optional<int> attribute_of(const Session& session, int which) {
+    return on_gpu(session) ? gpu::device_attribute(which) : modelled_attribute(session.plan.device, which);
 }
 
+/// A preset's driver is as new as the program's toolkit.
+gpu::Identity identity_of(const Session& session) {
+    if (on_gpu(session)) return gpu::device_identity();
+    return {.name = session.plan.device.name,
+            .memory_bytes = DeviceMemory::capacity,
+            .driver_version = session.runtime_version()};
+}
+
+template <PropertyLayout Layout>
 void properties(Session& session, Word pointer, int device) {
     check_device(device);
-    cudaDeviceProp answer = modelled_properties(session.plan.device);
-    if (session.plan.engine == EngineKind::gpu) {
-        forward(cudaGetDeviceProperties(&answer, 0));
-    } else {
+    if (const int version = session.runtime_version(); version < 12000 || version >= 14000) {
+        throw Error(
+            fmt::format("gridlens knows cudaDeviceProp as CUDA 12 and 13 have it, and this nvcc is of CUDA {}: "
+                        "set GRIDLENS_NVCC to one of those",
+                        version / 1000));
+    }
+    if (!on_gpu(session)) {
         session.journal.remark(
             fmt::format("Device properties come from the {} preset; those it does not have are 0, and the "
                         "memory is what gridlens allows.",
                         session.plan.device.name));
     }
-    session.put(pointer, answer);
+    const auto value = [&](int which) { return attribute_of(session, which).value_or(0); };
+    if (!session.child.write_memory(pointer, device_properties(Layout, identity_of(session), value)))
+        throw CallFailed(cudaErrorInvalidValue);
 }
 
-void attribute(Session& session, Word pointer, cudaDeviceAttr which, int device) {
+void attribute(Session& session, Word pointer, int which, int device) {
     check_device(device);
-    int value = 0;
-    if (session.plan.engine == EngineKind::gpu) {
-        forward(cudaDeviceGetAttribute(&value, which, 0));
-        return session.put(pointer, value);
-    }
-    const cudaDeviceProp p = modelled_properties(session.plan.device);
-    const std::map<cudaDeviceAttr, std::size_t> known{
-        {cudaDevAttrMaxThreadsPerBlock, p.maxThreadsPerBlock},
-        {cudaDevAttrMaxBlockDimX, p.maxThreadsDim[0]},
-        {cudaDevAttrMaxBlockDimY, p.maxThreadsDim[1]},
-        {cudaDevAttrMaxBlockDimZ, p.maxThreadsDim[2]},
-        {cudaDevAttrMaxGridDimX, p.maxGridSize[0]},
-        {cudaDevAttrMaxGridDimY, p.maxGridSize[1]},
-        {cudaDevAttrMaxGridDimZ, p.maxGridSize[2]},
-        {cudaDevAttrMaxSharedMemoryPerBlock, p.sharedMemPerBlock},
-        {cudaDevAttrMaxSharedMemoryPerBlockOptin, p.sharedMemPerBlockOptin},
-        {cudaDevAttrMaxSharedMemoryPerMultiprocessor, p.sharedMemPerMultiprocessor},
-        {cudaDevAttrReservedSharedMemoryPerBlock, p.reservedSharedMemPerBlock},
-        {cudaDevAttrTotalConstantMemory, p.totalConstMem},
-        {cudaDevAttrWarpSize, p.warpSize},
-        {cudaDevAttrMaxRegistersPerBlock, p.regsPerBlock},
-        {cudaDevAttrMaxRegistersPerMultiprocessor, p.regsPerMultiprocessor},
-        {cudaDevAttrMultiProcessorCount, p.multiProcessorCount},
-        {cudaDevAttrMaxThreadsPerMultiProcessor, p.maxThreadsPerMultiProcessor},
-        {cudaDevAttrMaxBlocksPerMultiprocessor, p.maxBlocksPerMultiProcessor},
-        {cudaDevAttrComputeCapabilityMajor, p.major},
-        {cudaDevAttrComputeCapabilityMinor, p.minor},
-        {cudaDevAttrClockRate, session.plan.device.clock_mhz * 1000},
-        {cudaDevAttrManagedMemory, p.managedMemory},
-        {cudaDevAttrConcurrentManagedAccess, p.concurrentManagedAccess},
-        {cudaDevAttrUnifiedAddressing, p.unifiedAddressing},
-        {cudaDevAttrCanMapHostMemory, p.canMapHostMemory},
-        {cudaDevAttrConcurrentKernels, p.concurrentKernels},
-        {cudaDevAttrAsyncEngineCount, p.asyncEngineCount},
-    };
-    if (!known.contains(which))
-        session.journal.remark(
-            fmt::format("The preset does not have device attribute {}, so it reads as 0.", static_cast<int>(which)));
-    session.put(pointer, known.contains(which) ? static_cast<int>(known.at(which)) : 0);
+    const std::optional<int> value = attribute_of(session, which);
+    if (!value && on_gpu(session)) throw CallFailed(cudaErrorInvalidValue);
+    if (!value)
+        session.journal.remark(fmt::format("The preset does not have device attribute {}, so it reads as 0.", which));
+    session.put(pointer, value.value_or(0));
 }
+
+void driver_version(Session& session, Word pointer) { session.put(pointer, identity_of(session).driver_version); }
+
+void runtime_version(Session& session, Word pointer) { session.put(pointer, session.runtime_version()); }
 
 void function_attributes(Session& session, Word pointer, Word stub) {
     const RegisteredKernel& kernel = session.kernel_at(stub);
@@ -107,6 +105,7 @@ void function_attributes(Session& session, Word pointer, Word stub) {
     std::uint32_t threads = std::min(device.threads_per_block, ptx::thread_limit(*kernel.entry));
     while (threads > warp_size && occupancy(device, threads, kernel.resources.registers, 0).blocks_per_sm == 0)
         threads -= warp_size;
+    static_assert(sizeof(cudaFuncAttributes) == 144, "CUDA 12 and 13 agree on this struct");
     cudaFuncAttributes answer{};
     answer.numRegs = static_cast<int>(kernel.resources.registers);
     answer.sharedSizeBytes = kernel.resources.shared_bytes;
@@ -147,9 +146,11 @@ void accept(Session& /*session*/) {}
 void add_query_calls(Calls& calls) {
     calls.add({"cudaGetDeviceCount"}, answer<1>, true);
     calls.add({"cudaGetDevice"}, answer<0>, true);
-    calls.add({"cudaDriverGetVersion", "cudaRuntimeGetVersion"}, answer<CUDART_VERSION>, true);
+    calls.add({"cudaDriverGetVersion"}, driver_version, true);
+    calls.add({"cudaRuntimeGetVersion"}, runtime_version, true);
     calls.add({"cudaSetDevice"}, set_device, true);
-    calls.add({"cudaGetDeviceProperties"}, properties, true);
+    calls.add({"cudaGetDeviceProperties"}, properties<PropertyLayout::cuda_13>, true);
+    calls.add({"cudaGetDeviceProperties_v2"}, properties<PropertyLayout::cuda_12>, true);
     calls.add({"cudaDeviceGetAttribute"}, attribute, true);
     calls.add({"cudaFuncGetAttributes"}, function_attributes);
     calls.add({"cudaFuncSetAttribute"}, set_function_attribute);

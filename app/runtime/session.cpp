@@ -3,6 +3,8 @@
 #include <fmt/format.h>
 
 #include "engine/kernel_call.hpp"
+#include "ptx/versions.hpp"
+#include "runtime/error_words.hpp"
 
 namespace gridlens::runtime {
 
@@ -36,6 +38,8 @@ RegisteredKernel& Session::kernel_at(Word stub) {
     return kernel;
 }
 
+int Session::runtime_version() const { return ptx::release_in(plan.sources.front()->ptx); }
+
 void Session::synchronize() {
     if (!pending_output.empty()) {
         reply(stand_in::Reply::Kind::print, 0, pending_output.size());
@@ -48,7 +52,7 @@ void Session::synchronize() {
 
 void Session::fail(cudaError_t code, const std::string& kind, const std::string& message) {
     journal.add_finding(kind, Severity::error, where,
-                        fmt::format("{} {} The call returns {}.", call, message, cudaGetErrorName(code)));
+                        fmt::format("{} {} The call returns {}.", call, message, error_words(code).name));
     throw CallFailed(code);
 }
 

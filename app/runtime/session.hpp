@@ -88,6 +88,9 @@ struct Session {
 
     [[nodiscard]] RegisteredKernel& kernel_at(Word stub);
 
+    /// The CUDART_VERSION that the program was built with.
+    [[nodiscard]] int runtime_version() const;
+
     /// What every call does that waits for the device: prints what kernels printed, and fails if one faulted.
     void synchronize();
     void note(ProgramEvent::Kind kind, const std::string& detail) { journal.add_event({kind, call, detail}, where); }

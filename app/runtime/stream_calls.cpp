@@ -1,5 +1,6 @@
 #include <fmt/format.h>
 
+#include "runtime/error_words.hpp"
 #include "runtime/session.hpp"
 
 // Streams, events, waiting and errors. Each call is carried out as it is made, which is one of the orders that streams
@@ -80,9 +81,9 @@ Word take_error(Session& session) {
     return error;
 }
 
-void error_text(Session& session, cudaError_t error, Word text, Word room) {
+void error_text(Session& session, int error, Word text, Word room) {
     const std::string_view words =
-        session.call == "cudaGetErrorName" ? cudaGetErrorName(error) : cudaGetErrorString(error);
+        session.call == "cudaGetErrorName" ? error_words(error).name : error_words(error).text;
     static_cast<void>(session.child.write_memory(text, std::as_bytes(std::span(words.substr(0, room - 1)))));
 }
 

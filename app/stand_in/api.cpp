@@ -141,6 +141,9 @@ cudaError_t cudaSetDeviceFlags(unsigned flags) { return call(__func__, flags); }
 cudaError_t cudaGetDeviceProperties(cudaDeviceProp* properties, int device) {
     return call(__func__, properties, device);
 }
+cudaError_t cudaGetDeviceProperties_v2(void* as_in_cuda_12, int device) {
+    return call(__func__, as_in_cuda_12, device);
+}
 cudaError_t cudaDeviceGetAttribute(int* value, cudaDeviceAttr attribute, int device) {
     return call(__func__, value, attribute, device);
 }
@@ -168,7 +171,7 @@ cudaError_t cudaProfilerStop() { return call(__func__); }
 const char* cudaGetErrorName(cudaError_t error) { return error_text(__func__, error); }
 const char* cudaGetErrorString(cudaError_t error) { return error_text(__func__, error); }
 
-// Hints on where managed memory should live change no result.
+// Hints on where managed memory should live change no result, so CUDA 12's other parameters do no harm.
 cudaError_t cudaMemPrefetchAsync(const void*, size_t, cudaMemLocation, unsigned, cudaStream_t) { return cudaSuccess; }
 cudaError_t cudaMemAdvise(const void*, size_t, cudaMemoryAdvise, cudaMemLocation) { return cudaSuccess; }
 
@@ -177,6 +180,9 @@ cudaError_t cudaLaunchHostFunc(cudaStream_t stream, cudaHostFn_t function, void*
     const cudaError_t status = cudaStreamSynchronize(stream);
     if (status == cudaSuccess) function(data);
     return status;
+}
+cudaError_t cudaLaunchHostFunc_v2(cudaStream_t stream, cudaHostFn_t function, void* data, unsigned) {
+    return cudaLaunchHostFunc(stream, function, data);
 }
 cudaError_t cudaStreamAddCallback(cudaStream_t stream, cudaStreamCallback_t callback, void* data, unsigned) {
     callback(stream, cudaStreamSynchronize(stream), data);
@@ -226,6 +232,45 @@ void __cudaRegisterVar(void* module, void* variable, char*, const char* name) {
 void __cudaRegisterManagedVar(void* module, void** pointer, char*, const char* name) {
     call(__func__, module, pointer, name);
 }
+
+#define GRIDLENS_ALIAS(other, name) __attribute__((alias(#name))) decltype(name) other
+
+// Names that only CUDA 12 has.
+GRIDLENS_ALIAS(cudaThreadSynchronize, cudaDeviceSynchronize);
+GRIDLENS_ALIAS(cudaThreadExit, cudaDeviceReset);
+GRIDLENS_ALIAS(cudaThreadSetLimit, cudaDeviceSetLimit);
+GRIDLENS_ALIAS(cudaThreadSetCacheConfig, cudaDeviceSetCacheConfig);
+GRIDLENS_ALIAS(cudaEventElapsedTime_v2, cudaEventElapsedTime);
+GRIDLENS_ALIAS(cudaMemPrefetchAsync_v2, cudaMemPrefetchAsync);
+GRIDLENS_ALIAS(cudaMemAdvise_v2, cudaMemAdvise);
+
+// With CUDA_API_PER_THREAD_DEFAULT_STREAM. Every call is carried out as it is made, so the stream makes no difference.
+GRIDLENS_ALIAS(cudaMemcpy_ptds, cudaMemcpy);
+GRIDLENS_ALIAS(cudaMemcpy2D_ptds, cudaMemcpy2D);
+GRIDLENS_ALIAS(cudaMemcpyToSymbol_ptds, cudaMemcpyToSymbol);
+GRIDLENS_ALIAS(cudaMemcpyFromSymbol_ptds, cudaMemcpyFromSymbol);
+GRIDLENS_ALIAS(cudaMemset_ptds, cudaMemset);
+GRIDLENS_ALIAS(cudaMemset2D_ptds, cudaMemset2D);
+GRIDLENS_ALIAS(cudaMallocAsync_ptsz, cudaMallocAsync);
+GRIDLENS_ALIAS(cudaFreeAsync_ptsz, cudaFreeAsync);
+GRIDLENS_ALIAS(cudaMemcpyAsync_ptsz, cudaMemcpyAsync);
+GRIDLENS_ALIAS(cudaMemcpy2DAsync_ptsz, cudaMemcpy2DAsync);
+GRIDLENS_ALIAS(cudaMemcpyToSymbolAsync_ptsz, cudaMemcpyToSymbolAsync);
+GRIDLENS_ALIAS(cudaMemcpyFromSymbolAsync_ptsz, cudaMemcpyFromSymbolAsync);
+GRIDLENS_ALIAS(cudaMemsetAsync_ptsz, cudaMemsetAsync);
+GRIDLENS_ALIAS(cudaMemset2DAsync_ptsz, cudaMemset2DAsync);
+GRIDLENS_ALIAS(cudaMemPrefetchAsync_ptsz, cudaMemPrefetchAsync);
+GRIDLENS_ALIAS(cudaStreamSynchronize_ptsz, cudaStreamSynchronize);
+GRIDLENS_ALIAS(cudaStreamQuery_ptsz, cudaStreamQuery);
+GRIDLENS_ALIAS(cudaStreamWaitEvent_ptsz, cudaStreamWaitEvent);
+GRIDLENS_ALIAS(cudaStreamAddCallback_ptsz, cudaStreamAddCallback);
+GRIDLENS_ALIAS(cudaEventRecord_ptsz, cudaEventRecord);
+GRIDLENS_ALIAS(cudaLaunchHostFunc_ptsz, cudaLaunchHostFunc);
+GRIDLENS_ALIAS(cudaLaunchHostFunc_v2_ptsz, cudaLaunchHostFunc_v2);
+GRIDLENS_ALIAS(cudaLaunchKernel_ptsz, cudaLaunchKernel);
+GRIDLENS_ALIAS(cudaLaunchKernelExC_ptsz, cudaLaunchKernelExC);
+GRIDLENS_ALIAS(__cudaLaunchKernel_ptsz, __cudaLaunchKernel);
+GRIDLENS_ALIAS(cudaMemPrefetchAsync_v2_ptsz, cudaMemPrefetchAsync);
 }
 // NOLINTEND(readability-identifier-naming, bugprone-reserved-identifier,
 // bugprone-multi-level-implicit-pointer-conversion)

@@ -22,16 +22,6 @@ struct Assembler {
     int cuda_version = 0;  ///< 12040 for 12.4.
 };
 
-/// The version in "Cuda compilation tools, release 12.4, V12.4.131"; 0 for other text.
-int release_in(std::string_view text) {
-    constexpr std::string_view mark = "release ";
-    const std::size_t at = text.find(mark);
-    if (at == std::string_view::npos) return 0;
-    const auto numbers = split(text.substr(at + mark.size()), ".,");
-    if (numbers.size() < 2) return 0;
-    return parse_number<int>(numbers[0]).value_or(0) * 1000 + parse_number<int>(numbers[1]).value_or(0) * 10;
-}
-
 /// The ptxas of the machine's nvcc, if there is one that starts.
 std::optional<Assembler> find_assembler() try {
     const fs::path nvcc = nvcc_path();
@@ -44,7 +34,7 @@ std::optional<Assembler> find_assembler() try {
         const std::string key = found.identity + ".version";
         const auto known = read_cache(key);
         const std::string words = known ? *known : run_process({found.path, "--version"}).output;
-        found.cuda_version = release_in(words);
+        found.cuda_version = ptx::release_in(words);
         if (found.cuda_version == 0) continue;
         if (!known) write_cache(key, words);
         return found;

@@ -1,3 +1,4 @@
-add_executable(probes_benchmark by_hand.cu main.cpp)
+add_executable(probes_benchmark by_hand.cpp main.cpp)
+gridlens_device_code(probes_benchmark by_hand.cu)
 target_link_libraries(probes_benchmark PRIVATE gridlens_parts gridlens_workspace gridlens_gpu)
 add_dependencies(probes_benchmark gridlens_files)

@@ -22,11 +22,9 @@ double entries_in(const char* folder) {
 }
 
 double gpu_bytes() {
-    const gpu::Context& context = gpu::Context::get();
-    gpu::check(cudaStreamSynchronize(context.stream()));
-    gpu::check(cudaMemPoolTrimTo(context.pool(), 0));
+    gpu::Context::get().trim_pool();
     std::size_t free = 0, total = 0;
-    gpu::check(cudaMemGetInfo(&free, &total));
+    gpu::check(gpu::cuda().memory_info(&free, &total));
     return static_cast<double>(total - free);
 }
 

@@ -5,9 +5,12 @@
 
 #include "core/limits.hpp"
 #include "core/presets.hpp"
+#include "engine/toolchain.hpp"
+#include "gpu/cuda/context.hpp"
 #include "gpu/cuda/device_memory.hpp"
 #include "gpu/register_limit.hpp"
 #include "probes_fixture.hpp"
+#include "ptx/versions.hpp"
 
 namespace gridlens::test {
 namespace {
@@ -33,9 +36,39 @@ TEST_F(OnGpu, MeasuresSmsAndTimes) {
     EXPECT_EQ(capture.counts.sms_used(), engine_->device().sms);
     EXPECT_GT(capture.counts.duration_ns, 0);
     EXPECT_GT(capture.timer_step_ns, 0);
-    EXPECT_NE(capture.threads.storage()->device_pointer(), nullptr);
-    EXPECT_NE(capture.buffer("out").writers.storage()->device_pointer(), nullptr);
+    EXPECT_NE(capture.threads.storage()->interop(), nullptr);
+    EXPECT_NE(capture.buffer("out").writers.storage()->interop(), nullptr);
     EXPECT_GT(engine_->plain_time_ns(job, progress_), 0);
+}
+
+TEST_F(OnGpu, LetsAnyThreadReadAndFreeACapture) {
+    const Job job = job_of("writers", "byte_each", {{1 << 14}, {1024}}, {buffer("out", {Scalar::u8, {1 << 24}})});
+    const auto free_bytes = [] {
+        gpu::Context::get().trim_pool();
+        std::size_t free = 0, total = 0;
+        gpu::check(gpu::cuda().memory_info(&free, &total));
+        return free;
+    };
+    std::optional<Capture> capture = engine_->run(job, progress_);
+    std::jthread([&] { EXPECT_EQ(capture->threads.at(5000).block_idx().x, 4); }).join();
+    const std::size_t before = free_bytes(), records = capture->threads.storage()->size();
+    std::jthread([&] { capture.reset(); }).join();
+    EXPECT_GE(free_bytes(), before + records);
+}
+
+TEST_F(OnGpu, CountsTheResourcesOfAKernelWithManagedVariables) {
+    const std::string ptx = toolchain::compile({.path = "/test.cu", .source = R"(
+        __managed__ int total;
+        extern "C" __global__ void turn(int* out) {
+            __shared__ int cell[300];
+            cell[threadIdx.x] = total;
+            __syncthreads();
+            out[threadIdx.x] = cell[299 - threadIdx.x];
+        })"});
+    const KernelResources counted = engine_->resources_of(ptx, "turn");
+    EXPECT_EQ(counted.shared_bytes, 1200);
+    EXPECT_EQ(counted.registers,
+              toolchain::resources_of(ptx, "turn", ptx::architecture_for(engine_->device()))->registers);
 }
 
 TEST_F(OnGpu, FindsTheRangeOfEveryType) {
@@ -117,9 +150,11 @@ TEST_F(OnGpu, SaysWhenItsMemoryRunsOut) {
 }
 
 /// Exits with 1 for a context lost to a fault and 2 for one that is stuck, if a second run is refused alike.
+/// After a fault, so must be the reading of an earlier capture, even on a thread that has not used CUDA.
 [[noreturn]] void lose_context(const Job& job) {
     Progress progress;
     const auto engine = gpu::GpuEngine::open(gpu::Risk::accept);
+    const Capture earlier = engine->run(job_of("writers", "all_on_one", {{1}, {1}}, {ints("out", 1)}), progress);
     int losses = 0;
     bool stuck = false;
     for (int run = 0; run < 2; ++run) {
@@ -130,7 +165,8 @@ TEST_F(OnGpu, SaysWhenItsMemoryRunsOut) {
             stuck = lost.stuck();
         }
     }
-    std::exit(losses == 2 ? 1 + stuck : 0);
+    if (!stuck) std::jthread([&] { EXPECT_THROW((void)earlier.threads.at(0), gpu::ContextLost); }).join();
+    std::exit(losses == 2 && !testing::Test::HasFailure() ? 1 + stuck : 0);
 }
 
 TEST_F(OnGpu, ReportsALostContext) {

@@ -10,8 +10,8 @@ TEST_F(Machine, ADriverThatCannotBeUsedIsExplainedAndTheEmulatorGoesOn) {
     struct Driver {
         const char *version, *init, *cause, *advice;
     };
-    for (const Driver& driver : {Driver{"0", "100", "no NVIDIA driver", "install driver 580"},
-                                 Driver{"12020", "0", "supports CUDA 12.2", "install driver 580"},
+    for (const Driver& driver : {Driver{"0", "100", "no NVIDIA driver", "install driver 525"},
+                                 Driver{"11080", "0", "supports CUDA 11.8", "install driver 525"},
                                  Driver{"13000", "100", "finds no GPU", "CUDA_VISIBLE_DEVICES"},
                                  Driver{"13000", "803", "did not start", "restart the machine"},
                                  Driver{"13000", "34", "stub", "LD_LIBRARY_PATH"}}) {
@@ -114,11 +114,11 @@ TEST_F(Machine, TheDoctorNamesEachLackWithItsRemedy) {
                  {"WAYLAND_DISPLAY", ""},
                  {"GRIDLENS_NVCC", file("absent")},
                  {"__EGL_VENDOR_LIBRARY_FILENAMES", file("absent")}};
-    use_mock_driver("12020", "0");
+    use_mock_driver("11080", "0");
     const ProcessResult result = gridlens({"doctor"});
     EXPECT_EQ(result.status, 0);
     EXPECT_TRUE(
-        mentions(result.output, {"yes  Examples", "no   GPU", "install driver 580", "no   OpenGL", "libegl-mesa0",
+        mentions(result.output, {"yes  Examples", "no   GPU", "install driver 525", "no   OpenGL", "libegl-mesa0",
                                  "no   Display", "none does not answer", "no   Interop", "no   nvcc", "no   Cache",
                                  "XDG_CACHE_HOME", "no   Settings", "XDG_CONFIG_HOME"}));
 }

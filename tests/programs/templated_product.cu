@@ -41,7 +41,7 @@ template <typename T, int Tile>
 void run(int rows, int inner, int cols) {
     DeviceVector<T> a(rows * inner), b(inner * cols), c(rows * cols);
     void* arguments[] = {&a.data, &b.data, &c.data, &rows, &inner, &cols};
-    cudaLaunchKernel(product<T, Tile>, dim3((cols + Tile - 1) / Tile, (rows + Tile - 1) / Tile), dim3(Tile, Tile), arguments);
+    cudaLaunchKernel((const void*)product<T, Tile>, dim3((cols + Tile - 1) / Tile, (rows + Tile - 1) / Tile), dim3(Tile, Tile), arguments);
     std::vector<T> result = c.fetch();
     std::cout << std::setprecision(12) << result.front() << " " << result.back() << std::endl;
 }

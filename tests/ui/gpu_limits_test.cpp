@@ -16,19 +16,17 @@ namespace {
 class FullMemory {
 public:
     explicit FullMemory(std::size_t spared) {
-        const gpu::Context& context = gpu::Context::get();
-        gpu::check(cudaStreamSynchronize(context.stream()));
-        gpu::check(cudaMemPoolTrimTo(context.pool(), 0));
+        gpu::Context::get().trim_pool();
         std::size_t free = 0, total = 0;
-        gpu::check(cudaMemGetInfo(&free, &total));
-        gpu::check(cudaMalloc(&held_, free - spared));
+        gpu::check(gpu::cuda().memory_info(&free, &total));
+        gpu::check(gpu::cuda().allocate(&held_, free - spared));
     }
-    ~FullMemory() { (void)cudaFree(held_); }
+    ~FullMemory() { (void)gpu::cuda().release(held_); }
     FullMemory(const FullMemory&) = delete;
     FullMemory& operator=(const FullMemory&) = delete;
 
 private:
-    void* held_ = nullptr;
+    CUdeviceptr held_ = 0;
 };
 
 class WindowAtGpuLimits : public testing::Test {

@@ -5,11 +5,10 @@
 #include <algorithm>
 #include <atomic>
 #include <chrono>
-#include <string_view>
 #include <thread>
 
 #include "engine/gpu_engine.hpp"
-#include "gpu/cuda/device_code.hpp"
+#include "gpu/cuda/device_query.hpp"
 
 namespace gridlens::gpu {
 namespace {
@@ -27,114 +26,71 @@ std::atomic<const ContextLost*> loss = nullptr;
     throw ContextLost(message, stuck);
 }
 
-bool ends_context(cudaError_t result) {
+bool ends_context(CUresult result) {
     switch (result) {
-        case cudaErrorIllegalAddress:
-        case cudaErrorLaunchTimeout:
-        case cudaErrorAssert:
-        case cudaErrorHardwareStackError:
-        case cudaErrorIllegalInstruction:
-        case cudaErrorMisalignedAddress:
-        case cudaErrorInvalidAddressSpace:
-        case cudaErrorInvalidPc:
-        case cudaErrorLaunchFailure:
-        case cudaErrorECCUncorrectable:
-        case cudaErrorUnknown: return true;
+        case CUDA_ERROR_ILLEGAL_ADDRESS:
+        case CUDA_ERROR_LAUNCH_TIMEOUT:
+        case CUDA_ERROR_ASSERT:
+        case CUDA_ERROR_HARDWARE_STACK_ERROR:
+        case CUDA_ERROR_ILLEGAL_INSTRUCTION:
+        case CUDA_ERROR_MISALIGNED_ADDRESS:
+        case CUDA_ERROR_INVALID_ADDRESS_SPACE:
+        case CUDA_ERROR_INVALID_PC:
+        case CUDA_ERROR_LAUNCH_FAILED:
+        case CUDA_ERROR_ECC_UNCORRECTABLE:
+        case CUDA_ERROR_UNKNOWN: return true;
         default: return false;
     }
 }
 
-/// Why CUDA cannot start and what to do about it; empty if it can.
-std::string driver_problem() {
-    int version = 0, devices = 0;
-    if (cudaDriverGetVersion(&version) != cudaSuccess) version = 0;
-    const cudaError_t result = cudaGetDeviceCount(&devices);
-    if (result == cudaSuccess && devices > 0) return {};
-    if (result == cudaErrorStubLibrary)
-        return "libcuda is the CUDA Toolkit's stub, not the driver: take the stubs folder out of LD_LIBRARY_PATH";
-    if (version == 0) return "no NVIDIA driver is installed; with an NVIDIA card, install driver 580 or later";
-    if (version < CUDART_VERSION / 1000 * 1000) {
-        return fmt::format(
-            "the NVIDIA driver supports CUDA {}.{}, and gridlens needs CUDA 13: install driver 580 or later",
-            version / 1000, version % 1000 / 10);
-    }
-    if (result == cudaSuccess || result == cudaErrorNoDevice)
-        return "the NVIDIA driver finds no GPU; see what nvidia-smi lists, and that CUDA_VISIBLE_DEVICES hides none";
-    return fmt::format("the NVIDIA driver did not start ({}); restart the machine if the driver was just updated",
-                       cudaGetErrorString(result));
-}
-
-Device describe_device() {
-    cudaDeviceProp properties{};
-    check(cudaGetDeviceProperties(&properties, 0));
-    int clock_khz = 0;
-    check(cudaDeviceGetAttribute(&clock_khz, cudaDevAttrClockRate, 0));
-    const auto extent = [](const int* size) {
-        return Dim3{static_cast<std::uint32_t>(size[0]), static_cast<std::uint32_t>(size[1]),
-                    static_cast<std::uint32_t>(size[2])};
-    };
-
-    Device device;
-    constexpr std::string_view maker = "NVIDIA ";
-    device.name = properties.name;
-    if (device.name.starts_with(maker)) device.name.erase(0, maker.size());
-    device.major = properties.major;
-    device.minor = properties.minor;
-    device.sms = properties.multiProcessorCount;
-    device.blocks_per_sm = properties.maxBlocksPerMultiProcessor;
-    device.warps_per_sm = properties.maxThreadsPerMultiProcessor / warp_size;
-    device.registers_per_sm = properties.regsPerMultiprocessor;
-    device.shared_bytes_per_sm = properties.sharedMemPerMultiprocessor;
-    device.shared_bytes_per_block = properties.sharedMemPerBlockOptin;
-    // The driver reports neither of these two; they follow from the compute capability.
-    device.schedulers = 4;
-    device.fp32_lanes = device.capability() <= 80 ? 64 : 128;
-    device.clock_mhz = clock_khz / 1000;
-    device.threads_per_block = properties.maxThreadsPerBlock;
-    device.max_block = extent(properties.maxThreadsDim);
-    device.max_grid = extent(properties.maxGridSize);
-    if (device.capability() < 75) {
-        throw Error(fmt::format("the {} has compute capability {}.{}, and CUDA 13 needs 7.5 or later", device.name,
-                                device.major, device.minor),
-                    "engine");
-    }
-    return device;
+const Driver& started_driver() {
+    static const Driver driver;
+    return driver;
 }
 
 /// Released memory stays in the pool, up to a quarter of the device's, so that a rerun asks the driver for none.
-cudaMemPool_t make_pool() {
-    cudaMemPoolProps properties{.allocType = cudaMemAllocationTypePinned};
-    properties.location.type = cudaMemLocationTypeDevice;
-    cudaMemPool_t pool = nullptr;
-    check(cudaMemPoolCreate(&pool, &properties));
-    std::size_t free = 0, total = 0;
-    check(cudaMemGetInfo(&free, &total));
-    std::uint64_t kept = total / 4;
-    check(cudaMemPoolSetAttribute(pool, cudaMemPoolAttrReleaseThreshold, &kept));
+CUmemoryPool make_pool(const Driver& driver, CUdevice device) {
+    if (query_attribute(driver, device, CU_DEVICE_ATTRIBUTE_MEMORY_POOLS_SUPPORTED) != 1) return nullptr;
+    const CUmemPoolProps properties{.allocType = CU_MEM_ALLOCATION_TYPE_PINNED,
+                                    .handleTypes = CU_MEM_HANDLE_TYPE_NONE,
+                                    .location = {CU_MEM_LOCATION_TYPE_DEVICE, device}};
+    CUmemoryPool pool = nullptr;
+    check(driver.create_pool(&pool, &properties));
+    cuuint64_t kept = query_identity(driver, device).memory_bytes / 4;
+    check(driver.set_pool_attribute(pool, CU_MEMPOOL_ATTR_RELEASE_THRESHOLD, &kept));
     return pool;
 }
 
 }  // namespace
 
-void check(cudaError_t result) {
-    if (result == cudaSuccess) return;
-    (void)cudaGetLastError();
-    if (ends_context(result)) {
-        lose(fmt::format("the GPU stopped a kernel: {}", cudaGetErrorString(result)), false);
-    }
-    if (result == cudaErrorMemoryAllocation) throw OutOfMemory();
-    throw Error(fmt::format("CUDA failed: {}", cudaGetErrorString(result)), "engine");
+const Driver& cuda() {
+    const Context& context = Context::get();
+    const Driver& driver = started_driver();
+    // Destructors come here too, so a failure is left for the next call to report.
+    thread_local bool current = false;
+    if (!current) current = driver.set_context(context.context_) == CUDA_SUCCESS;
+    return driver;
+}
+
+void check(CUresult result) {
+    if (result == CUDA_SUCCESS) return;
+    const std::string words = started_driver().words_for(result);
+    if (ends_context(result)) lose(fmt::format("the GPU stopped a kernel: {}", words), false);
+    Context::require_alive();
+    if (result == CUDA_ERROR_OUT_OF_MEMORY) throw OutOfMemory();
+    throw Error(fmt::format("CUDA failed: {}", words), "engine");
 }
 
 Context::Context() {
-    if (const std::string problem = driver_problem(); !problem.empty()) throw Error(problem, "engine");
-    device_ = describe_device();
-    check(cudaSetDevice(0));
-    check(cudaStreamCreateWithFlags(&stream_, cudaStreamNonBlocking));
-    check(cudaEventCreate(&started_));
-    check(cudaEventCreate(&ended_));
-    pool_ = make_pool();
-    timer_step_ns_ = measure_timer_step(stream_);
+    const Driver& driver = started_driver();
+    check(driver.device_at(&handle_, 0));
+    device_ = query_limits(driver, handle_);
+    check(driver.retain_context(&context_, handle_));
+    check(driver.set_context(context_));
+    check(driver.create_stream(&stream_, CU_STREAM_NON_BLOCKING));
+    check(driver.create_event(&started_, CU_EVENT_DEFAULT));
+    check(driver.create_event(&ended_, CU_EVENT_DEFAULT));
+    pool_ = make_pool(driver, handle_);
 }
 
 Context& Context::get() {
@@ -148,17 +104,22 @@ void Context::require_alive() {
     if (const ContextLost* lost = loss) throw ContextLost(lost->what(), lost->stuck());
 }
 
+void Context::trim_pool() const {
+    check(cuda().synchronize(stream_));
+    if (pool_) check(cuda().trim_pool(pool_, 0));
+}
+
 double Context::timed(const std::function<void()>& launch, double time_limit_s, const Progress& progress,
                       const std::function<void()>& stop) {
-    check(cudaEventRecord(started_, stream_));
+    check(cuda().record_event(started_, stream_));
     launch();
-    check(cudaEventRecord(ended_, stream_));
+    check(cuda().record_event(ended_, stream_));
 
     const auto start = std::chrono::steady_clock::now();
     Seconds limit(time_limit_s);
     bool stopping = false;
-    cudaError_t state = cudaErrorNotReady;
-    while ((state = cudaEventQuery(ended_)) == cudaErrorNotReady) {
+    CUresult state = CUDA_ERROR_NOT_READY;
+    while ((state = cuda().query_event(ended_)) == CUDA_ERROR_NOT_READY) {
         const Seconds waited = std::chrono::steady_clock::now() - start;
         if (!stopping && progress.cancelled()) {
             stopping = true;
@@ -176,7 +137,7 @@ double Context::timed(const std::function<void()>& launch, double time_limit_s, 
     check(state);
     progress.throw_if_cancelled();
     float milliseconds = 0;
-    check(cudaEventElapsedTime(&milliseconds, started_, ended_));
+    check(cuda().elapsed_time(&milliseconds, started_, ended_));
     return milliseconds * 1e6;
 }
 

@@ -1,18 +1,20 @@
 #pragma once
 
-#include <cuda_runtime_api.h>
-
 #include <cstdint>
 #include <functional>
 #include <mutex>
 
 #include "core/device.hpp"
 #include "core/progress.hpp"
+#include "gpu/cuda/driver.hpp"
 
 namespace gridlens::gpu {
 
+/// The driver, with the context current on the calling thread. Throws an Error that says why there is no usable GPU.
+[[nodiscard]] const Driver& cuda();
+
 /// Throws ContextLost for a failure that ends CUDA in this process, and an Error for any other.
-void check(cudaError_t result);
+void check(CUresult result);
 
 /// The process's hold on the first CUDA device. It is never torn down, since captures may outlive any engine and
 /// a launch that never ends would block the teardown.
@@ -25,11 +27,15 @@ public:
     static void require_alive();
     [[nodiscard]] static bool alive();
 
+    [[nodiscard]] CUdevice handle() const { return handle_; }
     [[nodiscard]] const Device& device() const { return device_; }
-    [[nodiscard]] std::uint32_t timer_step_ns() const { return timer_step_ns_; }
     /// Orders all the engines' work, and every allocation and release.
-    [[nodiscard]] cudaStream_t stream() const { return stream_; }
-    [[nodiscard]] cudaMemPool_t pool() const { return pool_; }
+    [[nodiscard]] CUstream stream() const { return stream_; }
+    /// Null on a device that has none, such as some virtual GPUs.
+    [[nodiscard]] CUmemoryPool pool() const { return pool_; }
+
+    /// Waits for the stream, and returns to the driver what the pool keeps.
+    void trim_pool() const;
 
     /// Held for a whole run, so that engines on different threads take turns.
     [[nodiscard]] std::unique_lock<std::mutex> turn() { return std::unique_lock(turn_); }
@@ -40,13 +46,16 @@ public:
                  const std::function<void()>& stop);
 
 private:
+    friend const Driver& cuda();
+
     Context();
 
+    CUdevice handle_ = 0;
+    CUcontext context_ = nullptr;
     Device device_;
-    std::uint32_t timer_step_ns_ = 0;
-    cudaStream_t stream_ = nullptr;
-    cudaMemPool_t pool_ = nullptr;
-    cudaEvent_t started_ = nullptr, ended_ = nullptr;
+    CUstream stream_ = nullptr;
+    CUmemoryPool pool_ = nullptr;
+    CUevent started_ = nullptr, ended_ = nullptr;
     std::mutex turn_;
 };
 

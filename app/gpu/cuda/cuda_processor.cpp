@@ -3,14 +3,12 @@
 #include <algorithm>
 #include <cstddef>
 
-#include "engine/toolchain.hpp"
 #include "gpu/cuda/context.hpp"
 #include "gpu/cuda/device_code.hpp"
 #include "gpu/cuda/device_memory.hpp"
 #include "gpu/cuda/library.hpp"
 #include "gpu/probes/cells.hpp"
 #include "gpu/register_limit.hpp"
-#include "ptx/versions.hpp"
 
 namespace gridlens::gpu {
 namespace {
@@ -19,23 +17,25 @@ constexpr std::size_t recursion_stack_bytes = 8U << 10;
 
 class CudaProgram final : public Program {
 public:
-    CudaProgram(std::string cubin, const std::string& entry, const std::weak_ptr<double>& time_ns)
-        : library_(std::move(cubin), entry), control_(library_.variable(Control::symbol)), time_ns_(time_ns) {
-        require(control_ != nullptr);
+    CudaProgram(const std::string& ptx, const Job& job, int most_registers, const std::weak_ptr<double>& time_ns)
+        : library_(ptx, job.kernel.entry, most_registers),
+          control_(library_.variable(Control::symbol)),
+          time_ns_(time_ns) {
+        require(control_ != 0);
     }
 
     void run(const Job& job, const Control& control, Progress& progress) override {
         Context& context = Context::get();
         const std::size_t used = offsetof(Control, slots) + (control.slot_count + 1) * sizeof(Slot);
-        check(cudaMemcpyAsync(control_, &control, used, cudaMemcpyHostToDevice, context.stream()));
-        auto* status = reinterpret_cast<Status*>(control.status);
-        start_clock(status, job.time_limit_s);
+        check(cuda().copy_to_device(control_, &control, used, context.stream()));
+        start_clock(reinterpret_cast<Status*>(control.status), job.time_limit_s);
 
         // A copy needs no SM, so it gets through however full the kernel keeps them.
         const auto stop = [&] {
             static constexpr std::uint64_t now = 0;
-            check(cudaMemcpyAsync(&status->deadline_ns, &now, sizeof now, cudaMemcpyHostToDevice, cudaStreamPerThread));
-            check(cudaStreamSynchronize(cudaStreamPerThread));
+            check(cuda().copy_to_device(control.status + offsetof(Status, deadline_ns), &now, sizeof now,
+                                        CU_STREAM_PER_THREAD));
+            check(cuda().synchronize(CU_STREAM_PER_THREAD));
         };
         const std::shared_ptr<double> wanted = time_ns_.lock();
         if (wanted) hold_stream();
@@ -50,7 +50,7 @@ public:
 
 private:
     Library library_;
-    void* control_;
+    CUdeviceptr control_;
     const std::weak_ptr<double>& time_ns_;
 };
 
@@ -59,18 +59,15 @@ private:
 const Device& CudaProcessor::device() const { return Context::get().device(); }
 
 std::unique_ptr<Program> CudaProcessor::load(const std::string& ptx, const Job& job, bool deep_stack) {
-    std::string cubin = toolchain::cubin_of(ptx, ptx::architecture_for(device()),
-                                            register_limit(device(), job.kernel.resources), CUDART_VERSION)
-                            .value();
-    if (deep_stack) check(cudaDeviceSetLimit(cudaLimitStackSize, recursion_stack_bytes));
-    return std::make_unique<CudaProgram>(std::move(cubin), job.kernel.entry, time_ns_);
+    if (deep_stack) check(cuda().set_limit(CU_LIMIT_STACK_SIZE, recursion_stack_bytes));
+    return std::make_unique<CudaProgram>(ptx, job, register_limit(device(), job.kernel.resources), time_ns_);
 }
 
 SharedMemory CudaProcessor::uninitialized(std::size_t size) { return std::make_shared<DeviceMemory>(size); }
 
 SharedMemory CudaProcessor::zeros(std::size_t size) {
     SharedMemory memory = uninitialized(size);
-    check(cudaMemsetAsync(pointer_to(*memory), 0, size, Context::get().stream()));
+    check(cuda().fill(memory->address(), 0, size, Context::get().stream()));
     return memory;
 }
 
@@ -79,8 +76,7 @@ SharedMemory CudaProcessor::input(const Array<std::byte>& contents) {
     const auto known = std::ranges::find(inputs_, contents.storage(), &Input::source);
     if (known != inputs_.end()) return known->memory;
     SharedMemory memory = uninitialized(contents.size());
-    check(cudaMemcpyAsync(pointer_to(*memory), contents.all().data(), contents.size(), cudaMemcpyHostToDevice,
-                          Context::get().stream()));
+    check(cuda().copy_to_device(memory->address(), contents.all().data(), contents.size(), Context::get().stream()));
     inputs_.push_back({contents.storage(), memory});
     return memory;
 }
@@ -88,8 +84,7 @@ SharedMemory CudaProcessor::input(const Array<std::byte>& contents) {
 SharedMemory CudaProcessor::copy(const Array<std::byte>& contents) {
     const SharedMemory source = input(contents);
     SharedMemory memory = uninitialized(contents.size());
-    check(cudaMemcpyAsync(pointer_to(*memory), pointer_to(*source), contents.size(), cudaMemcpyDeviceToDevice,
-                          Context::get().stream()));
+    check(cuda().copy_on_device(memory->address(), source->address(), contents.size(), Context::get().stream()));
     return memory;
 }
 
@@ -131,9 +126,7 @@ std::shared_ptr<const double> CudaProcessor::time_launches() {
 
 void CudaProcessor::give_back_memory() {
     inputs_.clear();
-    const Context& context = Context::get();
-    check(cudaStreamSynchronize(context.stream()));
-    check(cudaMemPoolTrimTo(context.pool(), 0));
+    Context::get().trim_pool();
 }
 
 }  // namespace gridlens::gpu

@@ -1,7 +1,5 @@
 #pragma once
 
-#include <cuda_runtime_api.h>
-
 #include <cstdint>
 
 #include "capture/counts.hpp"
@@ -11,8 +9,8 @@
 // gridlens's own kernels. Those that give a result wait for it; the rest are only queued on the context's stream.
 namespace gridlens::gpu {
 
-/// The least step by which %globaltimer is seen to advance.
-[[nodiscard]] std::uint32_t measure_timer_step(cudaStream_t stream);
+/// The least step by which %globaltimer is seen to advance. Measured once.
+[[nodiscard]] std::uint32_t timer_step_ns();
 
 /// Sets the deadline to the device's time plus the limit.
 void start_clock(Status* status, double time_limit_s);

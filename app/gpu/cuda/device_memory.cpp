@@ -4,16 +4,28 @@
 
 #include "engine/gpu_engine.hpp"
 #include "gpu/cuda/context.hpp"
+#include "gpu/cuda/cuda_interop.hpp"
 
 namespace gridlens::gpu {
+namespace {
 
-DeviceMemory::DeviceMemory(std::size_t size) : size_(size) {
+CUdeviceptr allocate_bytes(std::size_t size) {
     const Context& context = Context::get();
-    check(cudaMallocFromPoolAsync(&data_, std::max<std::size_t>(size, 1), context.pool(), context.stream()));
+    CUdeviceptr address = 0;
+    check(context.pool() ? cuda().allocate_from_pool(&address, size, context.pool(), context.stream())
+                         : cuda().allocate(&address, size));
+    return address;
 }
 
+}  // namespace
+
+DeviceMemory::DeviceMemory(std::size_t size) : address_(allocate_bytes(std::max<std::size_t>(size, 1))), size_(size) {}
+
+// NOLINTNEXTLINE(bugprone-exception-escape): cuda() throws only while there is no context.
 DeviceMemory::~DeviceMemory() {
-    if (Context::alive()) (void)cudaFreeAsync(data_, Context::get().stream());
+    if (!Context::alive()) return;
+    const Context& context = Context::get();
+    (void)(context.pool() ? cuda().release_to_pool(address_, context.stream()) : cuda().release(address_));
 }
 
 void DeviceMemory::read(std::size_t offset, std::span<std::byte> into) const {
@@ -27,9 +39,8 @@ void DeviceMemory::read(std::size_t offset, std::span<std::byte> into) const {
         }
     }
     try {
-        check(cudaMemcpyAsync(into.data(), pointer_to<std::byte>(*this) + offset, into.size(), cudaMemcpyDeviceToHost,
-                              cudaStreamPerThread));
-        check(cudaStreamSynchronize(cudaStreamPerThread));
+        check(cuda().copy_to_host(into.data(), address_ + offset, into.size(), CU_STREAM_PER_THREAD));
+        check(cuda().synchronize(CU_STREAM_PER_THREAD));
     } catch (const ContextLost& lost) {
         throw ContextLost("this launch's records were lost when a later kernel faulted on the GPU; run it again",
                           lost.stuck());
@@ -48,6 +59,6 @@ std::span<const std::byte> DeviceMemory::host() const {
     return fetched_.span();
 }
 
-const void* DeviceMemory::device_pointer() const { return Context::alive() ? data_ : nullptr; }
+const Interop* DeviceMemory::interop() const { return Context::alive() ? &cuda_interop() : nullptr; }
 
 }  // namespace gridlens::gpu

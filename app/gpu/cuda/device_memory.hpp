@@ -22,11 +22,11 @@ public:
     /// Throws ContextLost once the bytes are gone.
     void read(std::size_t offset, std::span<std::byte> into) const override;
     [[nodiscard]] std::span<const std::byte> host() const override;
-    [[nodiscard]] const void* device_pointer() const override;
-    [[nodiscard]] std::uint64_t address() const override { return reinterpret_cast<std::uint64_t>(data_); }
+    [[nodiscard]] const Interop* interop() const override;
+    [[nodiscard]] std::uint64_t address() const override { return address_; }
 
 private:
-    void* data_ = nullptr;
+    std::uint64_t address_;
     std::size_t size_;
     mutable std::mutex fetching_;
     mutable Bytes fetched_;

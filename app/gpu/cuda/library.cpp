@@ -9,39 +9,17 @@
 
 namespace gridlens::gpu {
 
-void Library::Unload::operator()(cudaLibrary_t library) const {
-    if (Context::alive()) (void)cudaLibraryUnload(library);
-}
-
-Library::Library(std::string cubin, const std::string& entry) : cubin_(std::move(cubin)) {
-    cudaLibrary_t library = nullptr;
-    check(cudaLibraryLoadData(&library, cubin_.data(), nullptr, nullptr, 0, nullptr, nullptr, 0));
-    library_.reset(library);
-    check(cudaLibraryGetKernel(&kernel_, library, entry.c_str()));
-
+Library::Library(std::string_view ptx, const std::string& entry, int most_registers)
+    : code_(ptx, most_registers), kernel_(code_.function(entry)) {
     // A block gets more than 48 KiB of shared memory only if its kernel opts in.
-    cudaFuncAttributes attributes{};
-    check(cudaFuncGetAttributes(&attributes, kernel_));
-    const auto room = static_cast<int>(Context::get().device().shared_bytes_per_block - attributes.sharedSizeBytes);
-    check(cudaFuncSetAttribute(kernel_, cudaFuncAttributeMaxDynamicSharedMemorySize, room));
-}
-
-void* Library::variable(const std::string& symbol) const {
-    void* address = nullptr;
-    std::size_t size = 0;
-    const cudaError_t result = cudaLibraryGetGlobal(&address, &size, library_.get(), symbol.c_str());
-    if (result == cudaErrorSymbolNotFound) {
-        (void)cudaGetLastError();
-        return nullptr;
-    }
-    check(result);
-    return address;
+    const auto room =
+        static_cast<int>(Context::get().device().shared_bytes_per_block - code_.resources(entry).shared_bytes);
+    check(cuda().set_function_attribute(kernel_, CU_FUNC_ATTRIBUTE_MAX_DYNAMIC_SHARED_SIZE_BYTES, room));
 }
 
 std::uint32_t Library::blocks_per_sm(const Launch& launch) const {
     int blocks = 0;
-    check(cudaOccupancyMaxActiveBlocksPerMultiprocessor(&blocks, kernel_, static_cast<int>(launch.threads_per_block()),
-                                                        launch.shared_bytes));
+    check(cuda().blocks_per_sm(&blocks, kernel_, static_cast<int>(launch.threads_per_block()), launch.shared_bytes));
     return blocks;
 }
 
@@ -54,13 +32,11 @@ void Library::launch(const Job& job, std::span<const std::byte> parameters) cons
     for (const std::uint32_t offset : offsets) arguments.push_back(const_cast<std::byte*>(parameters.data()) + offset);
 
     const auto& [grid, block, shared_bytes] = job.launch;
-    const cudaError_t result = cudaLaunchKernel(kernel_, {grid.x, grid.y, grid.z}, {block.x, block.y, block.z},
-                                                arguments.data(), shared_bytes, Context::get().stream());
-    if (result == cudaErrorInvalidValue || result == cudaErrorInvalidConfiguration ||
-        result == cudaErrorLaunchOutOfResources) {
-        (void)cudaGetLastError();
+    const CUresult result = cuda().launch(kernel_, grid.x, grid.y, grid.z, block.x, block.y, block.z, shared_bytes,
+                                          Context::get().stream(), arguments.data(), nullptr);
+    if (result == CUDA_ERROR_INVALID_VALUE || result == CUDA_ERROR_LAUNCH_OUT_OF_RESOURCES) {
         throw Error(fmt::format("the GPU refused blocks of {} threads ({}): check the kernel's __launch_bounds__",
-                                to_string(block), cudaGetErrorString(result)),
+                                to_string(block), cuda().words_for(result)),
                     "block");
     }
     check(result);

@@ -1,23 +1,21 @@
 #pragma once
 
-#include <cuda_runtime_api.h>
-
 #include <cstdint>
-#include <memory>
 #include <string>
-#include <type_traits>
+#include <string_view>
 
 #include "engine/job.hpp"
+#include "gpu/cuda/loaded_code.hpp"
 
 namespace gridlens::gpu {
 
-/// One kernel of a cubin, loaded on the device.
+/// A user's kernel, with or without probes, loaded on the device.
 class Library {
 public:
-    Library(std::string cubin, const std::string& entry);
+    Library(std::string_view ptx, const std::string& entry, int most_registers = 0);
 
-    /// The real address of a .global or .const variable; null if the assembler dropped it.
-    [[nodiscard]] void* variable(const std::string& symbol) const;
+    /// The real address of a .global or .const variable; 0 if the assembler dropped it.
+    [[nodiscard]] CUdeviceptr variable(const std::string& symbol) const { return code_.variable(symbol); }
 
     [[nodiscard]] std::uint32_t blocks_per_sm(const Launch& launch) const;
 
@@ -25,13 +23,8 @@ public:
     void launch(const Job& job, std::span<const std::byte> parameters) const;
 
 private:
-    struct Unload {
-        void operator()(cudaLibrary_t library) const;
-    };
-
-    std::string cubin_;  ///< The driver may load it late.
-    std::unique_ptr<std::remove_pointer_t<cudaLibrary_t>, Unload> library_;
-    cudaKernel_t kernel_ = nullptr;
+    LoadedCode code_;
+    CUfunction kernel_;
 };
 
 }  // namespace gridlens::gpu

@@ -7,14 +7,11 @@
 #include <vector>
 
 #include "engine/gpu_engine.hpp"
-#include "engine/toolchain.hpp"
 #include "gpu/cuda/context.hpp"
 #include "gpu/cuda/device_code.hpp"
-#include "gpu/cuda/device_memory.hpp"
 #include "gpu/cuda/library.hpp"
 #include "gpu/probes/plan.hpp"
 #include "ptx/print.hpp"
-#include "ptx/versions.hpp"
 
 namespace gridlens::gpu {
 namespace {
@@ -62,13 +59,12 @@ std::vector<std::byte> prepare(Processor& processor, const Job& job, const Plan&
     std::vector<std::uint64_t> addresses;
     for (std::size_t i = 0; i < job.allocations.size(); ++i) {
         const Allocation& allocation = job.allocations[i];
-        void* variable = allocation.symbol.empty() ? nullptr : library.variable(allocation.symbol);
+        const CUdeviceptr variable = allocation.symbol.empty() ? 0 : library.variable(allocation.symbol);
         held.push_back(plan.cell_shifts[i] && !variable ? processor.copy(allocation.contents)
                                                         : processor.input(allocation.contents));
-        addresses.push_back(variable ? reinterpret_cast<std::uint64_t>(variable) : held.back()->address());
+        addresses.push_back(variable ? variable : held.back()->address());
         if (!variable || is_linked(job, allocation)) continue;
-        check(cudaMemcpyAsync(variable, pointer_to(*held.back()), held.back()->size(), cudaMemcpyDeviceToDevice,
-                              Context::get().stream()));
+        check(cuda().copy_on_device(variable, held.back()->address(), held.back()->size(), Context::get().stream()));
     }
     std::vector<std::byte> parameters = job.parameters;
     const std::vector<ptx::Variable>& declared = job.entry().parameters;
@@ -93,10 +89,7 @@ double time_plain_kernel(Processor& processor, const Job& job, const Survey& sur
     refuse_addresses_in_data(job);
 
     progress.begin("Timing");
-    const Library library(
-        toolchain::cubin_of(ptx::print(*job.module), ptx::architecture_for(processor.device()), 0, CUDART_VERSION)
-            .value(),
-        job.kernel.entry);
+    const Library library(ptx::print(*job.module), job.kernel.entry);
     const Plan plan = plan_probes(survey, job, Guards::quick);
     std::vector<SharedMemory> held;
     std::vector<double> times;
