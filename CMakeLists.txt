@@ -1,11 +1,8 @@
 cmake_minimum_required(VERSION 3.28)
-# The runtime picks the newest code it can use, and compiles the 7.5 PTX for any other GPU.
-set(CMAKE_CUDA_ARCHITECTURES 75 90-real CACHE STRING "GPUs that gridlens's own device code is built for")
 set(CMAKE_BUILD_TYPE Release CACHE STRING "Release, RelWithDebInfo or Debug")
-project(gridlens VERSION 0.1.0 LANGUAGES C CXX CUDA)
+project(gridlens VERSION 0.1.0 LANGUAGES C CXX)
 
 set(CMAKE_CXX_STANDARD 20)
-set(CMAKE_CUDA_STANDARD 20)
 set(CMAKE_CXX_STANDARD_REQUIRED ON)
 set(CMAKE_CXX_EXTENSIONS OFF)
 set(CMAKE_CXX_SCAN_FOR_MODULES OFF)
@@ -22,11 +19,14 @@ add_compile_options($<$<COMPILE_LANG_AND_ID:CXX,GNU>:-Wno-subobject-linkage>)
 option(GRIDLENS_TESTS "Build the tests and benchmarks" OFF)
 option(GRIDLENS_GPU "Build the GPU engine" ON)
 option(GRIDLENS_TOOLCHAIN "Build what starts nvcc and the assembler, and runs whole programs" ON)
-option(GRIDLENS_UNITY "Compile each folder as one translation unit" ON)
+if(GRIDLENS_TESTS AND NOT (GRIDLENS_GPU AND GRIDLENS_TOOLCHAIN))
+    message(FATAL_ERROR "The tests need GRIDLENS_GPU and GRIDLENS_TOOLCHAIN; they link a program without those too.")
+endif()
 
 include(cmake/sanitizers.cmake)
 include(cmake/dependencies.cmake)
 include(cmake/layers.cmake)
+include(cmake/device_code.cmake)
 include(cmake/data.cmake)
 
 set(parts)

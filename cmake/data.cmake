@@ -11,8 +11,10 @@ foreach(font IBMPlexSans-Regular IBMPlexSans-SemiBold SourceCodePro-Regular)
 endforeach()
 
 # This compiler is preferred to any on PATH.
-find_program(GRIDLENS_NVCC nvcc DOC "The nvcc for users' kernels; a relative path starts at share/gridlens")
-file(WRITE ${data}/nvcc-path "${GRIDLENS_NVCC}\n")
+set(GRIDLENS_NVCC "" CACHE STRING "The nvcc for users' kernels, if not the build's; a relative path starts at share/gridlens")
+set(nvcc ${GRIDLENS_NVCC} ${CUDAToolkit_NVCC_EXECUTABLE} "")
+list(POP_FRONT nvcc preferred)
+file(WRITE ${data}/nvcc-path "${preferred}\n")
 
 # An example that has changed since scripts/examples compiled it is left to the nvcc of the machine that runs it.
 file(GLOB examples CONFIGURE_DEPENDS kernels/*.cu)
