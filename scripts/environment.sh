@@ -61,7 +61,7 @@ configure() {
 enter_to_run() {
     if [[ ${GRIDLENS_CUDA:-} == off ]]; then
         enter run
-        configure GPU=OFF TOOLCHAIN=OFF
+        configure GPU=OFF TOOLCHAIN=OFF TESTS=OFF
     else
         enter run cuda
         configure GPU=ON TOOLCHAIN=ON

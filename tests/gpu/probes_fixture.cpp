@@ -8,20 +8,10 @@
 #include "emulated_processor.hpp"
 #include "emulator/emulator.hpp"
 #include "gpu/probed_engine.hpp"
+#include "support/has_gpu.hpp"
 
 namespace gridlens::test {
 namespace {
-
-std::string why_no_gpu() {
-    try {
-        (void)gpu::GpuEngine::open();
-        return {};
-    } catch (const gpu::ContextLost&) {
-        throw;
-    } catch (const Error& error) {
-        return error.what();
-    }
-}
 
 void expect_same_writers(const CapturedBuffer& probed, const CapturedBuffer& expected) {
     SCOPED_TRACE(expected.name);
@@ -79,9 +69,7 @@ void expect_consistent(const Capture& capture) {
 }
 
 void Probes::SetUp() {
-    if (GetParam() == Where::gpu) {
-        if (const std::string why = why_no_gpu(); !why.empty()) GTEST_SKIP() << why;
-    }
+    if (GetParam() == Where::gpu && !has_gpu()) GTEST_SKIP() << "no GPU";
     engine_ = open(gpu::Risk::refuse);
 }
 
@@ -116,7 +104,7 @@ Capture Probes::run_and_compare(const Job& job, Values values) {
 }
 
 void OnGpu::SetUp() {
-    if (const std::string why = why_no_gpu(); !why.empty()) GTEST_SKIP() << why;
+    if (!has_gpu()) GTEST_SKIP() << "no GPU";
     engine_ = gpu::GpuEngine::open();
 }
 

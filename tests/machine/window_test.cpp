@@ -2,6 +2,7 @@
 
 #include "../ui/driver.hpp"
 #include "machine.hpp"
+#include "support/has_gpu.hpp"
 #include "workspace/saving.hpp"
 
 namespace gridlens::test {
@@ -41,8 +42,8 @@ TEST_F(MachineWindow, WithoutNvccTheLastPictureStaysAndExamplesOpen) {
 
 TEST_F(MachineWindow, TheStatusBarSaysWhyThereIsNoGpu) {
     set("CUDA_VISIBLE_DEVICES", "-1");
+    if (has_gpu()) GTEST_SKIP() << "an earlier test of this process has started CUDA";
     Driver window({});
-    if (window.workspace().gpu()->device) GTEST_SKIP() << "an earlier test of this process has started CUDA";
     EXPECT_TRUE(window.shows("why no GPU"));
     window.workspace().change(picture_setup());
     window.settle();

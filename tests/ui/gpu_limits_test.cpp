@@ -6,6 +6,7 @@
 #include "engine/gpu_engine.hpp"
 #include "gpu/cuda/context.hpp"
 #include "support/errors.hpp"
+#include "support/has_gpu.hpp"
 #include "support/kernels.hpp"
 #include "ui/shell/panel.hpp"
 
@@ -32,7 +33,7 @@ private:
 class WindowAtGpuLimits : public testing::Test {
 protected:
     void SetUp() override {
-        if (const Runner::GpuStatus gpu = Runner().gpu_status(); !gpu.device) GTEST_SKIP() << gpu.why_not;
+        if (!has_gpu()) GTEST_SKIP() << "no GPU";
     }
 };
 
@@ -81,6 +82,8 @@ TEST_F(WindowAtGpuLimits, GoesOnWhileTheMemoryIsFull) {
         EXPECT_EQ(window.capture().main_buffer()->writes.written, 4096 * 4096);
         if (const auto& notice = window.workspace().notice) {
             EXPECT_TRUE(mentions(notice->text, {"OpenGL", "smaller"}));
+        } else {
+            expect_colour_of_sm(window, {4088, 4091});  // OpenGL found room, so the picture must be right.
         }
     }
     window.workspace().change(large);

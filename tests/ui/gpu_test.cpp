@@ -1,4 +1,5 @@
 #include "driver.hpp"
+#include "engine/gpu_engine.hpp"
 #include "support/has_gpu.hpp"
 
 namespace gridlens::test {
@@ -26,7 +27,7 @@ TEST(WindowOnGpu, ColoursByRealSmAndOutlivesFaultyKernels) {
         window.settle();
         ASSERT_EQ(window.capture().engine, EngineKind::gpu);
         EXPECT_TRUE(window.shows("status measured"));
-        EXPECT_TRUE(window.shows("status interop") || window.shows("status host copy"));
+        EXPECT_TRUE(window.shows(gpu::interop_available() ? "status interop" : "status host copy"));
         for (std::uint32_t block = 0; block < 20; ++block) {
             const Index3 at = window.capture().launch.grid.position(block);
             EXPECT_TRUE(same_colour(window.pixel(window.data_cell({at.x * 16 + 8, at.y * 16 + 11})),
