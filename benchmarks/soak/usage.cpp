@@ -48,7 +48,7 @@ Usage measure_usage(bool on_gpu, double shaders) {
     malloc_trim(0);
     double pages = 0, resident_pages = 0;
     std::ifstream("/proc/self/statm") >> pages >> resident_pages;
-    const auto heap = mallinfo2();
+    const auto heap = mallinfo();
     return {resident_pages * getpagesize() / mib,
             static_cast<double>(heap.uordblks + heap.hblkhd) / mib,
             on_gpu ? gpu_bytes() / mib : 0,
