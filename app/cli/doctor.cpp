@@ -1,4 +1,3 @@
-#include <GLFW/glfw3.h>
 #include <fmt/format.h>
 
 #include <functional>
@@ -7,10 +6,10 @@
 #include "core/files.hpp"
 #include "core/system.hpp"
 #include "core/text.hpp"
+#include "desktop/display.hpp"
 #include "desktop/headless.hpp"
-#include "desktop/start_glfw.hpp"
-#include "engine/toolchain.hpp"
 #include "engine/gpu_engine.hpp"
+#include "engine/toolchain.hpp"
 #include "run/runner.hpp"
 #include "setup/examples.hpp"
 #include "workspace/settings.hpp"
@@ -47,25 +46,6 @@ std::string run_on_gpu(Runner& runner) {
                        gpu.device->major, gpu.device->minor, gpu.device->sms);
 }
 
-/// Opens a hidden window. On a laptop with two GPUs, its context need not be on the same one as that of --png.
-std::string open_window(bool& interop) {
-    const std::string x11 = environment_variable("DISPLAY"), wayland = environment_variable("WAYLAND_DISPLAY");
-    if (x11.empty() && wayland.empty())
-        throw Error("neither DISPLAY nor WAYLAND_DISPLAY is set; start gridlens from a desktop, or log in with ssh -X");
-    const std::string name = wayland.empty() ? x11 : wayland;
-    if (!desktop::start_glfw())
-        throw Error(
-            fmt::format("the display {} does not answer; start gridlens from a desktop, or log in again", name));
-    const std::shared_ptr<void> terminate(nullptr, [](void*) { glfwTerminate(); });
-    glfwWindowHint(GLFW_VISIBLE, GLFW_FALSE);
-    GLFWwindow* window = glfwCreateWindow(64, 64, "gridlens", nullptr, nullptr);
-    if (!window)
-        throw Error(fmt::format("the display {} has no OpenGL 3.3; update the graphics driver, or install Mesa", name));
-    glfwMakeContextCurrent(window);
-    interop = gpu::interop_available();
-    return name + " opens a window with OpenGL 3.3";
-}
-
 std::string run_whole_program(Runner& runner) {
     const TemporaryDirectory folder;
     ProgramSetup program{.setup = {.source = folder.path() / "doctor.cu", .engine = EngineChoice::emulator},
@@ -99,9 +79,11 @@ std::string write_into(const fs::path& folder, std::size_t bytes) {
 
 void check_graphics(bool has_gpu) {
     bool interop = false;
+    // On a laptop with two GPUs, the window's context need not be on the same one as that of --png.
     // The window goes first: once CUDA has been asked about an EGL context, it finds no GPU behind a GLX one.
-    const bool has_window =
-        check("Display", "`gridlens run` works without one, --png included.", [&] { return open_window(interop); });
+    const bool has_window = check("Display", "`gridlens run` works without one, --png included.", [&] {
+        return desktop::try_display([&] { interop = gpu::interop_available(); }) + " opens a window with OpenGL 3.3";
+    });
     check("OpenGL", "Pictures cannot be drawn without a window; reports and captures still work.", [&] {
         const desktop::HeadlessContext context;
         const desktop::GraphicsInfo graphics = desktop::graphics_info();

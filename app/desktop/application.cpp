@@ -7,7 +7,7 @@
 #include <algorithm>
 
 #include "core/files.hpp"
-#include "desktop/start_glfw.hpp"
+#include "desktop/display.hpp"
 
 namespace gridlens::desktop {
 namespace {

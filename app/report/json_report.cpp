@@ -45,7 +45,7 @@ std::string json_report(const Capture& capture, const Analysis& analysis) {
           {"duration_ns", counts.duration_ns}}},
         {"kernel",
          {{"registers", capture.kernel.resources.registers},
-          {"registers_estimated", capture.kernel.resources.estimated},
+
           {"static_shared_bytes", capture.kernel.resources.shared_bytes}}},
         {"arguments", capture.kernel.arguments},
         {"threads",
@@ -56,6 +56,7 @@ std::string json_report(const Capture& capture, const Analysis& analysis) {
         {"occupancy", capture.occupancy},
         {"sms", {{"available", capture.device.sms}, {"used", counts.sms_used()}}},
         {"buffers", Json::object()}};
+    if (capture.kernel.resources.estimated) report["kernel"]["registers_estimated"] = true;
     if (!capture.kernel.fitted_to.empty()) report["launch"]["fitted_to"] = capture.kernel.fitted_to;
     for (const CapturedBuffer& buffer : capture.buffers) report["buffers"][buffer.name] = buffer_json(buffer, analysis);
     if (analysis.memory) report["memory"] = memory_json(*analysis.memory);

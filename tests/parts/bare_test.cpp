@@ -22,7 +22,7 @@ TEST(BareBuild, EveryExampleAndRecordingHasTheFullBuildsReport) {
         const ProcessResult result = bare({"run", name, "--json"});
         ASSERT_LT(result.status, 2) << result.errors;
         const Json own = Json::parse(result.output), full = report({name});
-        EXPECT_EQ(own["kernel"]["registers_estimated"], false) << name;
+        EXPECT_FALSE(own["kernel"].contains("registers_estimated")) << name;
         for (const char* field : {"kernel", "arguments", "occupancy", "threads", "verdict"})
             EXPECT_EQ(own[field], full[field]) << name;
     }

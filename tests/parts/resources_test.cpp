@@ -55,13 +55,13 @@ protected:
 
 TEST_F(Resources, OnlyAKernelThatIsShownIsAssembledAndOnlyOnce) {
     use_toolkit("13.0");
-    EXPECT_EQ(run({"matmul_tiled", "--device", "t4"})["kernel"]["registers_estimated"], false);
+    EXPECT_FALSE(run({"matmul_tiled", "--device", "t4"})["kernel"].contains("registers_estimated"));
     EXPECT_TRUE(refused({"run", file("two.ptx"), "--engine", "emulator"}, {"2 kernels"}));
     EXPECT_EQ(read_file(file("assembled")), "");
 
     for (const char* block : {"32", "64"})
-        EXPECT_EQ(run({file("two.ptx"), "--kernel", "first", "--block", block})["kernel"]["registers_estimated"],
-                  false);
+        EXPECT_FALSE(
+            run({file("two.ptx"), "--kernel", "first", "--block", block})["kernel"].contains("registers_estimated"));
     const std::string assembled = read_file(file("assembled"));
     EXPECT_EQ(std::ranges::count(assembled, '\n'), 1);
     EXPECT_TRUE(mentions(assembled, {"--entry=first", "sm_90"}));
@@ -69,8 +69,8 @@ TEST_F(Resources, OnlyAKernelThatIsShownIsAssembledAndOnlyOnce) {
 
 TEST_F(Resources, AnOlderToolkitCountsForTheNewestChipThatItKnows) {
     use_toolkit("12.9");
-    EXPECT_EQ(run({file("two.ptx"), "--kernel", "first", "--device", "rtx5090"})["kernel"]["registers_estimated"],
-              false);
+    EXPECT_FALSE(
+        run({file("two.ptx"), "--kernel", "first", "--device", "rtx5090"})["kernel"].contains("registers_estimated"));
     EXPECT_TRUE(mentions(read_file(file("assembled")), {"sm_120"}));
     use_toolkit("12.4");
     EXPECT_EQ(run({file("two.ptx"), "--kernel", "first", "--device", "rtx5090"})["kernel"]["registers_estimated"],

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <set>
 
+#include "engine/toolchain.hpp"
 #include "ptx/names.hpp"
 #include "ptx/origins.hpp"
 #include "ptx/print.hpp"
@@ -14,8 +15,6 @@ namespace {
 
 constexpr const char* varied = R"(#include <cassert>
 #include <cstdio>
-
-#include "engine/toolchain.hpp"
 __device__ int twice(int x) { return 2 * x; }
 __device__ __noinline__ int depth(int x) { return x < 2 ? 1 : depth(x - 1) + depth(x - 2); }
 __device__ int (*table[2])(int) = {twice, depth};
