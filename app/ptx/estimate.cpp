@@ -80,6 +80,11 @@ int most_alive(const Function& function) {
     return most;
 }
 
+bool is_call(const Statement& statement) {
+    const auto* instruction = std::get_if<Instruction>(&statement);
+    return instruction && instruction->opcode == "call";
+}
+
 /// What the assembler holds a kernel to, so that the blocks which its directives promise fit a file of 64K registers.
 std::uint32_t register_cap(const Function& entry) {
     constexpr std::uint32_t most = 255, file = 65536, unit = 8;
@@ -99,11 +104,13 @@ KernelResources estimate_resources(const Module& module, const Function& entry) 
     // The stack pointer, the two that the hardware keeps back, and the gaps that aligned pairs leave.
     constexpr int overhead = 6, least_with_calls = 24;
     const std::vector<const Function*> functions = module.reachable_from(entry);
-    int deepest_call = 0;
-    for (const Function* function : std::span(functions).subspan(1))
-        deepest_call = std::max(deepest_call, most_alive(*function));
-    const int registers =
-        std::max(overhead + most_alive(entry) + deepest_call, functions.size() > 1 ? least_with_calls : 0);
+    int registers = overhead + most_alive(entry);
+    if (std::ranges::any_of(entry.body, is_call)) {
+        int deepest = 0;
+        for (const Function* function : std::span(functions).subspan(1))
+            deepest = std::max(deepest, most_alive(*function));
+        registers = std::max(registers + deepest, least_with_calls);
+    }
 
     const std::set<std::string> used = usage_of(module, entry).symbols;
     std::uint64_t shared = 0;

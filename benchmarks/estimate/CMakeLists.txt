@@ -1,0 +1,2 @@
+add_executable(estimate_benchmark main.cpp)
+target_link_libraries(estimate_benchmark PRIVATE gridlens_parts gridlens_engine)
