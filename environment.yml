@@ -38,5 +38,4 @@ dependencies:
   - libxcb
   # lint
   - clang-tools=22
-  # fuzz
   - clang-22

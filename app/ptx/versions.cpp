@@ -33,18 +33,21 @@ std::pair<int, int> newest_version(int cuda_version) {
     return {major - 4, major == 12 && minor > 5 ? minor - 1 : minor};
 }
 
-}  // namespace
-
-int architecture_for(const Device& device) {
-    return architecture_within(std::max(device.capability(), architectures.front().number), INT_MAX);
-}
-
-int architecture_within(int architecture, int cuda_version) {
+int newest_up_to(int architecture, int cuda_version) {
     int newest = architectures.front().number;
     for (const auto& [number, first_release] : architectures) {
         if (number <= architecture && first_release <= cuda_version) newest = number;
     }
     return newest;
+}
+
+}  // namespace
+
+int architecture_for(const Device& device) { return newest_up_to(device.capability(), INT_MAX); }
+
+int architecture_within(int architecture, int cuda_version) {
+    const bool listed = std::ranges::count(architectures, architecture, &Architecture::number) > 0;
+    return listed ? newest_up_to(architecture, cuda_version) : architecture;
 }
 
 int release_in(std::string_view text) {

@@ -11,7 +11,7 @@ namespace gridlens::ptx {
 /// The architecture to compile for: the device's own, or the oldest that CUDA 13 knows.
 [[nodiscard]] int architecture_for(const Device& device);
 
-/// The newest architecture up to this one that the release knows.
+/// The newest architecture up to this one that the release knows. One that gridlens does not know is left to it.
 [[nodiscard]] int architecture_within(int architecture, int cuda_version);
 
 /// The version in "Cuda compilation tools, release 12.4, V12.4.131", as in the head of nvcc's PTX; 0 for other text.

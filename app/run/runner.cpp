@@ -40,6 +40,10 @@ Outcome outcome_from(const CompiledSource& source, const std::shared_ptr<const J
 
 }  // namespace
 
+SourceInfo source_info(const Capture& capture, std::shared_ptr<const ProgramRecord> program) {
+    return {.text = capture.kernel.source, .kernels = {capture.kernel.name}, .program = std::move(program)};
+}
+
 Outcome outcome_of(const RecordedLaunch& launch) {
     if (!launch.job) return {.capture = launch.capture, .saved_analysis = launch.saved_analysis};
     return outcome_from(*launch.source, launch.job, launch.capture);
@@ -59,9 +63,8 @@ SourceInfo Runner::inspect(const Setup& setup, Progress& progress) {
     if (setup.source.is<CaptureFile>()) {
         progress.begin("Opening");
         const auto& [first, program] = kept_->captures.open(setup.source.file());
-        const KernelCall& kernel =
-            (setup.launch == 0 ? first.capture : launch_numbered(program.get(), setup.launch)->capture)->kernel;
-        return {.text = kernel.source, .kernels = {kernel.name}, .program = program};
+        return source_info(*(setup.launch == 0 ? first.capture : launch_numbered(program.get(), setup.launch)->capture),
+                           program);
     }
     const int architecture = ptx::architecture_for(kept_->engines.choose(setup).device());
     const auto source = kept_->sources.open(setup, architecture, progress);

@@ -20,6 +20,8 @@ struct SourceInfo {
     std::shared_ptr<const ProgramRecord> program;  ///< Where it is the file of a recorded program.
 };
 
+[[nodiscard]] SourceInfo source_info(const Capture& capture, std::shared_ptr<const ProgramRecord> program = {});
+
 struct Outcome {
     std::shared_ptr<const Capture> capture;
     /// What ran, and the same launch of the code as written (-G). Null for a capture opened from a file; the second
@@ -30,7 +32,8 @@ struct Outcome {
 };
 
 /// Turns set-ups into captures. An answer depends on the set-up and the files that it names, never on what ran before:
-/// what is kept, compiled code, input data and engines, only saves time.
+/// what is kept, compiled code, input data and engines, only saves time. Only a GPU that a kernel has hung is
+/// remembered: the emulator then takes its place.
 /// One thread at a time. Every function throws Error for bad input and Cancelled when asked to stop.
 class Runner {
 public:

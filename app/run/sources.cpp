@@ -71,6 +71,9 @@ void digest_ptx(CompiledSource& source) {
 
 toolchain::CompileRequest compile_request(const Setup& setup, int architecture) {
     const std::filesystem::path path = setup.source.file();
+    if (setup.source.is<CaptureFile>())
+        throw Error(fmt::format("{} is a capture, not a source to compile; `gridlens run` opens it", path.string()),
+                    "source");
     std::string text = setup.edited_source ? *setup.edited_source : read_file(path, limits::source_bytes);
     if (text.starts_with("\xEF\xBB\xBF")) text.erase(0, 3);
     if (text.find('\0') != std::string::npos)

@@ -58,7 +58,8 @@ Dim3 data_size(const Setup& setup, const Capture& capture) {
 Setup with_data_size(Setup setup, const Capture& capture, Dim3 size) {
     const Argument& argument = *data_argument(capture);
     BufferValue data = asked_data(setup, argument);
-    if (data.file() || !data.extent()) data.contents = Fill::picture;
+    if (data.file() || !data.extent())
+        data = {.contents = Fill::picture, .channels = data.channels, .planar = data.planar};
     data.size = size;
     setup.arguments[argument.name] = data;
     return setup;
@@ -66,10 +67,9 @@ Setup with_data_size(Setup setup, const Capture& capture, Dim3 size) {
 
 Setup with_data_file(Setup setup, const Capture& capture, const std::filesystem::path& path) {
     const Argument& argument = *data_argument(capture);
-    BufferValue data = asked_data(setup, argument);
-    data.size = {};
-    data.contents = DataFile{path};
-    setup.arguments[argument.name] = data;
+    const BufferValue old = asked_data(setup, argument);
+    setup.arguments[argument.name] =
+        BufferValue{.contents = DataFile{path}, .channels = old.channels, .planar = old.planar};
     return setup;
 }
 

@@ -15,7 +15,7 @@ Source::Source(const std::string& text) {
         kind_ = CudaFile{text};
     } else if (ending == ".ptx") {
         kind_ = PtxFile{text};
-    } else if (ending == ".gridlens") {
+    } else if (lower_case(text).ends_with(".gridlens")) {
         kind_ = CaptureFile{text};
     } else if (const Recording* recording = find_recording(text)) {
         kind_ = CaptureFile{recording->path};
@@ -55,6 +55,10 @@ Source Source::from(const std::filesystem::path& folder) const {
     };
     std::visit(move, moved.kind_);
     return moved;
+}
+
+Source Source::absolute() const {
+    return is<ExampleName>() || file().is_absolute() ? *this : from(std::filesystem::current_path());
 }
 
 }  // namespace gridlens

@@ -49,6 +49,8 @@ public:
     [[nodiscard]] std::string name() const;
     /// A file's relative path starts at the folder.
     [[nodiscard]] Source from(const std::filesystem::path& folder) const;
+    /// Likewise at the current one.
+    [[nodiscard]] Source absolute() const;
 
 private:
     std::variant<ExampleName, CudaFile, PtxFile, CaptureFile> kind_;

@@ -33,8 +33,7 @@ void Workspace::change(Setup setup) {
 
 void Workspace::open(const std::string& name) {
     const Source source(name);
-    if (!source.is<ExampleName>() || source.example())
-        return change(with_source(setup_, source.from(std::filesystem::current_path())));
+    if (!source.is<ExampleName>() || source.example()) return change(with_source(setup_, source.absolute()));
     const std::filesystem::path path = std::filesystem::absolute(name);
     if (current_ && current_->repeatable() && data_argument(current_->capture())) {
         const Setup& base = setup_.source == current_->setup.source ? setup_ : current_->setup;
@@ -83,11 +82,14 @@ void Workspace::start(CapturePtr compare_with, std::shared_ptr<const RecordedLau
     background.launch([this, setup = setup_, request = ask(), compare_with = std::move(compare_with),
                        as_recorded = std::move(as_recorded), replaced = current_](Runner& runner, Progress& progress) {
         const std::optional<Error> error = attempt([&] {
-            background.post(
-                [this, source = runner.inspect(setup, progress), saved = setup.source.is<CaptureFile>(), request] {
-                    source_ = source;
-                    if (saved && request == request_) program.record = source.program;
-                });
+            // A launch of a recording that is open no longer needs the file.
+            const bool in_memory = as_recorded && !as_recorded->job;
+            background.post([this,
+                             source = in_memory ? source_info(*as_recorded->capture) : runner.inspect(setup, progress),
+                             reopened = setup.source.is<CaptureFile>() && !in_memory, request] {
+                source_ = source;
+                if (reopened && request == request_) program.record = source.program;
+            });
             Run run{setup, as_recorded ? outcome_of(*as_recorded) : runner.run(setup, progress)};
             run.analysis = run.outcome.saved_analysis;
             if (compare_with) run.blocks_moved = blocks_moved(*compare_with, run.capture());

@@ -36,11 +36,11 @@ Cost measure_once(Command command) {
 
 }  // namespace
 
-Cost measure(const Command& command, int runs) {
-    std::vector<Cost> costs(runs);
+Cost measure(const Command& command, int count) {
+    std::vector<Cost> costs(count);
     std::ranges::generate(costs, [&] { return measure_once(command); });
     std::ranges::sort(costs, {}, &Cost::seconds);
-    return costs[runs / 2];
+    return costs[count / 2];
 }
 
 }  // namespace gridlens::benchmark

@@ -12,7 +12,7 @@ struct Cost {
     double peak_bytes = 0;
 };
 
-/// The median of `runs` runs as a whole process, with its output discarded. Throws an Error if one fails.
-[[nodiscard]] Cost measure(const Command& command, int runs);
+/// The median of `count` runs as a whole process, with its output discarded. Throws an Error if one fails.
+[[nodiscard]] Cost measure(const Command& command, int count);
 
 }  // namespace gridlens::benchmark

@@ -78,6 +78,13 @@ TEST_F(Resources, AnOlderToolkitCountsForTheNewestChipThatItKnows) {
     EXPECT_TRUE(mentions(read_file(file("assembled")), {"sm_90"}));
 }
 
+TEST_F(Resources, PtxForAChipWithNoPresetIsCountedForThatChip) {
+    std::string text = read_file(file("two.ptx"));
+    write_file(file("rare.ptx"), text.replace(text.find("sm_90"), 5, "sm_88"));
+    EXPECT_FALSE(
+        run({file("rare.ptx"), "--kernel", "first", "--device", "t4"})["kernel"].contains("registers_estimated"));
+}
+
 TEST_F(Resources, WithoutAnAssemblerTheyAreEstimatedAndSaidToBe) {
     const Json counted = run({file("two.ptx"), "--kernel", "first"});
     variables["GRIDLENS_NVCC"] = "/none";

@@ -1,1 +1,1 @@
-gridlens_tests(gridlens_run)
+gridlens_tests(gridlens_workspace)

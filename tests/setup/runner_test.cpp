@@ -9,6 +9,7 @@
 #include "engine/job_file.hpp"
 #include "support/errors.hpp"
 #include "support/kernels.hpp"
+#include "workspace/workspace.hpp"
 
 namespace gridlens {
 namespace {
@@ -66,6 +67,26 @@ TEST_F(Running, ACaptureFileIsReadOnceUntilItChanges) {
     }
     std::filesystem::remove(saved.source.file());
     EXPECT_TRUE(test::refuses([&] { return runner.run(saved, progress); }, {"saved.gridlens"}));
+}
+
+TEST_F(Running, TheLaunchesOfAnOpenRecordingOutliveItsFile) {
+    const TemporaryDirectory folder;
+    const std::filesystem::path file = folder.path() / "moved.gridlens";
+    std::filesystem::copy_file(test::test_file("captures/program-h200.gridlens"), file);
+    Workspace workspace;
+    workspace.open(file);
+    workspace.settle();
+    const auto record = workspace.program.record;
+    ASSERT_TRUE(record);
+    EXPECT_TRUE(
+        test::refuses([&] { return runner.run_program({.setup = workspace.setup()}, progress); }, {"is a capture"}));
+
+    std::filesystem::remove(file);
+    workspace.open_launch(record->kept_launches().back());
+    workspace.settle();
+    EXPECT_FALSE(workspace.problem());
+    EXPECT_EQ(workspace.current()->outcome.capture, record->kept_launches().back()->capture);
+    EXPECT_EQ(workspace.program.record, record);
 }
 
 TEST_F(Running, AProgramsBuffersGetTheShapesOfALaunchByHand) {

@@ -14,6 +14,7 @@ TEST(Source, ItsKindFollowsFromItsName) {
     EXPECT_TRUE(Source("b.cuh").is<CudaFile>());
     EXPECT_TRUE(Source("b.cu.ptx").is<PtxFile>());
     EXPECT_TRUE(Source("b.gridlens").is<CaptureFile>());
+    EXPECT_TRUE(Source("a/.gridlens").is<CaptureFile>());
     EXPECT_TRUE(Source("h200-scale").is<CaptureFile>()) << "a recording";
     EXPECT_EQ(Source("blur").example(), find_example("blur"));
     EXPECT_EQ(Source("blur.cu").example(), nullptr);

@@ -28,7 +28,7 @@ Shell::Shell(const Setup& setup, const WindowOptions& options, Settings& setting
     // Options without a source apply to the default example, not to what was open last.
     const bool resume = !options.source_named && setup == Setup{} && settings.last;
     Setup first = resume ? *settings.last : setup;
-    first.source = first.source.from(std::filesystem::current_path());
+    first.source = first.source.absolute();
     if (!first.source.is<ExampleName>()) settings.remember(first.source.file());
     workspace_.change(first);
     context_.view.colouring =

@@ -2,8 +2,8 @@
 #include <cstddef>
 #include <cstdint>
 
+#include "../targets.hpp"
 #include "core/error.hpp"
-#include "fuzz/targets.hpp"
 
 #ifndef TARGET  // Set by the build, but not for clang-tidy.
 #define TARGET ptx
