@@ -3,6 +3,7 @@
 
 #include <algorithm>
 #include <array>
+#include <map>
 #include <utility>
 
 #include "core/system.hpp"
@@ -36,32 +37,39 @@ void launch_examples() {
     }
 }
 
-/// The counts of the last launch before each divider.
-std::vector<Counts> profile() {
+/// "reduce" for "void reduce<float>(float *)".
+std::string bare_name(std::string_view kernel) { return std::string(split(split(kernel, "(<").front(), " ").back()); }
+
+/// By kernel, gridlens's own among them: the counts of its last launch.
+using Launches = std::map<std::string, Counts>;
+
+/// Those before each divider.
+std::vector<Launches> profile() {
     const ProcessResult result =
         run_process({"ncu", "--csv", "--clock-control", "none", "--metrics", fmt::format("{}", fmt::join(metrics, ",")),
                      executable_path(), "--launch"});
     if (result.status != 0) throw Error("ncu failed: " + result.output + result.errors);
-    std::vector<Counts> all;
-    std::optional<Counts> last;
+    std::vector<Launches> all;
+    Launches last;
     for (const std::string_view line : split(result.output, "\n")) {
         const auto cells = split(line, "\"");  // Every other part is a cell.
         const auto* metric = std::ranges::find_if(
             metrics, [&](std::string_view name) { return line.find(name) != std::string_view::npos; });
         if (metric == metrics.end() || cells.size() < 11) continue;
-        if (cells[9].starts_with(divider) && last) all.push_back(*std::exchange(last, std::nullopt));
-        if (cells[9].starts_with(divider) || cells[9].find("::") != std::string_view::npos)
-            continue;  // gridlens's own.
+        const std::string kernel = bare_name(cells[9]);
+        if (kernel == divider) {
+            if (!last.empty()) all.push_back(std::exchange(last, {}));
+            continue;
+        }
         std::string value(cells[cells.size() - 2]);
         std::erase(value, ',');
-        if (!last) last.emplace();
-        (*last)[metric - metrics.begin()] = parse_number<std::uint64_t>(value).value();
+        last[kernel][metric - metrics.begin()] = parse_number<std::uint64_t>(value).value();
     }
     return all;
 }
 
 void compare() {
-    const std::vector<Counts> profiled = profile();
+    const std::vector<Launches> profiled = profile();
     Runner runner;
     Progress progress;
     fmt::print("Sectors loaded, stored; conflicts in loads, stores\n{:<28} {:<28} Nsight Compute\n", "", "gridlens");
@@ -74,7 +82,7 @@ void compare() {
         const Counts ours{memory.global_loads.cost, memory.global_stores.cost,
                           memory.shared_loads.cost - memory.shared_loads.fewest,
                           memory.shared_stores.cost - memory.shared_stores.fewest};
-        const Counts theirs = profiled.at(next++);
+        const Counts theirs = profiled.at(next++).at(bare_name(outcome.capture->kernel.name));
         fmt::print("{:<28} {:<28} {}\n", example.name, fmt::format("{}", fmt::join(ours, " ")),
                    !outcome.capture->faults.empty() ? "not run: it has faults"
                    : ours == theirs                 ? "equal"
