@@ -11,7 +11,9 @@ function(gridlens_precompiled target)
 endfunction()
 gridlens_precompiled(gridlens_headers)
 gridlens_precompiled(gridlens_vector_headers)
-set(vector_level $<$<NOT:$<BOOL:${GRIDLENS_SANITIZE}>>:-O3>)
+if(NOT GRIDLENS_SANITIZE)
+    set(vector_level -O3)
+endif()
 target_compile_options(gridlens_vector_headers PRIVATE ${vector_level})
 
 # For a layer with loops that must be vectorised. A precompiled header holds for one level of optimisation.
