@@ -3,30 +3,31 @@ name: gridlens
 channels:
   - conda-forge
 dependencies:
+  # common
+  - cmake>=3.28
+  - ninja
+  - cli11=2
+  - nlohmann_json=3
+  - fmt=12
+  - fast_float=8
+  - xxhash
+  - font-ttf-ibm-plex-sans
+  - font-ttf-source-code-pro
   # run
   - gxx=14
   - gxx_linux-64=14
   - sysroot_linux-64=2.28
-  - cmake>=3.28
-  - ninja
   - imgui=1.92.3
-  - implot=0.17
   - glfw=3
   - glad=0.1
   - libgl-devel
   - libegl-devel
   - libopengl-devel
-  - cli11=2
-  - nlohmann_json=3
-  - fmt=12
   - giflib
   - libpng
   - libjpeg-turbo=3
   - libzip
   - zlib
-  - xxhash
-  - font-ttf-ibm-plex-sans
-  - font-ttf-source-code-pro
   # cuda
   - cuda-version=13.0
   - cuda-nvcc-tools

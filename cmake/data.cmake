@@ -6,7 +6,7 @@ foreach(folder assets kernels shaders)
 endforeach()
 
 foreach(font IBMPlexSans-Regular IBMPlexSans-SemiBold SourceCodePro-Regular)
-    find_file(FONT_${font} ${font}.ttf PATH_SUFFIXES fonts REQUIRED)
+    find_file(FONT_${font} ${font}.ttf HINTS ${GRIDLENS_HOST_PREFIX} PATH_SUFFIXES fonts NO_CMAKE_FIND_ROOT_PATH REQUIRED)
     file(COPY ${FONT_${font}} DESTINATION ${data}/fonts)
 endforeach()
 

@@ -39,10 +39,16 @@ endfunction()
 # Makes the calling folder the library gridlens_NAME; the arguments are the libraries it may use.
 #
 # A layer's headers are reachable only through a link in its own include folder, so including a layer that is not
-# among the dependencies fails to compile.
+# among the dependencies fails to compile. What differs between platforms lies in subfolders called linux, windows, web
+# or native (all but a browser), of which only those in `platform_folders` are compiled.
 function(gridlens_layer)
     cmake_path(GET CMAKE_CURRENT_SOURCE_DIR FILENAME name)
-    file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp)
+    file(GLOB_RECURSE sources CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} *.cpp)
+    foreach(folder linux windows web native)
+        if(NOT folder IN_LIST platform_folders)
+            list(FILTER sources EXCLUDE REGEX "(^|/)${folder}/")
+        endif()
+    endforeach()
     add_library(gridlens_${name} STATIC ${sources})
     gridlens_by_folder(gridlens_${name})
     target_precompile_headers(gridlens_${name} REUSE_FROM gridlens_headers)

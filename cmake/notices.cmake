@@ -1,7 +1,7 @@
 # Run by `cmake --install`: copies the licence files of the conda packages in `environments` that have a part in the
 # installed files, whether compiled in or among the `bundled` libraries, and writes an index of them.
 cmake_policy(VERSION 3.28)
-set(compiled_in cli11 nlohmann_json fmt imgui implot xxhash font-ttf-ibm-plex-sans font-ttf-source-code-pro)
+set(compiled_in cli11 nlohmann_json fmt fast_float imgui xxhash font-ttf-ibm-plex-sans font-ttf-source-code-pro)
 set(notices "${CMAKE_INSTALL_PREFIX}/share/doc/gridlens/licences")
 
 list(TRANSFORM environments APPEND /conda-meta/*.json OUTPUT_VARIABLE patterns)

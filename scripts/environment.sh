@@ -25,11 +25,11 @@ fetch_micromamba() {
     echo "$program"
 }
 
-# enter GROUP...: fetches what the environment lacks of these groups of environment.yml, and enters it.
-enter() {
-    local group packages=() installer action=create script
+# fetch GROUP...: fetches what the environment lacks of these groups of environment*.yml.
+fetch() {
+    local group packages=() installer action=create
     for group in "$@"; do
-        mapfile -t -O "${#packages[@]}" packages < <(sed -n "/^  # $group\$/,/^  # /s/^  - //p" "$root/environment.yml")
+        mapfile -t -O "${#packages[@]}" packages < <(sed -sn "/^  # $group\$/,/^  # /s/^  - //p" "$root"/environment*.yml)
     done
     local fetched=$prefix/fetched.txt # Every package that has been asked for, as it was asked for.
     if [[ ! -f $fetched ]] || printf '%s\n' "${packages[@]}" | grep -qvxFf "$fetched"; then
@@ -39,6 +39,17 @@ enter() {
         "$installer" "$action" --yes --prefix "$prefix" --override-channels --channel conda-forge "${packages[@]}" >&2
         printf '%s\n' "${packages[@]}" >>"$fetched"
     fi
+}
+
+# prefix_of NAME: the folder of another environment than the main one.
+prefix_of() {
+    [[ -n ${GRIDLENS_ENV:-} ]] && echo "$GRIDLENS_ENV-$1" || echo "$root/.conda/$1"
+}
+
+# enter GROUP...: fetches these groups and the common one, and enters the environment.
+enter() {
+    local script
+    fetch common "$@"
 
     # What `conda activate` does, whichever installer made the environment.
     export CONDA_PREFIX=$prefix PATH=$prefix/bin:$PATH

@@ -1,3 +1,3 @@
 gridlens_layer(gridlens_data)
-target_link_libraries(gridlens_capture PRIVATE ${ZIP_LIBRARY})
+target_link_libraries(gridlens_capture PRIVATE libzip::zip)
 gridlens_vectorise(gridlens_capture)  # Loops over whole buffers.

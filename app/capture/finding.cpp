@@ -25,7 +25,7 @@ std::string_view name_of(Severity severity) {
 }
 
 std::optional<FindingKind> finding_kind_named(std::string_view name) {
-    const auto* found = std::ranges::find(kind_names, name);
+    const auto found = std::ranges::find(kind_names, name);
     if (found == kind_names.end()) return std::nullopt;
     return static_cast<FindingKind>(found - kind_names.begin());
 }

@@ -8,7 +8,7 @@
 #include <system_error>
 #include <thread>
 
-// The operating system's calls, kept in one place so that another platform needs only another system.cpp.
+// The operating system's calls, which each platform's folder defines.
 namespace gridlens {
 
 /// While it lives, Ctrl+C calls `on_interrupt`, on another thread, rather than ending the process.
@@ -36,6 +36,9 @@ private:
 
 /// Returns once the file's contents would survive a power cut. A network disk may report only here that it is full.
 [[nodiscard]] std::error_code flush_to_disk(const std::filesystem::path& file);
+
+/// Keeps a shared library that is loaded from being closed.
+void keep_library_loaded(const char* name);
 
 /// Zeroed pages straight from the system. Throws std::bad_alloc.
 [[nodiscard]] std::byte* map_pages(std::size_t size);

@@ -1,6 +1,8 @@
 #include "core/text.hpp"
 
+#include <fast_float/fast_float.h>
 #include <fmt/format.h>
+#include <xxhash.h>
 
 #include <array>
 #include <cctype>
@@ -74,6 +76,19 @@ std::string lower_case(std::string_view text) {
     std::string lower(text);
     for (char& letter : lower) letter = static_cast<char>(std::tolower(static_cast<unsigned char>(letter)));
     return lower;
+}
+
+std::string digest(std::string_view text) {
+    const XXH128_hash_t hash = XXH3_128bits(text.data(), text.size());
+    return fmt::format("{:016x}{:016x}", hash.high64, hash.low64);
+}
+
+template <>
+std::optional<double> parse_number(std::string_view text) {
+    double value = 0;
+    const auto [end, error] = fast_float::from_chars(text.data(), text.data() + text.size(), value);
+    if (error != std::errc{} || end != text.data() + text.size()) return std::nullopt;
+    return value;
 }
 
 }  // namespace gridlens

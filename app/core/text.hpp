@@ -38,6 +38,9 @@ namespace gridlens {
 [[nodiscard]] std::string_view trim(std::string_view text);
 [[nodiscard]] std::string lower_case(std::string_view text);
 
+/// 32 hexadecimal digits that stand for the text, the same on every platform.
+[[nodiscard]] std::string digest(std::string_view text);
+
 /// The number that is the whole of `text`, if it is one and fits T.
 template <typename T>
 [[nodiscard]] std::optional<T> parse_number(std::string_view text) {
@@ -46,5 +49,9 @@ template <typename T>
     if (error != std::errc{} || end != text.data() + text.size()) return std::nullopt;
     return value;
 }
+
+/// Not every standard library reads reals.
+template <>
+[[nodiscard]] std::optional<double> parse_number(std::string_view text);
 
 }  // namespace gridlens

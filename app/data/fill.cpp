@@ -45,7 +45,7 @@ void fill_scalars(std::span<T> scalars, Fill fill, std::uint64_t seed) {
 std::string_view name_of(Fill fill) { return names[static_cast<std::size_t>(fill)]; }
 
 std::optional<Fill> fill_named(std::string_view name) {
-    const auto* found = std::ranges::find(names, name);
+    const auto found = std::ranges::find(names, name);
     if (found == names.end()) return std::nullopt;
     return static_cast<Fill>(found - names.begin());
 }

@@ -40,7 +40,7 @@ std::optional<T> parse(std::string_view text) {
 std::string_view name_of(Scalar scalar) { return scalar_names[static_cast<std::size_t>(scalar)]; }
 
 std::optional<Scalar> scalar_named(std::string_view name) {
-    const auto* found = std::ranges::find(scalar_names, name);
+    const auto found = std::ranges::find(scalar_names, name);
     if (found == scalar_names.end()) return std::nullopt;
     return static_cast<Scalar>(found - scalar_names.begin());
 }

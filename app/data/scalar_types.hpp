@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <bit>
 #include <cmath>
 #include <cstdint>
@@ -11,6 +12,27 @@
 
 // The C++ type of each Scalar, for loops that should choose their type once.
 namespace gridlens {
+
+/// WebAssembly has no _Float16.
+struct HalfFloat {
+    std::uint16_t bits = 0;
+
+    HalfFloat() = default;
+    explicit HalfFloat(double value) : bits(std::signbit(value) ? 0x8000 : 0) {
+        const double size = std::abs(value);
+        if (size < 65520) {
+            const int exponent = std::max(std::ilogb(size), -14);
+            bits |= ((exponent + 14) << 10) + static_cast<int>(std::rint(std::ldexp(size, 10 - exponent)));
+        } else {
+            bits |= std::isnan(value) ? 0x7e00 : 0x7c00;
+        }
+    }
+    explicit operator double() const {
+        const std::uint32_t wide = (bits & 0x8000U) << 16 | (bits & 0x7fffU) << 13;
+        const bool finite = (bits & 0x7c00) != 0x7c00;
+        return finite ? std::bit_cast<float>(wide) * 0x1p112 : std::bit_cast<float>(wide | 0x7f80'0000);
+    }
+};
 
 struct BrainFloat {
     std::uint16_t bits = 0;
@@ -35,7 +57,7 @@ decltype(auto) visit_scalar(Scalar scalar, const Visit& visit) {
         case Scalar::i32: return visit(std::int32_t{});
         case Scalar::u64: return visit(std::uint64_t{});
         case Scalar::i64: return visit(std::int64_t{});
-        case Scalar::f16: return visit(_Float16{});
+        case Scalar::f16: return visit(HalfFloat{});
         case Scalar::bf16: return visit(BrainFloat{});
         case Scalar::f32: return visit(float{});
         default: return visit(double{});

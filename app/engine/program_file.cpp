@@ -24,7 +24,7 @@ Json place_json(const HostLine& place) { return {{"file", place.file}, {"line", 
 HostLine read_place(const Json& json) { return {json.at("file"), json.at("line"), json.at("text")}; }
 
 ProgramEvent read_event(const Archive& archive, const Json& json) {
-    const auto* kind = std::ranges::find(kind_names, json.at("kind").get<std::string>());
+    const auto kind = std::ranges::find(kind_names, json.at("kind").get<std::string>());
     if (kind == kind_names.end()) archive.damaged("its program has a call of an unknown kind");
     return {.kind = static_cast<ProgramEvent::Kind>(kind - kind_names.begin()),
             .name = json.at("name"),

@@ -82,7 +82,7 @@ std::uint32_t type_size(std::string_view type) {
         {"b8", 1},    {"u8", 1},    {"s8", 1},    {"b128", 16},  {"f16x2", 4},  {"tf32", 4}, {"bf16x2", 4},
         {"u16x2", 4}, {"s16x2", 4}, {"f32x2", 8}, {"e4m3x2", 2}, {"e5m2x2", 2},
     });
-    const auto* found = std::ranges::find(sizes, type, &decltype(sizes)::value_type::first);
+    const auto found = std::ranges::find(sizes, type, &decltype(sizes)::value_type::first);
     return found == sizes.end() ? 0 : found->second;
 }
 

@@ -86,7 +86,7 @@ Pick parse_pick(std::string_view text) {
     std::span<const std::string_view> words = all;
     std::optional<Kind> wanted;
     if (words.size() > 2 && words[1] == "of") {
-        const auto* kind = std::ranges::find(kind_names, words[0]);
+        const auto kind = std::ranges::find(kind_names, words[0]);
         if (kind == kind_names.end()) refuse(text);
         wanted = static_cast<Kind>(kind - kind_names.begin());
         words = words.subspan(2);

@@ -13,7 +13,7 @@ namespace gridlens {
 std::vector<std::string> parse_views(std::string_view text) {
     std::vector<std::string> views;
     for (const std::string_view word : split(text, ",")) {
-        const auto* found = std::ranges::find(view_names, lower_case(trim(word)), lower_case);
+        const auto found = std::ranges::find(view_names, lower_case(trim(word)), lower_case);
         if (found == view_names.end())
             throw Error(fmt::format("there is no view '{}'; there are {}", trim(word), fmt::join(view_names, ", ")));
         views.emplace_back(*found);

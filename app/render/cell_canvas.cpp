@@ -1,11 +1,11 @@
 #include "render/cell_canvas.hpp"
 
-#include <glad/glad.h>
 
 #include <algorithm>
 #include <cmath>
 
 #include "render/pen.hpp"
+#include "render/opengl.hpp"
 
 namespace gridlens::render {
 namespace {

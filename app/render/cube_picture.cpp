@@ -1,11 +1,11 @@
 #include "render/cube_picture.hpp"
 
 #include <fmt/format.h>
-#include <glad/glad.h>
 
 #include <cmath>
 
 #include "core/text.hpp"
+#include "render/opengl.hpp"
 
 namespace gridlens::render {
 namespace {

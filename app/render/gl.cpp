@@ -1,16 +1,10 @@
 #include "render/gl.hpp"
 
-#include <glad/glad.h>
 
 #include "core/error.hpp"
+#include "render/opengl.hpp"
 
 namespace gridlens::render {
-
-void load_opengl(void* (*find)(const char* name)) {
-    if (!gladLoadGLLoader(find) || !GLAD_GL_VERSION_3_3) {
-        throw Error("gridlens needs OpenGL 3.3; update the graphics driver, or install Mesa");
-    }
-}
 
 GlObject::GlObject(Kind kind) : kind_(kind) {
     switch (kind) {

@@ -7,7 +7,7 @@
 
 namespace gridlens::render {
 
-/// Loads OpenGL's functions for the current context. Throws an Error if it is older than 3.3.
+/// Loads OpenGL's functions for the current context, outside a browser. Throws an Error if it is older than 3.3.
 void load_opengl(void* (*find)(const char* name));
 
 /// Owns the name of one OpenGL object.

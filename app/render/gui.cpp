@@ -1,5 +1,3 @@
-#include <dlfcn.h>
-#include <glad/glad.h>
 #include <imgui_impl_opengl3.h>
 
 #include <cmath>
@@ -8,6 +6,8 @@
 #include "core/error.hpp"
 #include "core/files.hpp"
 #include "render/theme.hpp"
+#include "render/opengl.hpp"
+#include "core/text.hpp"
 
 namespace gridlens::render {
 namespace {
@@ -51,10 +51,9 @@ Gui::Gui(Use use) : use_(use), outer_(ImGui::GetCurrentContext()) {
     io.UserData = this;
     io.IniFilename = nullptr;
     for (std::size_t i = 0; i < names.size(); ++i)
-        faces_[i] = io.Fonts->AddFontFromFileTTF((folder / names[i]).c_str());
-    ImGui_ImplOpenGL3_Init("#version 330 core");
-    // The back end's first shutdown closes this library, yet every other context goes on using its functions.
-    dlopen("libOpenGL.so.0", RTLD_LAZY | RTLD_NOLOAD | RTLD_NODELETE);
+        faces_[i] = io.Fonts->AddFontFromFileTTF((folder / names[i]).string().c_str());
+    ImGui_ImplOpenGL3_Init(std::string(split(shader_preamble(), "\n")[0]).c_str());
+    keep_opengl_loaded();
     set_look(dark_theme, 1);
 }
 

@@ -1,15 +1,11 @@
 #include "render/records.hpp"
 
-#include <glad/glad.h>
 
 #include <algorithm>
-#include <array>
-#include <bit>
 
 #include "core/dim3.hpp"
-#include "core/error.hpp"
 #include "core/system.hpp"
-#include "render/gl.hpp"
+#include "render/opengl.hpp"
 
 namespace gridlens::render {
 
@@ -19,16 +15,11 @@ bool ArrayInput::operator==(const ArrayInput& other) const {
 }
 
 struct Records::Part {
-    GlObject buffer{GlObject::Kind::buffer}, texture{GlObject::Kind::texture};
+    ItemTexture items;
     std::unique_ptr<Interop::SharedBuffer> shared;
     std::size_t capacity;
 
-    explicit Part(std::size_t bytes) : capacity(bytes) {
-        glBindBuffer(GL_TEXTURE_BUFFER, buffer.name());
-        glBufferData(GL_TEXTURE_BUFFER, static_cast<GLsizeiptr>(bytes), nullptr, GL_STATIC_DRAW);
-        if (glGetError() == GL_OUT_OF_MEMORY)
-            throw Error("OpenGL has no memory left to draw this launch; try a smaller one");
-    }
+    Part(std::size_t bytes, std::size_t item_bytes) : items(bytes, item_bytes), capacity(bytes) {}
 };
 
 struct Records::Copy {
@@ -39,12 +30,7 @@ struct Records::Copy {
 
     void through_host() const {
         part->shared.reset();
-        glBindBuffer(GL_TEXTURE_BUFFER, part->buffer.name());
-        const auto unmap = [](void*) { glUnmapBuffer(GL_TEXTURE_BUFFER); };
-        const std::unique_ptr<void, decltype(unmap)> mapped(glMapBufferRange(
-            GL_TEXTURE_BUFFER, 0, static_cast<GLsizeiptr>(bytes), GL_MAP_WRITE_BIT | GL_MAP_INVALIDATE_BUFFER_BIT));
-        if (!mapped) throw Error("OpenGL could not take this launch's records; try a smaller one");
-        storage->read(offset, {static_cast<std::byte*>(mapped.get()), bytes});
+        part->items.fill(*storage, offset, bytes);
     }
 };
 
@@ -79,28 +65,23 @@ void Records::make_room(const ArrayInput& input, std::vector<Copy>& copies) {
     slot.held.reset();
     copying_.reset();
 
-    GLint most_items = 0;
-    glGetIntegerv(GL_MAX_TEXTURE_BUFFER_SIZE, &most_items);
-    slot.loaded = {{}, std::min<std::size_t>(part_bytes_ / input.item_bytes, most_items)};
+    slot.loaded = {{}, std::min(part_bytes_ / input.item_bytes, ItemTexture::most_items())};
     const std::shared_ptr<const Storage> storage = input.storage.lock();
     const std::size_t size = storage ? storage->size() : 0, each = slot.loaded.items_each * input.item_bytes;
     slot.parts.resize(ceil_div(size, each));
 
-    constexpr std::array<GLenum, 5> formats{GL_R8UI, GL_R16UI, GL_R32UI, GL_RG32UI, GL_RGBA32UI};
     for (std::size_t i = 0; i < slot.parts.size(); ++i) {
         const std::size_t bytes = std::min(each, size - i * each);
         // Registering a buffer is slow, so there is room to spare for the next block size's overhang.
         const std::size_t wanted = std::min(each, round_up<std::size_t>(bytes + bytes / 8, 1 << 16));
         std::unique_ptr<Part>& part = slot.parts[i];
-        if (!part || part->capacity < bytes || part->capacity > std::min(each, 8 * wanted)) {
+        if (!part || part->items.item_bytes() != input.item_bytes || part->capacity < bytes || part->capacity > std::min(each, 8 * wanted)) {
             part.reset();
-            part = std::make_unique<Part>(wanted);
+            part = std::make_unique<Part>(wanted, input.item_bytes);
         }
         copies.push_back({storage, i * each, bytes, part.get()});
         bytes_copied_ += bytes;
-        glBindTexture(GL_TEXTURE_BUFFER, part->texture.name());
-        glTexBuffer(GL_TEXTURE_BUFFER, formats.at(std::countr_zero(input.item_bytes)), part->buffer.name());
-        slot.loaded.textures.push_back(part->texture.name());
+        slot.loaded.textures.push_back(part->items.name());
     }
 }
 
@@ -114,7 +95,7 @@ void Records::copy_on_device(std::vector<Copy>& copies) {
         if (!interop_) interop_ = gpu->available();
         if (!*interop_) return;
         Part& part = *copy.part;
-        if (!part.shared) part.shared = gpu->share(part.buffer.name());
+        if (!part.shared) part.shared = gpu->share(part.items.buffer());
         interop_ = part.shared != nullptr;
         if (!*interop_) return;
         fills.push_back({part.shared.get(), copy.storage, copy.offset, copy.bytes});

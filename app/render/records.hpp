@@ -24,7 +24,7 @@ struct ArrayInput {
 /// How arrays in a GPU's memory last reached OpenGL.
 enum class Transfer { none, interop, host_copy };
 
-/// The arrays of one capture at a time, in OpenGL texture buffers. Buffers stay, shared with the GPU, for the next.
+/// The arrays of one capture at a time, as OpenGL textures. Their buffers stay, shared with the GPU, for the next.
 /// GRIDLENS_HOST_COPY=1 turns interop off.
 class Records {
 public:

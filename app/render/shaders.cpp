@@ -1,11 +1,11 @@
 #include "render/shaders.hpp"
 
 #include <fmt/format.h>
-#include <glad/glad.h>
 
 #include "core/error.hpp"
 #include "core/files.hpp"
 #include "core/text.hpp"
+#include "render/opengl.hpp"
 
 namespace gridlens::render {
 namespace {
@@ -27,21 +27,21 @@ void attach(GLuint program, GLenum stage, const std::string& name, const std::st
     glShaderSource(shader, 1, &source, nullptr);
     glCompileShader(shader);
     glAttachShader(program, shader);
-    glDeleteShader(shader);  // It lives for as long as it is attached.
     GLint compiled = 0;
     glGetShaderiv(shader, GL_COMPILE_STATUS, &compiled);
     std::array<char, 1024> log{};
     glGetShaderInfoLog(shader, log.size(), nullptr, log.data());
+    glDeleteShader(shader);  // It lives for as long as it is attached, but WebGL answers no more about it.
     if (!compiled) throw Error(fmt::format("OpenGL refuses the shader {}: {}", name, log.data()));
 }
 
-/// The GLSL that reads an array across its parts. Version 3.30 cannot index an array of samplers.
+/// The GLSL that reads an array across its parts. GLSL 3 cannot index an array of samplers.
 std::string fetch_function(const std::string& name, const Records::Parts& parts) {
     std::string samplers, body;
     for (std::size_t i = 0; i < parts.textures.size(); ++i) {
-        samplers += fmt::format("uniform usamplerBuffer {}_{};\n", name, i);
+        samplers += fmt::format("uniform Items {}_{};\n", name, i);
         if (i + 1 < parts.textures.size()) body += fmt::format("if (i < {}u) ", (i + 1) * parts.items_each);
-        body += fmt::format("return texelFetch({}_{}, int(i - {}u)); ", name, i, i * parts.items_each);
+        body += fmt::format("return item({}_{}, i - {}u); ", name, i, i * parts.items_each);
     }
     return fmt::format("{}uvec4 fetch_{}(uint i) {{ {} }}\n", samplers, name,
                        body.empty() ? "return uvec4(0u);" : body);
@@ -118,14 +118,14 @@ void Shaders::use(const Pass& pass, Records& records) {
     std::vector<Sampler> samplers{{"palette", GL_TEXTURE_2D, palette_.name()}};
     for (const auto& [name, texture] : pass.textures) samplers.push_back({name, GL_TEXTURE_2D, texture});
 
-    std::string prelude = "#version 330 core\n";
+    std::string prelude = shader_preamble();
     for (const auto& [name, value] : pass.defines) prelude += fmt::format("#define {} {}\n", name, value);
     records.load_all(pass.arrays);
     for (const ArrayInput& array : pass.arrays) {
         const Records::Parts& parts = records.load(array);
         prelude += fetch_function(array.name, parts);
         for (std::size_t i = 0; i < parts.textures.size(); ++i) {
-            samplers.push_back({fmt::format("{}_{}", array.name, i), GL_TEXTURE_BUFFER, parts.textures[i]});
+            samplers.push_back({fmt::format("{}_{}", array.name, i), ItemTexture::target, parts.textures[i]});
         }
     }
 

@@ -161,7 +161,7 @@ constexpr ErrorWords known_errors[] = {
 
 ErrorWords error_words(int code) {
     constexpr std::string_view unknown = "unrecognized error code";
-    const auto* found = std::ranges::find(known_errors, code, &ErrorWords::code);
+    const auto found = std::ranges::find(known_errors, code, &ErrorWords::code);
     return found == std::end(known_errors) ? ErrorWords{code, unknown, unknown} : *found;
 }
 

@@ -109,7 +109,7 @@ std::vector<HostLine> Executable::lines_of(std::span<const stand_in::Frames> sta
     look_up(unknown);
     std::vector<HostLine> lines;
     for (const stand_in::Frames& stack : stacks) {
-        const auto* own = std::ranges::find_if(stack, [&](std::uint64_t address) { return known_[address].line > 0; });
+        const auto own = std::ranges::find_if(stack, [&](std::uint64_t address) { return known_[address].line > 0; });
         lines.push_back(own == stack.end() ? HostLine{files_.front().path.filename()} : known_[*own]);
     }
     return lines;

@@ -1,7 +1,5 @@
 #include "toolchain/cache.hpp"
 
-#include <fmt/format.h>
-#include <xxhash.h>
 
 #include <algorithm>
 #include <deque>
@@ -9,6 +7,7 @@
 
 #include "core/error.hpp"
 #include "core/files.hpp"
+#include "core/text.hpp"
 
 namespace gridlens::toolchain {
 namespace {
@@ -26,11 +25,6 @@ Unwritten& unwritten() {
 }
 
 }  // namespace
-
-std::string digest(std::string_view text) {
-    const XXH128_hash_t hash = XXH3_128bits(text.data(), text.size());
-    return fmt::format("{:016x}{:016x}", hash.high64, hash.low64);
-}
 
 // An entry starts with the digest of the rest, so a damaged one is not found.
 std::optional<std::string> read_cache(const std::string& key) {

@@ -7,9 +7,6 @@
 // A store on disk for the compiler's results. It only saves time: where the disk refuses, the newest stay in memory.
 namespace gridlens::toolchain {
 
-/// 32 hexadecimal digits that stand for the text.
-[[nodiscard]] std::string digest(std::string_view text);
-
 [[nodiscard]] std::optional<std::string> read_cache(const std::string& key);
 void write_cache(const std::string& key, std::string_view contents);
 

@@ -1,1 +1,1 @@
-gridlens_layer(gridlens_lesson implot::implot)
+gridlens_layer(gridlens_lesson)

@@ -28,7 +28,7 @@ requirements:
     - cuda-cudart-dev
     - cuda-profiler-api
     - imgui 1.92.3.*
-    - implot 0.17.*
+    - fast_float 8.*
     - glfw 3.*
     - glad 0.1.*
     - libgl-devel

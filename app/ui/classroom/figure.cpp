@@ -1,7 +1,6 @@
 #include "ui/classroom/figure.hpp"
 
 #include <fmt/format.h>
-#include <implot.h>
 
 #include <algorithm>
 #include <cmath>
@@ -16,20 +15,16 @@ namespace {
 
 constexpr std::uint32_t smallest_side = 200, largest_side = 8192;
 
-/// Makes the contexts that were current when it began current again.
-class KeepContexts {
+/// Makes the ImGui context that was current when it began current again.
+class KeepContext {
 public:
-    KeepContexts() = default;
-    KeepContexts(const KeepContexts&) = delete;
-    KeepContexts& operator=(const KeepContexts&) = delete;
-    ~KeepContexts() {
-        ImGui::SetCurrentContext(imgui_);
-        ImPlot::SetCurrentContext(plots_);
-    }
+    KeepContext() = default;
+    KeepContext(const KeepContext&) = delete;
+    KeepContext& operator=(const KeepContext&) = delete;
+    ~KeepContext() { ImGui::SetCurrentContext(imgui_); }
 
 private:
     ImGuiContext* imgui_ = ImGui::GetCurrentContext();
-    ImPlotContext* plots_ = ImPlot::GetCurrentContext();
 };
 
 std::string title_of(const Context& context, std::string_view view) {
@@ -71,7 +66,7 @@ Figure::Figure(FigureOptions options) : options_(std::move(options)) {
         throw Error(fmt::format("a picture of {} pixels cannot be drawn; its width and height go from {} to {}",
                                 to_string(size), smallest_side, largest_side));
     }
-    const KeepContexts keep;
+    const KeepContext keep;
     if (ImGui::GetCurrentContext()) window_scale_ = ui_scale();
     gui_ = std::make_unique<Gui>(Gui::Use::picture);
     // By area, so that a wide strip has type as large as a slide's.
@@ -79,10 +74,7 @@ Figure::Figure(FigureOptions options) : options_(std::move(options)) {
         std::min({std::sqrt(static_cast<float>(size.count()) / (960 * 600)) * 1.05F, size.x / 760.F, size.y / 340.F});
     gui_->set_look(theme_of(options_.look), std::max(scale, 0.75F));
     ImGui::GetIO().DisplaySize = ImVec2(size.x, size.y);
-    plots_ = ImPlot::CreateContext();
 }
-
-Figure::~Figure() { ImPlot::DestroyContext(plots_); }
 
 std::vector<std::string> Figure::views(const Context& context) const {
     if (!options_.views.empty()) return options_.views;
@@ -90,8 +82,7 @@ std::vector<std::string> Figure::views(const Context& context) const {
 }
 
 void Figure::frame(const std::function<void(Rect)>& contents) {
-    const KeepContexts keep;
-    ImPlot::SetCurrentContext(plots_);
+    const KeepContext keep;
     target_.bind({static_cast<int>(options_.size.x), static_cast<int>(options_.size.y)});
     gui_->begin_frame();
     contents(begin_screen());

@@ -8,8 +8,6 @@
 #include "ui/classroom/figure_options.hpp"
 #include "ui/shell/panels.hpp"
 
-struct ImPlotContext;
-
 namespace gridlens::ui {
 
 [[nodiscard]] const render::Theme& theme_of(Look look);
@@ -20,9 +18,6 @@ class Figure {
 public:
     /// Throws an Error for a size that cannot be drawn.
     explicit Figure(FigureOptions options);
-    ~Figure();
-    Figure(const Figure&) = delete;
-    Figure& operator=(const Figure&) = delete;
 
     /// For a workspace with no window: lets the panels ask for what they need, and waits until they have it.
     void settle(Context& context, Panels& panels);
@@ -38,7 +33,6 @@ private:
     FigureOptions options_;
     float window_scale_ = 1;
     std::unique_ptr<render::Gui> gui_;
-    ImPlotContext* plots_ = nullptr;
     render::Target target_;
     std::optional<ViewState> view_;  ///< With cameras for this size.
 };

@@ -1,7 +1,6 @@
 #include "ui/shell/shell.hpp"
 
 #include <imgui_internal.h>
-#include <implot.h>
 
 #include <algorithm>
 #include <cmath>
@@ -22,8 +21,7 @@ constexpr ImVec2 presented_layout{1024, 576};
 }  // namespace
 
 Shell::Shell(const Setup& setup, const WindowOptions& options, Settings& settings, std::function<void()> wake)
-    : plots_(ImPlot::CreateContext(), ImPlot::DestroyContext),
-      workspace_(std::move(wake)),
+    : workspace_(std::move(wake)),
       context_(workspace_, settings) {
     // Options without a source apply to the default example, not to what was open last.
     const bool resume = !options.source_named && setup == Setup{} && settings.last;

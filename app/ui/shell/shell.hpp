@@ -9,8 +9,6 @@
 #include "ui/classroom/export_dialog.hpp"
 #include "ui/shell/panels.hpp"
 
-struct ImPlotContext;
-
 namespace gridlens::ui {
 
 /// What is left out comes from the user's settings.
@@ -53,7 +51,6 @@ private:
 
     // In the order in which each needs the one before.
     render::Gui gui_;
-    std::shared_ptr<ImPlotContext> plots_;
     Workspace workspace_;
     Context context_;
     Panels panels_;

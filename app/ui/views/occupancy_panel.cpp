@@ -7,7 +7,7 @@
 
 #include "core/text.hpp"
 #include "ui/shell/panel.hpp"
-#include "ui/widgets/plots.hpp"
+#include "ui/widgets/plot.hpp"
 #include "ui/widgets/widgets.hpp"
 
 namespace gridlens::ui {
@@ -86,39 +86,31 @@ struct Curve {
 
 /// Returns the value that was clicked.
 std::optional<double> draw_curve(const Curve& curve, Rect rect) {
-    std::vector<double> xs, ys;
-    for (int i = 0; curve.first + i * curve.step <= curve.last; ++i) {
-        xs.push_back(curve.first + i * curve.step);
-        ys.push_back(100 * curve.share(xs.back()));
+    const Plot plot({.x = Axis{-0.03 * curve.last, 1.04 * curve.last}.ticked(curve.last, rect.width() > px(260) ? 5 : 3),
+                     .y = Axis{0, 108}.ticked(100, rect.height() > px(170) ? 5 : 3, "%"),
+                     .title = curve.label},
+                    rect);
+    landmark(curve.label, plot.area());
+    const Pen pen(plot.area().inset(-px(5)));
+    const auto point = [&](double x) { return plot.at(x, 100 * curve.share(x)); };
+    // A value between two steps counts as the higher, as it does when the GPU hands its resources out.
+    ImVec2 from = point(curve.first);
+    pen.list().PathLineTo(from);
+    for (int i = 1; curve.first + i * curve.step <= curve.last; ++i) {
+        const ImVec2 to = point(curve.first + i * curve.step);
+        pen.list().AddRectFilled({from.x, to.y}, {to.x, plot.area().max.y}, with_alpha(theme().accent, 0.14F));
+        if (to.y != from.y) pen.list().PathLineTo({from.x, to.y});
+        pen.list().PathLineTo(from = to);
     }
-    ImGui::SetCursorScreenPos(rect.min);
-    if (!ImPlot::BeginPlot((std::string("##") + curve.label).c_str(), rect.size(), still_plot | ImPlotFlags_NoLegend))
-        return std::nullopt;
-    ImPlot::SetupAxes(curve.label, nullptr, still_axis, still_axis);
-    ImPlot::SetupAxesLimits(-0.03 * curve.last, 1.04 * curve.last, 0, 108, ImPlotCond_Always);
-    ImPlot::SetupAxisFormat(ImAxis_Y1, "%g%%");
-    ImPlot::SetupAxisTicks(ImAxis_Y1, 0, 100, rect.height() > px(170) ? 5 : 3);
-    ImPlot::SetupAxisTicks(ImAxis_X1, 0, curve.last, rect.width() > px(260) ? 5 : 3);
-    ImPlot::SetNextLineStyle(plot_colour(theme().accent));
-    ImPlot::SetNextFillStyle(plot_colour(theme().accent), 0.14F);
-    ImPlot::PlotStairs("occupancy", xs.data(), ys.data(), static_cast<int>(xs.size()),
-                       ImPlotStairsFlags_Shaded | ImPlotStairsFlags_PreStep);
-    const auto mark = [&](double x, Colour colour) {
-        ImPlot::GetPlotDrawList()->AddCircleFilled(ImPlot::PlotToPixels(x, 100 * curve.share(x)), px(5), colour);
-    };
-    mark(curve.now, theme().warning);
+    pen.list().PathStroke(theme().accent, 0, 2 * ui_scale());
+    pen.list().AddCircleFilled(point(curve.now), px(5), theme().warning);
 
-    std::optional<double> clicked;
-    if (ImPlot::IsPlotHovered()) {
-        const double x =
-            std::clamp(std::round(ImPlot::GetPlotMousePos().x / curve.step) * curve.step, curve.first, curve.last);
-        mark(x, theme().text);
-        tooltip(fmt::format("{}: {:g}\noccupancy: {:.0f}%", curve.label, x, 100 * curve.share(x)));
-        if (ImGui::IsMouseReleased(ImGuiMouseButton_Left)) clicked = x;
-    }
-    landmark(curve.label, {ImPlot::GetPlotPos(), ImPlot::GetPlotPos() + ImPlot::GetPlotSize()});
-    ImPlot::EndPlot();
-    return clicked;
+    const std::optional<double> pointed = plot.pointed();
+    if (!pointed) return std::nullopt;
+    const double x = std::clamp(std::round(*pointed / curve.step) * curve.step, curve.first, curve.last);
+    pen.list().AddCircleFilled(point(x), px(5), theme().text);
+    tooltip(fmt::format("{}: {:g}\noccupancy: {:.0f}%", curve.label, x, 100 * curve.share(x)));
+    return ImGui::IsMouseReleased(ImGuiMouseButton_Left) ? std::optional(x) : std::nullopt;
 }
 
 /// What limits the resident blocks, and how that would change with each of the kernel's three needs.
@@ -160,8 +152,6 @@ private:
              [&](double x) { return share(threads, registers, x * 1024); }},
         }};
 
-        style_plots();
-        const UseFont font({Face::regular, 15});
         const std::size_t count =
             std::clamp<std::size_t>(static_cast<std::size_t>(rect.width() / px(180)), 1, curves.size());
         for (std::size_t i = 0; i < count; ++i) {

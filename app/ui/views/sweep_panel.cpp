@@ -5,7 +5,7 @@
 
 #include "core/text.hpp"
 #include "ui/shell/panel.hpp"
-#include "ui/widgets/plots.hpp"
+#include "ui/widgets/plot.hpp"
 #include "ui/widgets/widgets.hpp"
 
 namespace gridlens::ui {
@@ -16,6 +16,22 @@ std::string point_text(const SweepPoint& point) {
     if (point.plain_ns) text += fmt::format("\n{} without probes, measured", duration_text(*point.plain_ns));
     if (point.faulty) text += "\nThe kernel has faults with this shape.";
     return text;
+}
+
+/// With a second axis, in microseconds, where there are times.
+Plot::Frame frame_for(const std::vector<SweepPoint>& points) {
+    Plot::Frame frame{.x = {.low = -0.6, .high = static_cast<double>(points.size()) - 0.4, .grid = false},
+                      .y = Axis{0, 105}.ticked(100, 3, "%")};
+    double slowest = 0;
+    for (const SweepPoint& point : points) {
+        frame.x.ticks.push_back(
+            {static_cast<double>(frame.x.ticks.size()), to_string(point.block, "×") + (point.faulty ? " !" : "")});
+        slowest = std::max(slowest, point.plain_ns.value_or(0) / 1000);
+    }
+    if (slowest == 0) return frame;
+    const double step = std::pow(10, std::floor(std::log10(slowest))), top = std::ceil(slowest / step) * step;
+    frame.second = Axis{0, 1.05 * top}.ticked(top, 3, " µs");
+    return frame;
 }
 
 /// Block shapes, each really run, against their idle threads, occupancy and time.
@@ -50,60 +66,35 @@ public:
 
 private:
     static const SweepPoint* draw_chart(const std::vector<SweepPoint>& points, Dim3 current, Rect rect) {
-        const int count = static_cast<int>(points.size());
-        std::vector<std::string> names;
-        std::vector<double> occupancies, idle, times;
-        double slowest = 0;
-        for (const SweepPoint& point : points) {
-            names.push_back(to_string(point.block, "×") + (point.faulty ? " !" : ""));
-            occupancies.push_back(100 * point.occupancy);
-            idle.push_back(100 * point.idle);
-            times.push_back(point.plain_ns.value_or(NAN) / 1000);
-            slowest = std::max(slowest, point.plain_ns.value_or(0) / 1000);
-        }
-        std::vector<const char*> labels(names.size());
-        std::ranges::transform(names, labels.begin(), &std::string::c_str);
-
-        style_plots();
-        const UseFont font({Face::regular, 15});
-        ImGui::SetCursorScreenPos(rect.min);
-        if (!ImPlot::BeginPlot("##sweep", rect.size(), still_plot)) return nullptr;
-        ImPlot::SetupAxes(nullptr, nullptr, still_axis | ImPlotAxisFlags_NoGridLines, still_axis);
-        ImPlot::SetupAxesLimits(-0.6, count - 0.4, 0, 105, ImPlotCond_Always);
-        ImPlot::SetupAxisTicks(ImAxis_X1, 0, count - 1, count, labels.data());
-        ImPlot::SetupAxisFormat(ImAxis_Y1, "%g%%");
-        ImPlot::SetupAxisTicks(ImAxis_Y1, 0, 100, 3);
-        ImPlot::SetupLegend(ImPlotLocation_East, ImPlotLegendFlags_Outside | ImPlotLegendFlags_NoButtons);
-        if (slowest > 0) {
-            ImPlot::SetupAxis(ImAxis_Y2, nullptr, still_axis | ImPlotAxisFlags_AuxDefault);
-            ImPlot::SetupAxisLimits(ImAxis_Y2, 0, slowest * 1.1, ImPlotCond_Always);
-            ImPlot::SetupAxisFormat(ImAxis_Y2, "%g µs");
-        }
+        const Colour occupied = mix(theme().canvas, theme().accent, 0.75F);
+        const Plot::Frame frame = frame_for(points);
+        std::vector<PlotKey> keys{{"occupancy", occupied}, {"idle threads", several_writers_colour}};
+        if (frame.second) keys.push_back({"time", theme().text});
+        keys_beside(rect, keys);
+        const Plot plot(frame, rect);
+        const Pen pen(plot.area());
 
         const SweepPoint* clicked = nullptr;
-        for (int i = 0; i < count; ++i) {
-            const Rect column{ImPlot::PlotToPixels(i - 0.5, 105), ImPlot::PlotToPixels(i + 0.5, 0)};
-            const bool hovered = ImPlot::IsPlotHovered() && column.contains(ImGui::GetMousePos());
-            landmark("shape " + to_string(points[i].block, "x"), column);
-            if (points[i].block == current || hovered)
-                Pen(column).fill(column, with_alpha(theme().text, hovered ? 0.06F : 0.13F));
-            if (hovered) tooltip(point_text(points[i]), "block " + to_string(points[i].block));
-            if (hovered && ImGui::IsMouseReleased(ImGuiMouseButton_Left)) clicked = &points[i];
+        std::optional<ImVec2> last_time;
+        for (const SweepPoint& point : points) {
+            const auto x = static_cast<double>(&point - points.data());
+            const Rect column{plot.at(x - 0.5, frame.y.high), plot.at(x + 0.5, 0)};
+            const bool hovered = plot.pointed() && std::round(*plot.pointed()) == x;
+            landmark("shape " + to_string(point.block, "x"), column);
+            if (point.block == current || hovered) pen.fill(column, with_alpha(theme().text, hovered ? 0.06F : 0.13F));
+            if (hovered) tooltip(point_text(point), "block " + to_string(point.block));
+            if (hovered && ImGui::IsMouseReleased(ImGuiMouseButton_Left)) clicked = &point;
+            pen.fill({plot.at(x - 0.32, 100 * point.occupancy), plot.at(x - 0.02, 0)}, occupied);
+            pen.fill({plot.at(x + 0.02, 100 * point.idle), plot.at(x + 0.32, 0)}, several_writers_colour);
         }
-        const auto bars = [&](const char* name, const std::vector<double>& values, Colour colour, double shift) {
-            ImPlot::SetNextFillStyle(plot_colour(colour));
-            ImPlot::SetNextLineStyle(plot_colour(colour), 0);
-            ImPlot::PlotBars(name, values.data(), count, 0.3, shift);
-        };
-        bars("occupancy", occupancies, mix(theme().canvas, theme().accent, 0.75F), -0.17);
-        bars("idle threads", idle, several_writers_colour, 0.17);
-        if (slowest > 0) {
-            ImPlot::SetAxes(ImAxis_X1, ImAxis_Y2);
-            ImPlot::SetNextLineStyle(plot_colour(theme().text));
-            ImPlot::SetNextMarkerStyle(ImPlotMarker_Circle);
-            ImPlot::PlotLine("time", times.data(), count);
+        for (const SweepPoint& point : points) {
+            std::optional<ImVec2> time;
+            if (frame.second && point.plain_ns)
+                time = plot.at_second(static_cast<double>(&point - points.data()), *point.plain_ns / 1000);
+            if (time) pen.list().AddCircleFilled(*time, px(4), theme().text);
+            if (time && last_time) pen.line(*last_time, *time, theme().text, 2);
+            last_time = time;
         }
-        ImPlot::EndPlot();
         return clicked;
     }
 };

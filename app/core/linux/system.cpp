@@ -1,5 +1,6 @@
 #include "core/system.hpp"
 
+#include <dlfcn.h>
 #include <fcntl.h>
 #include <pwd.h>
 #include <sys/mman.h>
@@ -68,6 +69,8 @@ std::error_code flush_to_disk(const std::filesystem::path& file) {
     close(descriptor);
     return cause;
 }
+
+void keep_library_loaded(const char* name) { dlopen(name, RTLD_LAZY | RTLD_NOLOAD | RTLD_NODELETE); }
 
 /// Linux aligns a mapping for huge pages only where its length is a multiple of them.
 static std::size_t mapped_size(std::size_t size) {
