@@ -42,9 +42,9 @@ void capture_buffers(GlobalMemory& memory, Capture& capture) {
         if (!buffer.written()) continue;
         result.after = Array<std::byte>(buffer.take_contents());
         constexpr u32 worth_a_thread = 1 << 20;
-        std::future<ValueRange> range =
-            std::async(buffer.size < worth_a_thread ? std::launch::deferred : std::launch::async, value_range,
-                       BufferView{result.layout, result.after.all()});
+        constexpr std::launch thread_if_any = std::launch::async | std::launch::deferred;
+        std::future<ValueRange> range = std::async(buffer.size < worth_a_thread ? std::launch::deferred : thread_if_any,
+                                                   [&] { return value_range({result.layout, result.after.all()}); });
         result.writers = Array<Writer>(buffer.writers()->finish());
         result.writes = count_writes(capture.launch, result.layout, result.writers.all());
         result.range_after = range.get();

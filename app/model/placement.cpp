@@ -47,7 +47,7 @@ Placement Placer::place() {
 
     const std::vector<std::uint32_t>& roomiest = by_room_[most_room_];
     // Real GPUs were never seen to start on SM 0.
-    const std::size_t skipped = is_first && roomiest.size() > 1 ? 1 : 0;
+    const std::uint64_t skipped = is_first && roomiest.size() > 1 ? 1 : 0;
     const std::uint32_t sm = roomiest[skipped + (next_random(random_) * (roomiest.size() - skipped) >> 32)];
     const Placement placement{{sm}, free_slots_[sm].back(), now_ns_, now_ns_};
     free_slots_[sm].pop_back();

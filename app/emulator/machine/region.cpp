@@ -35,7 +35,7 @@ std::span<const std::byte> bytes_at(Warp& warp, u32 lane, u64 address) {
     const u64 offset = address - region.address;
     if (offset >= region.size) return {};
     const u32 own = region.space == ptx::Space::local ? lane * warp.local_stride() : 0;
-    return {region.memory + own + region.start + offset, region.size - offset};
+    return {region.memory + own + region.start + offset, region.size - static_cast<u32>(offset)};
 }
 
 void report_bad_access(const Op* op, Warp& warp, u32 lane, u64 address) {
