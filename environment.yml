@@ -37,6 +37,14 @@ dependencies:
   # test
   - gtest
   - libxcb
+  - python=3.13
+  - pytest
+  - selenium
+  - pillow
   # lint
   - clang-tools=22
   - clang-22
+  - ruff
+  - mypy
+  - typescript
+  - biome

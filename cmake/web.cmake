@@ -8,3 +8,6 @@ target_compile_definitions(library_imgui_imgui PUBLIC IMGUI_IMPL_OPENGL_ES3)
 # A page from file:// has no threads, and OpenGL needs no loader.
 add_library(Threads::Threads INTERFACE IMPORTED)
 add_library(glad::glad INTERFACE IMPORTED)
+
+# With vectors, xxhash.h comes to include this header inside an extern "C".
+target_compile_options(xxHash::xxhash INTERFACE "SHELL:-include emscripten.h")

@@ -1,9 +1,14 @@
 #include "engine/gpu_engine.hpp"
+#include "core/platform.hpp"
 
 namespace gridlens::gpu {
 namespace {
 
-[[noreturn]] void refuse() { throw Error("this gridlens was built without the GPU engine", "engine"); }
+[[noreturn]] void refuse() {
+    throw Error(in_browser ? "a browser cannot reach CUDA, so the emulator runs the kernels"
+                           : "this gridlens was built without the GPU engine",
+                "engine");
+}
 
 }  // namespace
 

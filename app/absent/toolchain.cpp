@@ -1,15 +1,21 @@
 #include "engine/toolchain.hpp"
 
 #include "core/error.hpp"
+#include "core/platform.hpp"
 
 namespace gridlens::toolchain {
 namespace {
 
 [[noreturn]] void refuse_to_compile() {
+    if (in_browser) {
+        throw Error(
+            "A browser has no nvcc to compile CUDA, so drop the .ptx file that `nvcc -ptx -lineinfo` makes of it, or "
+            "open the page that `gridlens run FILE.cu --html page.html` writes on a machine with nvcc.",
+            "source");
+    }
     throw Error(
-        "this gridlens was built without nvcc, so it cannot compile CUDA: open the .ptx file that `nvcc -ptx "
-        "-lineinfo` "
-        "makes of the kernel, or a capture of it. Examples and lessons work as they are",
+        "this gridlens was built without nvcc, so it cannot compile CUDA: open the .ptx file that "
+        "`nvcc -ptx -lineinfo` makes of the kernel, or a capture of it. Examples and lessons work as they are",
         "source");
 }
 

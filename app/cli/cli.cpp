@@ -25,7 +25,7 @@ int dispatch(const Request& request) {
     if (request.command == "program") return program_command(options, request.program);
     if (request.command == "occupancy") return occupancy_command(request.occupancy);
     if (request.command == "examples") return examples_command();
-    if (request.command == "lessons") return lessons_command(request.lesson, options.setup.engine);
+    if (request.command == "lessons") return lessons_command(request.lesson, options);
     if (request.command == "glossary") return glossary_command();
     if (request.command == "devices") return devices_command(options.json);
     return run_window(request);

@@ -20,11 +20,11 @@ struct RunOptions {
     bool json = false;
     std::optional<Colouring> colouring;
     std::optional<Dim3> size;
-    std::string png, gif, trace, save, record, threads;
+    std::string png, gif, html, trace, save, record, threads;
     bool handout = false;
     std::string views, selected, title;
     std::optional<float> at;  ///< Per cent of the launch.
-    ui::Look look = ui::Look::dark;
+    std::optional<ui::Look> look;
     std::map<std::string, std::string> dumps, writers;  ///< Files, by buffer.
 
     [[nodiscard]] SaveAs save_form() const { return handout ? SaveAs::handout : SaveAs::capture; }
@@ -42,7 +42,7 @@ int program_command(const RunOptions& options, ProgramSetup program);
 int occupancy_command(const OccupancyOptions& options);
 int examples_command();
 /// With no lesson, lists them.
-int lessons_command(const std::string& lesson, EngineChoice engine);
+int lessons_command(const std::string& name, const RunOptions& options);
 int glossary_command();
 int devices_command(bool json);
 int doctor_command();

@@ -37,20 +37,33 @@ void print_stage(Player& player) {
     print("", step.question->explanation);
 }
 
-}  // namespace
-
-int lessons_command(const std::string& lesson, EngineChoice engine) {
-    if (lesson.empty()) return list();
+bool play(const Lesson& lesson, EngineChoice engine) {
     Workspace workspace;
-    Player player(workspace, read_lesson(find_lesson(lesson)), engine);
+    Player player(workspace, lesson, engine);
     fmt::print("{}\n", player.lesson().title);
     for (bool sound = true;; player.next()) {
         player.settle();
         print_stage(player);
         if (!player.problem().empty()) fmt::print(stderr, "gridlens: {}\n", player.problem());
         sound &= player.problem().empty();
-        if (player.at_end()) return sound ? 0 : 2;
+        if (player.at_end()) return sound;
     }
+}
+
+}  // namespace
+
+int lessons_command(const std::string& name, const RunOptions& options) {
+    if (name.empty() && !options.html.empty()) throw Error("--html needs a lesson: its number, or a .lesson file");
+    if (name.empty()) return list();
+    const Lesson lesson = read_lesson(find_lesson(name));
+    if (!play(lesson, options.setup.engine)) {
+        if (!options.html.empty()) throw Error(fmt::format("{} was not written, since the lesson has mistakes", options.html));
+        return 2;
+    }
+    Runner runner;
+    Progress progress;
+    if (!options.html.empty()) write_page(options.html, page_of(lesson, options.setup.engine), runner, progress);
+    return 0;
 }
 
 }  // namespace gridlens::cli

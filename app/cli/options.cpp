@@ -90,6 +90,10 @@ void add_launch_options(CLI::App& app, RunOptions& options) {
     option(app, "--size", "WxH", "The picture or window, in pixels", extent(options.size, "--size"));
 }
 
+void add_page_option(CLI::App& app, RunOptions& options) {
+    option(app, "--html", "FILE", "One page that opens in any browser, where students can change the launch", into(options.html));
+}
+
 void add_report_options(CLI::App& app, RunOptions& options) {
     app.option_defaults()->group("Output");
     app.add_flag("--json", options.json, "Print the report as JSON");
@@ -97,6 +101,7 @@ void add_report_options(CLI::App& app, RunOptions& options) {
            [&](const std::string& text) { options.fail_on = text == "error" ? Severity::error : Severity::warning; })
         ->check(CLI::IsMember({"error", "warning"}));
     option(app, "--save", "FILE", "The capture, as a .gridlens file", into(options.save));
+    add_page_option(app, options);
     app.add_flag("--handout", options.handout, "Leave the source and the PTX out of what is saved");
 }
 
@@ -171,6 +176,7 @@ Request parse_command_line(int argc, char** argv) {
     CLI::App* lessons = app.add_subcommand("lessons", "List the lessons, or play one and print it with its answers");
     lessons->add_option("LESSON", request.lesson, "Its number, or a .lesson file");
     add_setup_option(*lessons, options.setup, setup_option("--engine"));
+    add_page_option(*lessons, options);
     app.add_subcommand("glossary", "Print the glossary");
     app.add_subcommand("devices", "List the GPUs that the emulator can model")
         ->add_flag("--json", options.json, "Print JSON");

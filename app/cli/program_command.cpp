@@ -10,6 +10,7 @@
 #include "core/text.hpp"
 #include "report/program_report.hpp"
 #include "run/runner.hpp"
+#include "run/page.hpp"
 
 namespace gridlens::cli {
 namespace {
@@ -42,10 +43,10 @@ std::function<void(std::uint64_t)> progress_lines() {
 }  // namespace
 
 int program_command(const RunOptions& options, ProgramSetup program) {
-    if (options.handout && options.save.empty() && options.record.empty())
-        throw Error("--handout needs --save FILE or --record FILE");
+    if (options.handout && options.save.empty() && options.record.empty() && options.html.empty())
+        throw Error("--handout needs --save FILE or --record FILE, or --html FILE");
     program.setup = options.setup;
-    program.collect_output = !options.record.empty();
+    program.collect_output = !options.record.empty() || !options.html.empty();
     if (!options.json) program.on_launch = progress_lines();
     Runner runner;
     Progress running;
@@ -70,6 +71,11 @@ int program_command(const RunOptions& options, ProgramSetup program) {
     if (!options.json) explain_emulator(options.setup, runner);
     Outputs outputs;
     save_files(options, record, checked, outputs);
+    if (!options.html.empty()) {
+        const PagePlan plan{.program = std::make_shared<const ProgramRecord>(record), .checked = checked, .handout = options.handout};
+        Progress saving;
+        outputs.attempt([&] { write_page(options.html, plan, runner, saving); });
+    }
     fmt::print(stderr, "{}", options.json ? json_report(record, checked) : text_report(record, checked));
     if (!record.stopped_by.empty() && !options.json)
         fmt::print(stderr, "gridlens: the program was stopped at {}\n", record.stopped_by);

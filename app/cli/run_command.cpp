@@ -10,6 +10,7 @@
 #include "query/views.hpp"
 #include "report/report.hpp"
 #include "ui/classroom/figure_options.hpp"
+#include "run/page.hpp"
 
 namespace gridlens::cli {
 namespace {
@@ -27,6 +28,18 @@ void write_files(const RunOptions& options, const Capture& capture, const Analys
         outputs.attempt([&] { save_as(SaveAs::chrome_trace, options.trace, capture, analysis); });
 }
 
+/// What the options say of a figure holds for a page too.
+Link view_of(const RunOptions& options) {
+    Link link{{"view", options.views},
+              {"select", options.selected},
+              {"title", options.title},
+              {"at", options.at ? fmt::to_string(*options.at) : ""},
+              {"color-by", std::string(options.colouring ? name_of(*options.colouring) : "")},
+              {"theme", std::string(options.look ? ui::look_names.at(static_cast<std::size_t>(*options.look)) : "")}};
+    std::erase_if(link, [](const auto& setting) { return setting.second.empty(); });
+    return link;
+}
+
 }  // namespace
 
 int run_command(const RunOptions& options) {
@@ -35,9 +48,10 @@ int run_command(const RunOptions& options) {
         setup.grid || setup.block || setup.fit || setup.shared_bytes || !setup.arguments.empty();
     if (setup.source.is<CaptureFile>() && (changes_launch || setup.names_a_model()))
         throw Error("a capture does not run again, so its launch, arguments and device cannot be changed");
-    if (options.handout && options.save.empty()) throw Error("--handout needs --save FILE");
+    if (options.handout && options.save.empty() && options.html.empty())
+ throw Error("--handout needs --save FILE or --html FILE");
     if (options.at > 100) throw Error(fmt::format("--at: {} is more than 100 per cent", *options.at));
-    ui::FigureOptions figure{.look = options.look, .title = options.title};
+    ui::FigureOptions figure{.look = options.look.value_or(ui::Look::dark), .title = options.title};
     figure.size = options.size.value_or(figure.size);
     if (!options.views.empty()) figure.views = parse_views(options.views);
     ui::FigureContents contents{.colouring = options.colouring.value_or(Colouring::block)};
@@ -54,6 +68,15 @@ int run_command(const RunOptions& options) {
     if (outcome.job && !options.json) explain_emulator(setup, runner);
     Outputs outputs;
     write_files(options, capture, *analysis, outputs);
+    if (!options.html.empty()) {
+        outputs.attempt([&] {
+            const Run run{.setup = setup, .outcome = outcome, .analysis = analysis};
+            if (contents.selected)  // A page should not open on a complaint.
+                static_cast<void>(selection_of(outcome.capture, analysis.get(), capture.buffer_or_main(setup.shown), *contents.selected));
+            write_page(options.html, {.run = run, .program = contents.program, .view = view_of(options), .handout = options.handout},
+                       runner, progress);
+        });
+    }
     if (!options.png.empty() || !options.gif.empty()) {
         outputs.attempt([&] {
             const desktop::HeadlessContext opengl;

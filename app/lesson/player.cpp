@@ -35,6 +35,30 @@ FigureScene scene_of(const Shown& shown) {
 
 }  // namespace
 
+void play_to(Workspace& workspace, const Stage& stage) {
+    const Run& run = *workspace.current();
+    const Stage::Moment& moment = stage.moment;
+    const CapturedBuffer* buffer = run.capture().buffer_or_main(stage.setup.shown);
+    workspace.selection =
+        moment.selected ? selection_of(run.outcome.capture, run.analysis.get(), buffer, *moment.selected) : Selection{};
+    workspace.playback.rest();
+    if (moment.at) workspace.playback.seek(*moment.at * workspace.duration_ns(), workspace.duration_ns());
+    if (moment.play) workspace.playback.toggle();
+}
+
+PagePlan page_of(const Lesson& lesson, EngineChoice engine) {
+    PagePlan plan{.lesson = lesson.file};
+    for (const Step& step : lesson.steps) {
+        // What a stage is compared with was on show before it.
+        for (const Stage* stage : {&step.stage, step.question ? &step.question->revealed : &step.stage}) {
+            Setup setup = stage->setup;
+            if (!setup.names_a_model()) setup.engine = engine;
+            if (std::ranges::count(plan.stages, setup) == 0) plan.stages.push_back(std::move(setup));
+        }
+    }
+    return plan;
+}
+
 Player::Player(Workspace& workspace, Lesson lesson, EngineChoice engine)
     : workspace_(workspace), lesson_(std::move(lesson)), engine_(engine) {
     go_to(0);
@@ -108,16 +132,11 @@ void Player::take_stage() {
     Shown shown{.run = *workspace_.current(), .program = workspace_.program.record, .pattern = stage().pattern};
     if (workspace_.pinned()) shown.beside = *workspace_.pinned();
     const Capture& capture = shown.run.capture();
-    const CapturedBuffer* buffer = capture.buffer_or_main(stage().setup.shown);
-    if (moment.selected)
-        shown.selection = selection_of(shown.run.outcome.capture, shown.run.analysis.get(), buffer, *moment.selected);
     if (!moment.code_from.empty()) code_ = find_lines(capture.kernel.source, moment.code_from, moment.code_to);
     if (!moment.line.empty()) shown.line = find_lines(capture.kernel.source, moment.line).first;
 
-    workspace_.selection = shown.selection;
-    workspace_.playback.rest();
-    if (moment.at) workspace_.playback.seek(*moment.at * workspace_.duration_ns(), workspace_.duration_ns());
-    if (moment.play) workspace_.playback.toggle();
+    play_to(workspace_, stage());
+    shown.selection = workspace_.selection;
     shown_ = std::move(shown);
 }
 

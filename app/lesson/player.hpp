@@ -20,6 +20,13 @@ struct Shown {
     IssuePattern pattern;
 };
 
+/// Gives the workspace, whose current run is the stage's, the stage's selection and playhead. Throws an Error if the
+/// launch has no such thing.
+void play_to(Workspace& workspace, const Stage& stage);
+
+/// The lesson with all its launches; `engine` is as for a Player.
+[[nodiscard]] PagePlan page_of(const Lesson& lesson, EngineChoice engine);
+
 /// Leads a workspace through a lesson. Between steps the user may do anything with it; the words stay those of the
 /// step's own launch.
 class Player {

@@ -70,8 +70,6 @@ void compare(const Line& line) {
     line.stage.moment.beside = line.earlier.setup;
 }
 
-constexpr auto cube_names = std::to_array<std::string_view>({"blocks", "all threads", "one block", "elements"});
-
 struct Setting {
     void (*apply)(const Line&);
     bool takes_value = true;

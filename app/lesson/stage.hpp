@@ -1,5 +1,6 @@
 #pragma once
 
+#include <array>
 #include <filesystem>
 #include <optional>
 #include <string>
@@ -14,6 +15,9 @@
 #include "setup/setup.hpp"
 
 namespace gridlens {
+
+/// By render::CubeSubject.
+inline constexpr auto cube_names = std::to_array<std::string_view>({"blocks", "all threads", "one block", "elements"});
 
 /// What a lesson puts on the screen at one moment.
 struct Stage {

@@ -15,10 +15,11 @@ namespace gridlens {
 struct CompiledSource {
     std::filesystem::path path;
     std::string name, text;
+    std::string instance;  ///< Of a template, added to the text for this compile.
     int architecture = 0;
     std::string ptx, ptx_as_written;  ///< The second is empty for bare PTX.
     std::shared_ptr<const ptx::Module> module, module_as_written;
-    std::map<std::string, KernelResources> shipped_resources;  ///< By entry; only examples have them.
+    std::map<std::string, KernelResources> shipped_resources;  ///< By entry; only what was compiled beforehand has them.
     ptx::Signatures signatures;
     SourceScan scan;
 };

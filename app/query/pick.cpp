@@ -1,6 +1,7 @@
 #include "query/pick.hpp"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 #include <array>
@@ -115,6 +116,22 @@ Pick parse_pick(std::string_view text) {
     if (!forms.contains(form)) refuse(text);
     pick.kind = wanted.value_or(forms.at(form));
     return pick;
+}
+
+std::string pick_text(const Selection& selection) {
+    const Launch& launch = selection.capture->launch;
+    const auto place = [](Dim3 extent, std::uint32_t linear) {
+        const Index3 at = extent.position(linear);
+        const std::array axes{at.x, at.y, at.z};
+        return fmt::to_string(fmt::join(std::span(axes).first(extent.rank()), ","));
+    };
+    if (selection.element)
+        return "element " + place(selection.capture->buffer(selection.buffer).layout.extent, selection.element->value);
+    if (!selection.block) return fmt::format("sm {}", selection.sm.value_or(SmId{}).value);
+    std::string block = "block " + place(launch.grid, selection.block->value);
+    if (selection.thread)
+        return block + " thread " + place(launch.block, selection.thread->value % launch.threads_per_block());
+    return selection.warp ? fmt::format("{} warp {}", block, selection.warp->value % launch.warps_per_block()) : block;
 }
 
 Selection selection_of(const CapturePtr& capture, const Analysis* analysis, const CapturedBuffer* buffer,

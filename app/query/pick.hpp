@@ -22,6 +22,9 @@ struct Pick {
 /// Throws an Error that says what can be written.
 [[nodiscard]] Pick parse_pick(std::string_view text);
 
+/// The words that parse_pick and selection_of turn into the same selection again.
+[[nodiscard]] std::string pick_text(const Selection& selection);
+
 /// Looks it up in the records; elements are those of `buffer`. Throws an Error if the launch has no such thing.
 /// `analysis` is needed only for Pick::finding.
 [[nodiscard]] Selection selection_of(const CapturePtr& capture, const Analysis* analysis, const CapturedBuffer* buffer,

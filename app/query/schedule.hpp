@@ -26,6 +26,7 @@ using Track = std::vector<Bar>;
 
 /// A capture's blocks by SM and time, so that what is on the screen is found without a pass over the launch.
 struct Schedule {
+    Schedule() = default;
     Schedule(const Capture& capture, const Progress& progress);
 
     std::vector<std::vector<Track>> sms;  ///< By SmId.

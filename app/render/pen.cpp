@@ -13,7 +13,7 @@ ImVec2 whole(ImVec2 at) { return {std::round(at.x), std::round(at.y)}; }
 
 ImVec2 text_size(std::string_view text, Font font) {
     if (text.empty()) return {0, px(font.size)};
-    return face_of(font)->CalcTextSizeA(px(font.size), FLT_MAX, 0, text.begin(), text.end());
+    return face_of(font)->CalcTextSizeA(px(font.size), FLT_MAX, 0, text.data(), text.data() + text.size());
 }
 
 Pen::Pen(Rect clip, ImDrawList* list) : list_(list) { list_->PushClipRect(clip.min, clip.max, true); }
@@ -53,7 +53,7 @@ void Pen::image(Rect rect, unsigned texture) const {
 
 Rect Pen::text(ImVec2 at, std::string_view text, Colour colour, Font font, ImVec2 anchor) const {
     const ImVec2 size = text_size(text, font), corner = whole(at - size * anchor);
-    if (!text.empty()) list_->AddText(face_of(font), px(font.size), corner, colour, text.begin(), text.end());
+    if (!text.empty()) list_->AddText(face_of(font), px(font.size), corner, colour, text.data(), text.data() + text.size());
     return {corner, corner + size};
 }
 

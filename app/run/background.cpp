@@ -1,31 +1,33 @@
 #include "run/background.hpp"
 
-#include <utility>
-
 namespace gridlens {
+namespace {
 
-std::optional<Error> attempt(const std::function<void()>& work) {
-    try {
-        work();
-    } catch (const Cancelled&) {
-        return std::nullopt;
-    } catch (const Error& error) {
-        return error;
-    } catch (const std::bad_alloc&) {
-        return Error("there is not enough memory for this launch; try a smaller one");
-    } catch (const std::exception& error) {
-        return Error(error.what());
-    }
-    return std::nullopt;
+/// All that runs a kernel on an engine goes by the lane of launches, so that only its Runner ever takes the GPU.
+Background::Lane lane_of(const Errand& errand) {
+    using Lane = Background::Lane;
+    const auto* page = std::get_if<errand::Page>(&errand);
+    if (std::holds_alternative<errand::Save>(errand) || (page && page->plan.stages.empty())) return Lane::saves;
+    if (std::holds_alternative<errand::Trace>(errand)) return Lane::traces;
+    return std::holds_alternative<errand::Check>(errand) ? Lane::checks : Lane::launches;
 }
+
+}  // namespace
 
 Background::Background(std::function<void()> wake, std::function<void(Notice)> show)
     : wake_(std::move(wake)),
       show_(std::move(show)),
       workers_{Worker(wake_), Worker(wake_), Worker(wake_), Worker(wake_)} {}
 
-void Background::launch(std::function<void(Runner&, Progress&)> task) {
-    submit(Lane::launches, [this, task = std::move(task)](Progress& progress) { task(runner_, progress); });
+void Background::start(Errand errand, Tell listener) {
+    Worker& worker = workers_.at(static_cast<std::size_t>(lane_of(errand)));
+    worker.submit(std::move(errand), [this, to = std::make_shared<const Tell>(std::move(listener))](News news) {
+        {
+            const std::scoped_lock lock(mail_mutex_);
+            mail_.emplace_back(to, std::move(news));
+        }
+        wake_();
+    });
 }
 
 std::optional<Activity> Background::activity() const {
@@ -35,29 +37,13 @@ std::optional<Activity> Background::activity() const {
     return std::nullopt;
 }
 
-void Background::post(std::function<void()> apply) {
-    {
-        const std::scoped_lock lock(mail_mutex_);
-        mail_.push_back(std::move(apply));
-    }
-    wake_();
-}
-
-void Background::tell(Notice notice) {
-    post([this, notice = std::move(notice)] { show_(notice); });
-}
-
-void Background::reporting(const std::function<void()>& work) {
-    if (const std::optional<Error> error = attempt(work)) tell({error->what(), true});
-}
-
 bool Background::poll() {
-    std::vector<std::function<void()>> mail;
+    decltype(mail_) mail;
     {
         const std::scoped_lock lock(mail_mutex_);
         mail.swap(mail_);
     }
-    for (const std::function<void()>& apply : mail) apply();
+    for (auto& [listener, news] : mail) (*listener)(std::move(news));
     return !mail.empty();
 }
 

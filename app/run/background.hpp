@@ -4,36 +4,43 @@
 #include <functional>
 #include <mutex>
 #include <optional>
-#include <string>
+#include <utility>
 #include <vector>
 
-#include "run/runner.hpp"
 #include "run/worker.hpp"
 
 namespace gridlens {
 
-/// A line for the status bar.
-struct Notice {
-    std::string text;
-    bool failed = false;
-};
-
-/// What `work` threw, unless it was cancelled.
-[[nodiscard]] std::optional<Error> attempt(const std::function<void()>& work);
-
-/// The threads that work while the window draws, and the way by which their results come back to its thread.
+/// The workers that run errands while the window draws, and the way by which their news comes back to its thread.
 class Background {
 public:
-    /// In each, the newest task wins. The first that is busy is the one whose progress is shown.
+    /// In each, the newest errand wins. The first that is busy is the one whose progress is shown.
     enum class Lane { launches, saves, traces, checks };
 
-    /// `wake` is called from other threads when poll has something new; `show` is called by poll.
+    /// `wake` is called, perhaps from other threads, when poll has something new; `show` is called by poll.
     Background(std::function<void()> wake, std::function<void(Notice)> show);
 
-    void submit(Lane lane, Worker::Task task) { worker(lane).submit(std::move(task)); }
-    /// In the lane of launches, which alone has the Runner.
-    void launch(std::function<void(Runner&, Progress&)> task);
-    void cancel(Lane lane) { worker(lane).cancel(); }
+    /// Poll hands each piece of news to the listener that takes its type. Notices are shown, and so is an error at the
+    /// end that no listener takes.
+    template <typename... Listeners>
+    void submit(Errand errand, Listeners... listeners) {
+        struct All : Listeners... {
+            using Listeners::operator()...;
+        };
+        start(std::move(errand), [this, all = All{std::move(listeners)...}](News news) {
+            const auto hand_over = [&]<typename Kind>(Kind& piece) {
+                if constexpr (std::is_invocable_v<const All&, Kind>) {
+                    all(std::move(piece));
+                } else if constexpr (std::is_same_v<Kind, Notice>) {
+                    show_(std::move(piece));
+                } else if constexpr (std::is_same_v<Kind, Ended>) {
+                    if (piece.error) show_({piece.error->what(), true});
+                }
+            };
+            std::visit(hand_over, news);
+        });
+    }
+    void cancel(Lane lane) { workers_.at(static_cast<std::size_t>(lane)).cancel(); }
 
     [[nodiscard]] bool busy(Lane lane) const {
         return workers_.at(static_cast<std::size_t>(lane)).activity().has_value();
@@ -41,26 +48,19 @@ public:
     /// Empty when no lane is busy.
     [[nodiscard]] std::optional<Activity> activity() const;
 
-    // From any thread:
-
-    /// Has poll call `apply`.
-    void post(std::function<void()> apply);
-    void tell(Notice notice);
-    /// Runs `work`, and tells what it throws.
-    void reporting(const std::function<void()>& work);
+    /// For any thread to call.
     [[nodiscard]] const std::function<void()>& waker() const { return wake_; }
 
-    /// Takes in what has been posted; true if anything had.
+    /// Takes in the news; true if there was any.
     bool poll();
 
 private:
-    Worker& worker(Lane lane) { return workers_.at(static_cast<std::size_t>(lane)); }
+    void start(Errand errand, Tell listener);
 
     std::function<void()> wake_;
     std::function<void(Notice)> show_;
     std::mutex mail_mutex_;
-    std::vector<std::function<void()>> mail_;
-    Runner runner_;
+    std::vector<std::pair<std::shared_ptr<const Tell>, News>> mail_;
     std::array<Worker, 4> workers_;  ///< Last, so that they stop first.
 };
 

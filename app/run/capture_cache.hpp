@@ -1,29 +1,27 @@
 #pragma once
 
-#include <cstdint>
 #include <filesystem>
 #include <memory>
-#include <tuple>
 
-#include "capture/capture_file.hpp"
+#include "core/file_stamp.hpp"
 #include "engine/program_record.hpp"
+#include "setup/setup.hpp"
 
 namespace gridlens {
-
-struct OpenedCapture {
-    SavedCapture first;
-    std::shared_ptr<const ProgramRecord> program;  ///< Null for a file of one launch.
-};
 
 /// The capture file that was read last, for as long as it is unchanged.
 class CaptureCache {
 public:
-    /// Throws as load_capture does.
-    [[nodiscard]] const OpenedCapture& open(const std::filesystem::path& file);
+    /// The launch of its file that the set-up asks for. Throws as load_capture and launch_numbered do.
+    [[nodiscard]] std::shared_ptr<const RecordedLaunch> launch(const Setup& setup);
+    /// Of that file; null where it holds one launch alone.
+    [[nodiscard]] const std::shared_ptr<const ProgramRecord>& program() const { return program_; }
 
 private:
-    std::tuple<std::filesystem::path, std::filesystem::file_time_type, std::uintmax_t> stamp_;
-    OpenedCapture opened_;
+    std::filesystem::path file_;
+    FileStamp stamp_;
+    std::shared_ptr<const RecordedLaunch> first_;
+    std::shared_ptr<const ProgramRecord> program_;
 };
 
 }  // namespace gridlens

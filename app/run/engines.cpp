@@ -7,6 +7,7 @@
 #include "core/presets.hpp"
 #include "emulator/emulator.hpp"
 #include "engine/toolchain.hpp"
+#include "run/carried.hpp"
 
 namespace gridlens {
 
@@ -37,7 +38,8 @@ Engine& Engines::choose(const Setup& setup) {
         if (Engine* real = gpu()) return *real;
         if (setup.engine == EngineChoice::gpu && !gpu_stuck_) throw Error(why_no_gpu_, "engine");
     }
-    Device device = device_preset(setup.device.empty() ? default_preset : setup.device);
+    const std::optional<Device> of_page = setup.device.empty() ? carried::device() : std::nullopt;
+    Device device = of_page ? *of_page : device_preset(setup.device.empty() ? default_preset : setup.device);
     device.sms = setup.sms.value_or(device.sms);
     if (device.sms < 1 || device.sms > max_sms) {
         throw Error(fmt::format("a modelled GPU has 1 to {} SMs, not {}", max_sms, device.sms), "device");

@@ -21,4 +21,9 @@ struct Run {
     [[nodiscard]] bool repeatable() const { return outcome.job != nullptr; }
 };
 
+/// Its analysis, or one that says that there is none yet.
+[[nodiscard]] inline Analysis analysis_so_far(const Run& run) {
+    return run.analysis ? *run.analysis : Analysis{.remarks = {"This capture was saved before its checks had finished."}};
+}
+
 }  // namespace gridlens

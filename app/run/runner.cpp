@@ -13,6 +13,7 @@
 #include "run/engines.hpp"
 #include "run/sources.hpp"
 #include "setup/examples.hpp"
+#include "run/carried.hpp"
 
 namespace gridlens {
 namespace {
@@ -30,12 +31,29 @@ std::map<std::string, Layout> shared_types(const CompiledSource& source, const J
     return types;
 }
 
-Outcome outcome_from(const CompiledSource& source, const std::shared_ptr<const Job>& job,
-                     std::shared_ptr<const Capture> capture) {
+Outcome outcome_from(const std::shared_ptr<const CompiledSource>& source, const std::shared_ptr<const Job>& job,
+                     std::shared_ptr<const Capture> capture, bool carried = false) {
     return {.capture = std::move(capture),
             .job = job,
-            .job_as_written = with_module(*job, source.module_as_written),
-            .shared_types = shared_types(source, *job)};
+            .job_as_written = with_module(*job, source->module_as_written),
+            .shared_types = shared_types(*source, *job),
+            .source = source,
+            .carried = carried};
+}
+
+/// A set-up for a program's kernel with other data than the program's. Whole numbers are left to follow that data.
+Setup apart_from_program(Setup setup, bool grid_given) {
+    const RecordedLaunch& launch = *setup.recorded;
+    for (std::size_t i = 0; i < launch.parameters.size(); ++i) {
+        const ptx::Parameter& parameter = launch.parameters[i];
+        if (!parameter.is_pointer && parameter.layout.scalar >= Scalar::f16)
+            setup.arguments.emplace(parameter.name, launch.job->kernel.arguments.at(i).value);
+    }
+    if (!grid_given) setup.grid.reset();
+    setup.block = setup.block.value_or(launch.job->launch.block);
+    setup.shared_bytes = setup.shared_bytes.value_or(launch.job->launch.shared_bytes);
+    setup.recorded.reset();
+    return setup;
 }
 
 }  // namespace
@@ -46,7 +64,7 @@ SourceInfo source_info(const Capture& capture, std::shared_ptr<const ProgramReco
 
 Outcome outcome_of(const RecordedLaunch& launch) {
     if (!launch.job) return {.capture = launch.capture, .saved_analysis = launch.saved_analysis};
-    return outcome_from(*launch.source, launch.job, launch.capture);
+    return outcome_from(launch.source, launch.job, launch.capture);
 }
 
 struct Runner::Kept {
@@ -62,9 +80,8 @@ Runner::~Runner() = default;
 SourceInfo Runner::inspect(const Setup& setup, Progress& progress) {
     if (setup.source.is<CaptureFile>()) {
         progress.begin("Opening");
-        const auto& [first, program] = kept_->captures.open(setup.source.file());
-        return source_info(*(setup.launch == 0 ? first.capture : launch_numbered(program.get(), setup.launch)->capture),
-                           program);
+        const auto launch = kept_->captures.launch(setup);
+        return source_info(*launch->capture, kept_->captures.program());
     }
     const int architecture = ptx::architecture_for(kept_->engines.choose(setup).device());
     const auto source = kept_->sources.open(setup, architecture, progress);
@@ -72,26 +89,60 @@ SourceInfo Runner::inspect(const Setup& setup, Progress& progress) {
 }
 
 Outcome Runner::run(const Setup& setup, Progress& progress) {
-    if (!setup.source.is<CaptureFile>()) kept_->captures = {};
-    const OpenedCapture saved =
-        setup.source.is<CaptureFile>() ? kept_->captures.open(setup.source.file()) : OpenedCapture{};
-    if (setup.launch > 0) return outcome_of(*launch_numbered(saved.program.get(), setup.launch));
-    if (saved.first.capture) return {.capture = saved.first.capture, .saved_analysis = saved.first.analysis};
+    if (setup.source.is<CaptureFile>()) return reopen(setup, *kept_->captures.launch(setup), progress);
+    kept_->captures = {};
+    if (setup.launch > 0) static_cast<void>(launch_numbered(nullptr, setup.launch));
 
     Engine& engine = kept_->engines.choose(setup);
     const ChosenKernel kernel = kept_->sources.choose(with_defaults(setup), engine, progress);
-    if (auto changed = setup.recorded ? rebind_recorded(kernel, setup, engine.device()) : std::nullopt) {
-        const auto job = std::make_shared<const Job>(std::move(*changed));
-        progress.begin("Running");
-        Capture capture = kept_->engines.run(setup, *job, progress, Engines::Fallback::emulator);
-        return outcome_from(*kernel.source, job, std::make_shared<const Capture>(std::move(capture)));
-    }
+    std::optional<Job> changed = setup.recorded ? rebind_recorded(kernel, setup, engine.device()) : std::nullopt;
+    return changed ? run_changed(kernel, setup, std::move(*changed), progress) : run_by_hand(kernel, setup, progress);
+}
 
+Outcome Runner::reopen(const Setup& setup, const RecordedLaunch& launch, Progress& progress) {
+    std::optional<Job> job = launch.job ? std::nullopt : carried::job_of(*launch.capture);
+    if (!job) return outcome_of(launch);
+
+    Setup again = setup;
+    again.source = job->kernel.source_name;
+    again.edited_source = job->kernel.source;
+    again.kernel = job->kernel.name;
+    if (!again.fit && !again.grid) again.grid = job->launch.grid;
+    Engine& engine = kept_->engines.choose(again);
+    const ChosenKernel kernel = kept_->sources.choose(again, engine, progress);
+    job->module = kernel.source->module;
+    const auto as_it_ran = std::make_shared<const Job>(std::move(*job));
+    again.recorded = std::make_shared<const RecordedLaunch>(
+        RecordedLaunch{.source = kernel.source,
+                       .parameters = kernel.source->signatures.parameters(*as_it_ran->module, *kernel.entry),
+                       .job = as_it_ran});
+    try {
+        job = rebind_recorded(kernel, again, engine.device());
+    } catch (const Error& error) {
+        if (!error.subject().starts_with("arg ")) throw;
+        job.reset();
+    }
+    if (!job) return run_by_hand(kernel, apart_from_program(again, setup.grid.has_value()), progress);
+    if (!setup.names_a_model() && carried::capture_name(*job, setup.seed) == carried::capture_name(*as_it_ran, 0))
+        return outcome_from(kernel.source, as_it_ran, launch.capture, true);
+    return run_changed(kernel, again, std::move(*job), progress);
+}
+
+Outcome Runner::run_changed(const ChosenKernel& kernel, const Setup& setup, Job job, Progress& progress) {
+    progress.begin("Running");
+    Capture capture = kept_->engines.run(setup, job, progress, Engines::Fallback::emulator);
+    return outcome_from(kernel.source, std::make_shared<const Job>(std::move(job)),
+                        std::make_shared<const Capture>(std::move(capture)));
+}
+
+Outcome Runner::run_by_hand(const ChosenKernel& kernel, const Setup& setup, Progress& progress) {
     progress.begin("Preparing the data");
-    Binding binding = bind_arguments(kernel, setup, engine.device(), kept_->buffers);
+    Binding binding = bind_arguments(kernel, setup, kept_->engines.choose(setup).device(), kept_->buffers);
     kept_->buffers.sweep();
     const auto job = std::make_shared<const Job>(std::move(binding.job));
     progress.throw_if_cancelled();
+    if (auto measured = setup.takes_either_engine() ? carried::capture_of(*job, setup.seed) : std::nullopt)
+        return outcome_from(kernel.source, job, std::make_shared<const Capture>(std::move(*measured)), true);
 
     progress.begin("Running");
     Capture capture = kept_->engines.run(setup, *job, progress, Engines::Fallback::child_process);
@@ -103,7 +154,7 @@ Outcome Runner::run(const Setup& setup, Progress& progress) {
             "\"Run program\" run it.");
     }
     for (Finding& fault : capture.faults) mention_guesses(fault, capture.kernel);
-    return outcome_from(*kernel.source, job, std::make_shared<const Capture>(std::move(capture)));
+    return outcome_from(kernel.source, job, std::make_shared<const Capture>(std::move(capture)));
 }
 
 ProgramRecord Runner::run_program(const ProgramSetup& program, Progress& progress) {

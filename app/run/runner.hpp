@@ -12,6 +12,8 @@
 
 namespace gridlens {
 
+struct ChosenKernel;
+
 /// What a source offers, known before any launch.
 struct SourceInfo {
     std::string text;
@@ -29,6 +31,8 @@ struct Outcome {
     std::shared_ptr<const Job> job, job_as_written;
     std::shared_ptr<const Analysis> saved_analysis;  ///< Only for a capture opened from a file.
     std::map<std::string, Layout> shared_types;      ///< Of the shared arrays, by their names in the source.
+    std::shared_ptr<const CompiledSource> source;    ///< Null where the job is.
+    bool carried = false;  ///< Nothing ran: the page that this is in holds the capture of this very job.
 };
 
 /// Turns set-ups into captures. An answer depends on the set-up and the files that it names, never on what ran before:
@@ -43,6 +47,8 @@ public:
     /// Compiles if need be, and assembles nothing.
     [[nodiscard]] SourceInfo inspect(const Setup& setup, Progress& progress);
     [[nodiscard]] Outcome run(const Setup& setup, Progress& progress);
+    /// A launch that has been recorded. Nothing runs, unless a page carries its job and the set-up changes that.
+    [[nodiscard]] Outcome reopen(const Setup& setup, const RecordedLaunch& launch, Progress& progress);
     /// Builds and runs a whole program. This is the only way in which a user's host code ever runs.
     [[nodiscard]] ProgramRecord run_program(const ProgramSetup& program, Progress& progress);
 
@@ -58,6 +64,9 @@ public:
     [[nodiscard]] std::optional<double> plain_time_ns(const Outcome& outcome, Progress& progress);
 
 private:
+    [[nodiscard]] Outcome run_by_hand(const ChosenKernel& kernel, const Setup& setup, Progress& progress);
+    [[nodiscard]] Outcome run_changed(const ChosenKernel& kernel, const Setup& setup, Job job, Progress& progress);
+
     struct Kept;
     std::unique_ptr<Kept> kept_;
 };

@@ -16,6 +16,7 @@
 #include "ptx/parse.hpp"
 #include "ptx/shipped.hpp"
 #include "ptx/versions.hpp"
+#include "run/carried.hpp"
 
 namespace gridlens {
 namespace {
@@ -31,11 +32,12 @@ bool is_self_contained(const toolchain::CompileRequest& request) {
 }
 
 /// Fills in the text and both PTX texts.
-void produce_ptx(CompiledSource& source, const Setup& setup, toolchain::CompileRequest request,
-                 const std::string& instance, Progress& progress) {
+void produce_ptx(CompiledSource& source, const Setup& setup, toolchain::CompileRequest request, Progress& progress) {
+    const std::string& instance = source.instance;
     source.path = request.path;
     source.name = setup.source.name();
     source.text = request.source;
+    if (setup.defines.empty() && read_shipped(source, carried::code_name(source))) return;
     if (setup.source.is<PtxFile>()) {
         source.ptx = source.text;
         return;
@@ -50,9 +52,10 @@ void produce_ptx(CompiledSource& source, const Setup& setup, toolchain::CompileR
         request.source +=
             fmt::format("\n\n#line 1 \"--kernel\"\nvoid* gridlens_instance() {{ return (void*){}; }}\n", instance);
     }
-    auto optimised = std::async(std::launch::async, toolchain::compile, request, progress.stop_token());
-    request.as_written = true;
-    source.ptx_as_written = toolchain::compile(request, progress.stop_token());
+    auto optimised = std::async([&] { return toolchain::compile(request, progress.stop_token()); });
+    toolchain::CompileRequest as_written = request;
+    as_written.as_written = true;
+    source.ptx_as_written = toolchain::compile(as_written, progress.stop_token());
     source.ptx = optimised.get();
 }
 
@@ -90,15 +93,15 @@ std::shared_ptr<const CompiledSource> Sources::open(const Setup& setup, int arch
     toolchain::CompileRequest request = compile_request(setup, architecture);
     const auto same_request = [&](const Opened& old) {
         return old.source == setup.source && old.compiled->architecture == architecture &&
-               old.compiled->text == request.source && old.defines == request.defines && old.instance == instance;
+               old.compiled->text == request.source && old.defines == request.defines && old.compiled->instance == instance;
     };
     const bool self_contained = is_self_contained(request);
     const auto known =
         std::ranges::find_if(recent_, [&](const Opened& old) { return same_request(old) && old.self_contained; });
     if (self_contained && known != recent_.end()) return known->compiled;
 
-    CompiledSource source{.architecture = architecture};
-    produce_ptx(source, setup, request, instance, progress);
+    CompiledSource source{.instance = instance, .architecture = architecture};
+    produce_ptx(source, setup, request, progress);
     const auto same = std::ranges::find_if(recent_, [&](const Opened& old) {
         return same_request(old) && old.compiled->ptx == source.ptx &&
                old.compiled->ptx_as_written == source.ptx_as_written;
@@ -106,7 +109,7 @@ std::shared_ptr<const CompiledSource> Sources::open(const Setup& setup, int arch
     if (same != recent_.end()) return same->compiled;
     digest_ptx(source);
     if (recent_.size() == 8) recent_.pop_front();
-    recent_.push_back({setup.source, instance, setup.defines, self_contained,
+    recent_.push_back({setup.source, setup.defines, self_contained,
                        std::make_shared<const CompiledSource>(std::move(source))});
     return recent_.back().compiled;
 }
@@ -120,8 +123,7 @@ ChosenKernel Sources::described(const std::shared_ptr<const CompiledSource>& sou
     KernelResources resources = resources_of(*source, entry, progress.stop_token());
     try {
         if (resources.estimated && gpu) resources = gpu->resources_of(source->ptx, entry.name);
-    } catch (const gpu::ContextLost&) {
-        resources.estimated = true;  // The launch itself can still go to a child process.
+    } catch (const gpu::ContextLost&) {  // NOLINT(bugprone-empty-catch): the launch can still go to a child process.
     }
     return known[key] = {source, &entry, resources, ptx::usage_of(*source->module, entry)};
 }

@@ -27,7 +27,6 @@ public:
 private:
     struct Opened {
         Source source;
-        std::string instance;
         std::vector<std::string> defines;
         bool self_contained;  ///< It includes none of the user's headers, so the same text gives the same code.
         std::shared_ptr<const CompiledSource> compiled;

@@ -1,21 +1,11 @@
 #pragma once
 
-#include <optional>
 #include <vector>
 
 #include "run/background.hpp"
 #include "run/run.hpp"
 
 namespace gridlens {
-
-/// One block shape, really run.
-struct SweepPoint {
-    Dim3 block;
-    double idle = 0;                 ///< The share of the threads that did nothing.
-    double occupancy = 0;            ///< The share of an SM's warp slots that its blocks can fill.
-    std::optional<double> plain_ns;  ///< The time without probes; only from a GPU.
-    bool faulty = false;             ///< The guards found a fault with this shape.
-};
 
 /// Runs a set-up with each usual block shape, in the background.
 class Sweeper {
@@ -25,7 +15,7 @@ public:
     /// The run must be repeatable. Any launch stops the sweep.
     void start(const Run& run);
     /// Drops the points unless they hold for this set-up, which differs at most in its block.
-    void follow(Setup setup);
+    void follow(const Setup& current);
     /// They come one by one.
     [[nodiscard]] const std::vector<SweepPoint>& points() const { return *points_; }
 

@@ -1,7 +1,5 @@
 #include "run/tracer.hpp"
 
-#include "analysis/trace.hpp"
-
 namespace gridlens {
 
 Traced Tracer::request(const Outcome& outcome, std::uint32_t seed, BlockNumber block) {
@@ -12,20 +10,14 @@ Traced Tracer::request(const Outcome& outcome, std::uint32_t seed, BlockNumber b
     capture_ = outcome.capture;
     block_ = block;
     answer_ = std::make_shared<Traced>();
-    background_.submit(Background::Lane::traces, [&background = background_, job, device = outcome.capture->device,
-                                                  seed, block, answer = answer_](Progress& progress) {
-        progress.begin("Tracing");
-        Traced traced;
-        try {
-            traced.trace = std::make_shared<const analysis::BlockTrace>(
-                analysis::trace_block(job, device, block, {.seed = seed}, progress));
-        } catch (const Cancelled&) {
-            traced.why_not = "Tracing was stopped. Run the launch again, or pick another block.";
-        } catch (const std::exception& error) {
-            traced.why_not = std::string("This block cannot be traced: ") + error.what();
-        }
-        background.post([answer, traced] { *answer = traced; });
-    });
+    background_.submit(
+        errand::Trace{job, outcome.capture->device, block, seed},
+        [answer = answer_](const std::shared_ptr<const analysis::BlockTrace>& trace) { answer->trace = trace; },
+        [answer = answer_](const Ended& end) {
+            if (answer->trace) return;
+            answer->why_not = end.error ? std::string("This block cannot be traced: ") + end.error->what()
+                                        : "Tracing was stopped. Run the launch again, or pick another block.";
+        });
     return {};
 }
 

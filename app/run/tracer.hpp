@@ -7,10 +7,6 @@
 
 namespace gridlens {
 
-namespace analysis {
-struct BlockTrace;
-}
-
 /// Both empty while the block is being traced.
 struct Traced {
     std::shared_ptr<const analysis::BlockTrace> trace;

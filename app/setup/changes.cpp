@@ -22,6 +22,18 @@ Setup with_source(const Setup& setup, const Source& source) {
     return {.source = source, .engine = setup.engine, .device = setup.device, .sms = setup.sms, .check = setup.check};
 }
 
+Setup with_settings(const Setup& setup, const Capture* capture) {
+    const Setup& defaults = setup.source.example()->defaults;
+    Setup whole = with_defaults(setup);
+    if (!capture) return whole;
+    for (const Argument& argument : capture->kernel.arguments) {
+        if (&argument == data_argument(*capture)) whole.arguments.emplace(argument.name, argument.value);
+        if (const auto value = defaults.arguments.find(argument.name); value != defaults.arguments.end())
+            whole.arguments.insert(*value);
+    }
+    return whole;
+}
+
 const Value* stated_value(const Setup& setup, const std::string& argument) {
     const Example* example = setup.source.example();
     for (const Setup* each : {&setup, example ? &example->defaults : nullptr}) {
@@ -34,7 +46,7 @@ BufferValue buffer_value(const Setup& setup, const Argument& argument) {
     const Value* stated = stated_value(setup, argument.name);
     if (const auto readable = stated ? stated->buffer_if_any() : std::nullopt) return *readable;
     BufferValue ran = Value(argument.value).buffer();
-    if (!stated && !setup.recorded) ran.size = {};
+    if (!stated && !setup.recorded && !setup.source.is<CaptureFile>()) ran.size = {};
     return ran;
 }
 

@@ -12,6 +12,9 @@ namespace gridlens {
 /// Another example or file, on the same engine and device.
 [[nodiscard]] Setup with_source(const Setup& setup, const Source& source);
 
+/// An example's set-up with all that its settings gave it, which a file of one's own does not have.
+[[nodiscard]] Setup with_settings(const Setup& setup, const Capture* capture);
+
 /// What the set-up or its example gives an argument; null where it is left to a guess.
 [[nodiscard]] const Value* stated_value(const Setup& setup, const std::string& argument);
 

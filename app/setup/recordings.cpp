@@ -13,6 +13,8 @@ const std::vector<Recording>& recordings() {
         std::vector<Recording> listed;
         for (const auto& [name, summary] : read_definitions(folder / "index.txt"))
             listed.push_back({name, summary, folder / (name + ".gridlens")});
+        // A page from --html has only those that it opens.
+        std::erase_if(listed, [](const Recording& recording) { return !exists(recording.path); });
         return listed;
     }();
     return all;

@@ -1,1 +1,1 @@
-gridlens_layer(gridlens_run gridlens_report)
+gridlens_layer(gridlens_run)

@@ -3,25 +3,8 @@
 #include <fmt/format.h>
 
 #include "setup/changes.hpp"
-#include "setup/examples.hpp"
 
 namespace gridlens {
-namespace {
-
-/// The set-up with all that an example's settings gave it, which a file of one's own does not have.
-Setup with_settings(Setup setup, const Example& example, const Run* run) {
-    const Setup& defaults = example.defaults;
-    setup = with_defaults(std::move(setup));
-    if (!run || run->setup.source != setup.source) return setup;
-    for (const Argument& argument : run->capture().kernel.arguments) {
-        if (&argument == data_argument(run->capture())) setup.arguments.emplace(argument.name, argument.value);
-        if (const auto value = defaults.arguments.find(argument.name); value != defaults.arguments.end())
-            setup.arguments.insert(*value);
-    }
-    return setup;
-}
-
-}  // namespace
 
 Document* Editor::document() { return documents_.contains(source_) ? &documents_.at(source_) : nullptr; }
 const Document* Editor::document() const { return documents_.contains(source_) ? &documents_.at(source_) : nullptr; }
@@ -110,8 +93,9 @@ void Editor::save_as(const std::filesystem::path& path) {
 
     Setup setup = workspace_.setup();
     const std::filesystem::path folder = document()->path().parent_path();
-    if (const Example* example = setup.source.example()) {
-        setup = with_settings(std::move(setup), *example, workspace_.current());
+    if (setup.source.example()) {
+        const Run* run = workspace_.current();
+        setup = with_settings(setup, run && run->setup.source == setup.source ? &run->capture() : nullptr);
     } else if (folder != path.parent_path() && document()->text.find("#include \"") != std::string::npos) {
         setup.include_directories.push_back(folder);
     }

@@ -5,6 +5,8 @@
 #include <functional>
 #include <thread>
 
+#include "core/file_stamp.hpp"
+
 namespace gridlens {
 
 /// Notices when a file is written, replaced or removed. It looks at the name a few times a second, which also works on
@@ -15,9 +17,11 @@ public:
     FileWatch(const std::filesystem::path& path, std::function<void()> wake);
 
     /// Whether the file has changed since the last call.
-    [[nodiscard]] bool changed() { return changed_.exchange(false); }
+    [[nodiscard]] bool changed();
 
 private:
+    std::filesystem::path path_;
+    FileStamp seen_;
     std::atomic<bool> changed_ = false;
     std::jthread thread_;
 };

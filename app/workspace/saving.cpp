@@ -3,17 +3,7 @@
 namespace gridlens {
 
 void save_in_background(Workspace& workspace, const std::filesystem::path& path, SaveAs form) {
-    if (!workspace.current()) return;
-    Background& background = workspace.background;
-    background.submit(
-        Background::Lane::saves, [&background, path, form, run = *workspace.current()](Progress& progress) {
-            progress.begin("Saving");
-            background.reporting([&] {
-                const Analysis unchecked{.remarks = {"This capture was saved before its checks had finished."}};
-                save_as(form, path, run.capture(), run.analysis ? *run.analysis : unchecked);
-                background.tell({"Saved " + path.string()});
-            });
-        });
+    if (workspace.current()) workspace.background.submit(errand::Save{path, form, *workspace.current()});
 }
 
 }  // namespace gridlens

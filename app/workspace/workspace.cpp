@@ -11,12 +11,10 @@ namespace {
 
 using Lane = Background::Lane;
 
-/// Up to here a schedule takes too little time to be worth a frame without it.
-constexpr std::uint32_t blocks_scheduled_at_once = 8192;
+bool is_whole(const Run& run) { return run.schedule && run.analysis; }
 
 }  // namespace
 
-// The background's tasks only ever post to `this`, since they outlive the members that follow `background`.
 Workspace::Workspace(std::function<void()> wake)
     : background(std::move(wake), [this](Notice told) { notice = std::move(told); }) {}
 
@@ -52,7 +50,7 @@ void Workspace::open_launch(const std::shared_ptr<const RecordedLaunch>& launch)
 void Workspace::run_again() {
     if (!current_ || !current_->repeatable()) return;
     setup_ = current_->setup;
-    if (current_->capture().engine == EngineKind::emulator) ++setup_.seed;
+    if (current_->capture().engine == EngineKind::emulator || current_->outcome.carried) ++setup_.seed;
     start(current_->outcome.capture);
 }
 
@@ -65,7 +63,7 @@ void Workspace::adopt(Run run) {
 std::uint64_t Workspace::ask() {
     notice.reset();
     // The checks take every core. Those of a pinned run go on, since nothing would start them again.
-    if (!pinned_ || pinned_->analysis) background.cancel(Lane::checks);
+    if (!pinned_ || is_whole(*pinned_)) background.cancel(Lane::checks);
     return ++request_;
 }
 
@@ -78,39 +76,20 @@ bool Workspace::answer(std::uint64_t request, std::optional<Error> problem) {
 }
 
 void Workspace::start(CapturePtr compare_with, std::shared_ptr<const RecordedLaunch> as_recorded) {
-    // The task holds the run that it replaces, so that freeing a large one does not delay the next frame.
-    background.launch([this, setup = setup_, request = ask(), compare_with = std::move(compare_with),
-                       as_recorded = std::move(as_recorded), replaced = current_](Runner& runner, Progress& progress) {
-        const std::optional<Error> error = attempt([&] {
-            // A launch of a recording that is open no longer needs the file.
-            const bool in_memory = as_recorded && !as_recorded->job;
-            background.post([this,
-                             source = in_memory ? source_info(*as_recorded->capture) : runner.inspect(setup, progress),
-                             reopened = setup.source.is<CaptureFile>() && !in_memory, request] {
-                source_ = source;
-                if (reopened && request == request_) program.record = source.program;
-            });
-            Run run{setup, as_recorded ? outcome_of(*as_recorded) : runner.run(setup, progress)};
-            run.analysis = run.outcome.saved_analysis;
-            if (compare_with) run.blocks_moved = blocks_moved(*compare_with, run.capture());
-            deliver(std::move(run), request);
+    const std::uint64_t request = ask();
+    const bool reopened = setup_.source.is<CaptureFile>() && !(as_recorded && !as_recorded->job);
+    background.submit(
+        errand::Launch{setup_, std::move(as_recorded), std::move(compare_with),
+                       std::make_shared<const std::optional<Run>>(current_)},
+        [this, reopened, request](SourceInfo source) {
+            source_ = std::move(source);
+            if (reopened && request == request_) program.record = source_.program;
+        },
+        [this, request](Run run) { show(std::move(run), request); },
+        [this](Runner::GpuStatus gpu) { gpu_ = std::move(gpu); },
+        [this, request](const Ended& end) {
+            if (end.error && !end.cancelled) answer(request, end.error);
         });
-        if (progress.cancelled()) return;
-        if (error) background.post([this, error, request] { answer(request, error); });
-        background.reporting([&] { background.post([this, gpu = runner.gpu_status()] { gpu_ = gpu; }); });
-    });
-}
-
-void Workspace::deliver(Run run, std::uint64_t request) {
-    const CapturePtr capture = run.outcome.capture;
-    const bool small = capture->launch.blocks() <= blocks_scheduled_at_once;
-    if (small) run.schedule = std::make_shared<Schedule>(*capture, Progress());
-    background.post([this, run = std::move(run), request]() mutable { show(std::move(run), request); });
-    if (small) return;
-    // Not cancelled: this run stays on show if the next one fails.
-    background.post([this, capture, schedule = std::make_shared<Schedule>(*capture, Progress())] {
-        amend(capture, [&](Run& of) { of.schedule = schedule; });
-    });
 }
 
 void Workspace::show(Run run, std::uint64_t request) {
@@ -126,30 +105,16 @@ void Workspace::start_checks() {
     std::vector<Run> runs;
     for (const std::optional<Run>* run : {&current_, &pinned_}) {
         const bool listed = *run && !runs.empty() && runs[0].outcome.capture == (*run)->outcome.capture;
-        if (*run && !(*run)->analysis && !listed) runs.push_back(**run);
+        if (*run && !is_whole(**run) && !listed) runs.push_back(**run);
     }
     if (runs.empty()) return;
-    background.submit(Lane::checks, [this, runs = std::move(runs)](Progress& progress) {
-        for (const Run& run : runs) {
-            std::shared_ptr<const Analysis> analysis;
-            Setup setup = run.setup;
-            const auto check = [&] { analysis = analyze(setup, run.outcome, progress); };
-            background.reporting(check);
-            // A reference that cannot be used must not hide the other findings.
-            if (!analysis && !progress.cancelled() && !std::exchange(setup.expected, {}).empty())
-                background.reporting(check);
-            if (!analysis) continue;
-            background.post([this, capture = run.outcome.capture, analysis] {
-                amend(capture, [&](Run& of) { of.analysis = analysis; });
-            });
+    background.submit(errand::Check{std::move(runs)}, [this](const Learnt& learnt) {
+        for (std::optional<Run>* run : {&current_, &pinned_}) {
+            if (!*run || (*run)->outcome.capture != learnt.capture) continue;
+            if (learnt.schedule) (*run)->schedule = learnt.schedule;
+            if (learnt.analysis) (*run)->analysis = learnt.analysis;
         }
     });
-}
-
-void Workspace::amend(const CapturePtr& capture, const std::function<void(Run&)>& apply) {
-    for (std::optional<Run>* run : {&current_, &pinned_}) {
-        if (*run && (*run)->outcome.capture == capture) apply(**run);
-    }
 }
 
 void Workspace::toggle_pin() {

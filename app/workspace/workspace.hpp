@@ -84,12 +84,8 @@ private:
     void take(Setup setup);
     /// Runs the set-up, or only opens `as_recorded` if there is one.
     void start(CapturePtr compare_with = {}, std::shared_ptr<const RecordedLaunch> as_recorded = {});
-    /// From the lane of launches.
-    void deliver(Run run, std::uint64_t request);
     void show(Run run, std::uint64_t request);
     void start_checks();
-    /// Changes the current or pinned run of this capture, if it is still there.
-    void amend(const CapturePtr& capture, const std::function<void(Run&)>& apply);
 
     Setup setup_;
     std::uint64_t request_ = 0, answered_ = 0;  ///< Counts of the launches asked for, and the last that ended.

@@ -193,7 +193,7 @@ void Actions::follow_lesson() {
 
 void Actions::export_figure() {
     ImGui::ClosePopupsOverWindow(nullptr, false);
-    ui::run_command(driver_.context(), "Export a figure…");
+    ui::run_command(driver_.context(), "Export a figure or a page…");
     for (int frame = 0; frame < 2; ++frame) driver_.frames();
     const char* button = pick(List<const char*>{"Save a picture…", "Save an animation…"});
     if (test::Driver::shows(button)) driver_.click(button);

@@ -64,17 +64,18 @@ ItemTexture::ItemTexture(std::size_t bytes, std::size_t item_bytes) : item_bytes
 }
 
 void ItemTexture::fill(const Storage& from, std::size_t offset, std::size_t bytes) {
+    // A band at a time, since a large array is not in our own memory.
+    constexpr std::size_t band_bytes = std::size_t{4} << 20;
     const ItemFormat format = format_of(item_bytes_);
-    const std::byte* const items = from.host().data() + offset;
-    const std::size_t rows = bytes / item_bytes_ / row_items(), rest = bytes / item_bytes_ % row_items();
-    const auto copy = [&](std::size_t row, std::size_t width, std::size_t height) {
-        if (width == 0 || height == 0) return;
-        glTexSubImage2D(target, 0, 0, static_cast<GLint>(row), static_cast<GLsizei>(width), static_cast<GLsizei>(height),
-                        format.layout, format.type, items + row * row_items() * item_bytes_);
-    };
+    const std::size_t row_bytes = row_items() * item_bytes_;
+    Bytes band(std::min(band_bytes, round_up(bytes, row_bytes)));
     glBindTexture(target, name());
-    copy(0, row_items(), rows);
-    copy(rows, rest, 1);
+    for (std::size_t done = 0; done < bytes; done += band_bytes) {
+        const std::size_t size = std::min(band_bytes, bytes - done);
+        from.read(offset + done, band.span().first(size));
+        glTexSubImage2D(target, 0, 0, static_cast<GLint>(done / row_bytes), static_cast<GLsizei>(row_items()),
+                        static_cast<GLsizei>(ceil_div(size, row_bytes)), format.layout, format.type, band.data());
+    }
 }
 
 }  // namespace gridlens::render

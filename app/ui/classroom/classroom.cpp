@@ -55,14 +55,7 @@ void Classroom::set_views(Context& context) {
     const Shown& shown = *player_->shown();
     ViewState& view = context.view;
     context.show_only(stage.views);
-    view.fit_all();
-    view.colouring = stage.colouring;
-    view.buffer = stage.setup.shown;
-    view.before = stage.moment.before;
-    view.slice = stage.moment.slice;
-    view.corner = stage.moment.zoom;
-    view.cubes = stage.cubes;
-    view.pattern = stage.pattern;
+    view.take(stage);
     view.line = shown.line;
     view.reveal = static_cast<bool>(shown.selection);
     view.excerpt = {shown.run.capture().kernel.source, player_->code().value_or(LineRange{}), shown.line};

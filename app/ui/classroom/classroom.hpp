@@ -29,6 +29,8 @@ public:
     /// While a question is open, what would give the answer away is hidden.
     [[nodiscard]] bool asking() const { return player_ && player_->asking() && !player_->strayed(); }
 
+    [[nodiscard]] EngineChoice engine() const { return engine_; }
+
     /// Read on first use, and again whenever a lesson is opened.
     [[nodiscard]] const std::vector<LessonEntry>& library();
 

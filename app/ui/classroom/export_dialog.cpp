@@ -5,11 +5,13 @@
 #include "data/image.hpp"
 #include "ui/widgets/form.hpp"
 #include "ui/widgets/widgets.hpp"
+#include "ui/shell/links.hpp"
+#include "workspace/saving.hpp"
 
 namespace gridlens::ui {
 
 void ExportDialog::draw(Context& context) {
-    if (begin_dialog("export", "Export a figure", {520, 282})) {
+    if (begin_dialog("export", "Export", {520, 0})) {
         draw_choices(context);
         ImGui::EndPopup();
     }
@@ -45,11 +47,33 @@ void ExportDialog::draw_choices(Context& context) {
         "plays the whole launch.",
         theme().muted);
 
-    ImGui::SetCursorPosY(ImGui::GetCursorPosY() + ImGui::GetContentRegionAvail().y - ImGui::GetFrameHeight());
     const float half = (ImGui::GetContentRegionAvail().x - ImGui::GetStyle().ItemSpacing.x) / 2;
     if (button("Save a picture…", half, true)) ask_for_file(context, false);
     ImGui::SameLine();
     if (button("Save an animation…", half)) ask_for_file(context, true);
+
+    ImGui::Spacing();
+    heading("A page for students");
+    wrapped(handout_ ? "One file that opens in any browser, with this launch to look into. Without its code, it cannot be changed."
+                     : "One file that opens in any browser, with this kernel and its data. Students can change the launch and step through it.",
+            theme().muted);
+    {
+        const Disabled busy(is_saving(context.workspace));
+        if (button("Save a page…", half)) ask_for_page(context);
+    }
+    ImGui::SameLine();
+    checkbox("Leave the code out", handout_);
+}
+
+void ExportDialog::ask_for_page(Context& context) const {
+    ImGui::CloseCurrentPopup();
+    Workspace& workspace = context.workspace;
+    PagePlan plan{.run = *workspace.current(), .program = workspace.program.record, .view = view_link(context), .handout = handout_};
+    if (!options_.title.empty()) plan.view.emplace_back("title", options_.title);
+    context.files.ask({"Save the page",
+                       {".html"},
+                       context.proposed_name(".html"),
+                       [&workspace, plan](const std::filesystem::path& file) { workspace.background.submit(errand::Page{file, plan}); }});
 }
 
 void ExportDialog::ask_for_file(Context& context, bool animated) {

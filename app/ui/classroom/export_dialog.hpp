@@ -8,7 +8,7 @@
 
 namespace gridlens::ui {
 
-/// Asks what a picture or an animation of the views on show should be like, and then makes it.
+/// Asks what a picture, an animation or a page of the views on show should be like, and then makes it.
 class ExportDialog {
 public:
     /// Call in each of the window's frames. ImGui::OpenPopup("export") opens it.
@@ -22,6 +22,7 @@ private:
     void draw_choices(Context& context);
     void draw_progress();
     void ask_for_file(Context& context, bool animated);
+    void ask_for_page(Context& context) const;
 
     struct Job {
         std::filesystem::path file;
@@ -32,6 +33,7 @@ private:
 
     FigureOptions options_{.size = {1920, 1080}};
     std::size_t which_ = 0;
+    bool handout_ = false;
     std::optional<Job> job_;
 };
 

@@ -8,6 +8,7 @@
 #include "core/text.hpp"
 #include "ui/shell/commands.hpp"
 #include "ui/widgets/widgets.hpp"
+#include "core/platform.hpp"
 
 namespace gridlens::ui {
 namespace {
@@ -49,7 +50,7 @@ void draw_activity(Context& context, const Activity& activity) {
 /// Empty unless the GPU would have run what is shown, had there been one.
 std::string_view why_no_gpu(const Workspace& workspace) {
     const Run* run = workspace.current();
-    if (!run || !run->repeatable() || workspace.problem() || !workspace.gpu()) return {};
+    if (in_browser || !run || !run->repeatable() || workspace.problem() || !workspace.gpu()) return {};
     const Setup& setup = run->setup;
     if (!setup.takes_either_engine()) return {};
     return workspace.gpu()->why_not;
@@ -74,6 +75,8 @@ void draw_status_bar(Context& context, Rect rect) {
         std::vector<std::string_view> details;
         if (!run->repeatable()) {
             details.emplace_back("saved capture");
+        } else if (run->outcome.carried) {
+            details.emplace_back("saved in this page, until you change it");
         } else if (!measured) {
             details.emplace_back("run on the CPU");
         } else if (const Transfer transfer = context.records[0].transfer(); transfer != Transfer::none) {

@@ -8,6 +8,7 @@
 #include "ui/shell/panel.hpp"
 #include "ui/widgets/widgets.hpp"
 #include "workspace/program_run.hpp"
+#include "core/platform.hpp"
 
 namespace gridlens::ui {
 namespace {
@@ -26,6 +27,16 @@ void ask_to_copy_lesson(Context& context) {
                            } catch (const Error& error) {
                                context.workspace.notice = {error.what(), true};
                            }
+                       }});
+}
+
+void ask_for_lesson_page(Context& context) {
+    const Lesson& lesson = context.classroom.player()->lesson();
+    context.files.ask({"Save the lesson as a page",
+                       {".html"},
+                       lesson.file.stem().string() + ".html",
+                       [&context, plan = page_of(lesson, context.classroom.engine())](const std::filesystem::path& path) {
+                           context.workspace.background.submit(errand::Page{path, plan});
                        }});
 }
 
@@ -97,6 +108,7 @@ void add_launch_commands(std::vector<Command>& table) {
              },
              has_run},
         });
+    if (in_browser) table.push_back({"Launch", "Copy link", ImGuiKey_None, [](Context& c) { c.copy_link(); }, has_run});
 }
 
 void add_view_commands(std::vector<Command>& table) {
@@ -196,6 +208,8 @@ void add_lesson_commands(std::vector<Command>& table) {
             {"Lessons", "Return to the step", ImGuiKey_Home, [](Context& c) { c.classroom.player()->restore(); },
              in_lesson},
             {"Lessons", "Save a copy to edit…", ImGuiKey_None, ask_to_copy_lesson, in_lesson},
+            {"Lessons", "Save as a page…", ImGuiKey_None, ask_for_lesson_page,
+             [](const Context& c) { return c.classroom.player() && !c.workspace.activity(); }},
             {"Lessons", "Leave the lesson", ImGuiKey_None, [](Context& c) { c.classroom.close(c); }, in_lesson},
             {"Lessons",
              "Present",

@@ -28,6 +28,17 @@ void ViewState::fit_all() {
     timeline = {};
 }
 
+void ViewState::take(const Stage& stage) {
+    fit_all();
+    colouring = stage.colouring;
+    buffer = stage.setup.shown;
+    before = stage.moment.before;
+    slice = stage.moment.slice;
+    corner = stage.moment.zoom;
+    cubes = stage.cubes;
+    pattern = stage.pattern;
+}
+
 void Context::open(const std::string& name) {
     if (!find_example(name) && !find_recording(name)) settings.remember(name);
     is_lesson_file(name) ? classroom.open(*this, name) : workspace.open(name);

@@ -54,6 +54,8 @@ struct ViewState {
     bool quit = false;
 
     void fit_all();
+    /// All that the stage says of how things are drawn, but for its tabs.
+    void take(const Stage& stage);
 };
 
 /// One run's share of a view: all of it, or half beside the other while a run is pinned.
@@ -75,6 +77,7 @@ struct Context {
     Tracer tracer{workspace.background};
     Sweeper sweeper{workspace.background};
     Classroom classroom;
+    std::function<void()> copy_link;  ///< Only a page has an address.
 
     /// The one way in for a dropped file, the Open dialog, the recent files, the examples and the recordings.
     void open(const std::string& name);

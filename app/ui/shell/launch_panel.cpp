@@ -13,6 +13,7 @@
 #include "ui/shell/panel.hpp"
 #include "ui/widgets/form.hpp"
 #include "ui/widgets/widgets.hpp"
+#include "core/platform.hpp"
 
 namespace gridlens::ui {
 namespace {
@@ -97,7 +98,7 @@ private:
                 if (choice(example.title, &example == shown)) context.open(example.name);
                 hint(example.summary);
             }
-            heading("Recorded on a real GPU");
+            if (!recordings().empty()) heading("Recorded on a real GPU");
             for (const Recording& recording : recordings()) {
                 if (choice(recording.name, recording.path == setup.source.text())) context.open(recording.name);
                 hint(recording.summary);
@@ -188,7 +189,7 @@ private:
                 if (choice(gpu->device->name, on_gpu, counted(gpu->device->sms, "SM")))
                     take(EngineChoice::automatic, "");
             } else {
-                text("No NVIDIA GPU; kernels run on the CPU", theme().muted, small_font);
+                text(in_browser ? "In a browser, kernels run on the CPU" : "No NVIDIA GPU; kernels run on the CPU", theme().muted, small_font);
                 if (gpu) hint(gpu->why_not);
             }
             heading("Modelled");
@@ -226,7 +227,7 @@ private:
         code_box(launch_code(capture));
         command_button(context, "Copy code", half);
         ImGui::SameLine();
-        command_button(context, "Copy command", half);
+        command_button(context, in_browser ? "Copy link" : "Copy command", half);
         command_button(context, "Run again", half);
         ImGui::SameLine();
         command_button(context, "Pin to compare", half);

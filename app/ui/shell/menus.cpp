@@ -3,6 +3,7 @@
 #include "ui/shell/bars.hpp"
 #include "ui/shell/commands.hpp"
 #include "ui/widgets/widgets.hpp"
+#include "core/platform.hpp"
 
 namespace gridlens::ui {
 namespace {
@@ -77,6 +78,7 @@ void draw_keys() {
         key_row("Drag", "Pan; in 3D, orbit");
         key_row("Right drag", "Pan");
         key_row("Ctrl+wheel", "Zoom the Timeline's rows");
+        if (in_browser) key_row("Two fingers", "Pan, and pinch to zoom");
         ImGui::EndTable();
     }
     ImGui::PopStyleVar();

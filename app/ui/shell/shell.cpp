@@ -10,6 +10,7 @@
 #include "ui/shell/commands.hpp"
 #include "ui/shell/desk.hpp"
 #include "ui/widgets/widgets.hpp"
+#include "ui/widgets/gesture.hpp"
 
 namespace gridlens::ui {
 namespace {
@@ -28,12 +29,13 @@ Shell::Shell(const Setup& setup, const WindowOptions& options, Settings& setting
     Setup first = resume ? *settings.last : setup;
     first.source = first.source.absolute();
     if (!first.source.is<ExampleName>()) settings.remember(first.source.file());
-    workspace_.change(first);
+    if (options.link.empty()) workspace_.change(first);
     context_.view.colouring =
         options.colouring.value_or(colouring_named(settings.colouring).value_or(Colouring::block));
     context_.view.presenting = options.presenting;
     context_.view.offer_lesson = !options.source_named && !settings.last;
     if (!options.lesson.empty()) context_.classroom.open(context_, options.lesson);
+    if (!options.link.empty()) follow(options.link);
 
     ImGuiIO& io = ImGui::GetIO();
     io.ConfigDragClickToInputText = true;
@@ -41,7 +43,29 @@ Shell::Shell(const Setup& setup, const WindowOptions& options, Settings& setting
     io.ConfigErrorRecoveryEnableTooltip = io.ConfigErrorRecoveryEnableDebugLog = false;
 }
 
-std::string Shell::title() const { return workspace_.setup().source.name() + " – gridlens"; }
+void Shell::follow(const Link& link) {
+    try {
+        Visit visit(link);
+        visit.begin(context_);
+        named_.reset();
+        if (!visit.title().empty()) named_ = {workspace_.setup().source, visit.title()};
+        visit_ = std::move(visit);
+    } catch (const Error& error) {
+        if (!workspace_.current() && workspace_.answered()) workspace_.change({});
+        workspace_.notice = {error.what(), true};
+    }
+}
+
+std::optional<Link> Shell::link() const {
+    if (visit_ || !workspace_.current() || !workspace_.answered()) return std::nullopt;
+    return link_to(context_);
+}
+
+std::string Shell::title() const {
+    const Source& source = workspace_.setup().source;
+    const Player* player = context_.classroom.player();
+    return (player ? player->lesson().title : named_ && named_->first == source ? named_->second : source.name()) + " – gridlens";
+}
 
 void Shell::set_look(float scale) {
     const bool presenting = context_.view.presenting;
@@ -58,6 +82,7 @@ void Shell::draw_screen() {
     landmarks().clear();
     panels_.update(context);
     context.classroom.update(context);
+    if (visit_ && visit_->arrive(context)) visit_.reset();
 
     const bool presenting = context.view.presenting;
     Rect rect = begin_screen(presenting ? 0 : ImGuiWindowFlags_MenuBar);
@@ -74,6 +99,7 @@ void Shell::draw_screen() {
     confirm_quitting(context);
     export_.draw(context);
     context.files.draw();
+    scroll_by_gesture();
     ImGui::End();
 }
 

@@ -8,6 +8,7 @@
 #include "render/theme.hpp"
 #include "ui/classroom/export_dialog.hpp"
 #include "ui/shell/panels.hpp"
+#include "ui/shell/links.hpp"
 
 namespace gridlens::ui {
 
@@ -18,6 +19,7 @@ struct WindowOptions {
     bool source_named = false;  ///< Without a source on the command line, the last set-up is opened again.
     std::string lesson;         ///< A file to start with.
     bool presenting = false;
+    Link link;                  ///< To start with, in place of the set-up.
 };
 
 /// All that is in the window, whatever gives it its OpenGL context and its input.
@@ -26,6 +28,11 @@ public:
     /// Needs a current OpenGL context, and starts the first launch. `wake` is called from other threads when there is
     /// something new to draw.
     Shell(const Setup& setup, const WindowOptions& options, Settings& settings, std::function<void()> wake);
+
+    /// Goes to what the link asks for. One that cannot be read gives a notice, and changes nothing.
+    void follow(const Link& link);
+    /// To what is on show; empty until that is what was asked for.
+    [[nodiscard]] std::optional<Link> link() const;
 
     /// Takes in what has finished. Call it before the platform begins ImGui's frame.
     void update();
@@ -55,6 +62,8 @@ private:
     Context context_;
     Panels panels_;
     ExportDialog export_;
+    std::optional<Visit> visit_;
+    std::optional<std::pair<Source, std::string>> named_;  ///< A link's title, and what it is for.
     int frames_due_ = settling_frames;
 };
 

@@ -50,7 +50,7 @@ public:
             if (button("Sweep block shapes", 0, context.sweeper.points().empty()) && workspace.answered())
                 context.sweeper.start(run);
             ImGui::SameLine();
-            caption(run.capture().engine == EngineKind::gpu
+            caption(run.capture().engine == EngineKind::gpu && !run.outcome.carried
                         ? "Click a shape to take it. Times are measured, without probes."
                         : "Click a shape to take it. Times need a real GPU.");
         }

@@ -15,6 +15,7 @@ namespace gridlens::ui {
 namespace fs = std::filesystem;
 
 void FileDialog::ask(Request request) {
+    if (instead) return instead(std::move(request));
     request_ = std::move(request);
     opening_ = true;
     name_ = request_.save_as;

@@ -18,6 +18,9 @@ public:
         std::function<void(const std::filesystem::path&)> done;
     };
 
+    /// Takes the requests in place of this dialog, where files are not ours to list.
+    std::function<void(Request)> instead;
+
     void ask(Request request);
     /// Call once a frame.
     void draw();

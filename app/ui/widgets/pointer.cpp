@@ -4,6 +4,7 @@
 #include <cmath>
 
 #include "ui/widgets/widgets.hpp"
+#include "ui/widgets/gesture.hpp"
 
 namespace gridlens::ui {
 
@@ -24,7 +25,9 @@ Pointer pointer_on(const std::string& name, const Pane& pane) {
     }
     if (!ImGui::IsItemHovered()) return pointer;
     pointer.over = io.MousePos;
-    pointer.zoom = std::pow(1.25F, io.MouseWheel);
+    const Gesture fingers = std::exchange(gesture(), {});
+    pointer.drag = fingers.pan;
+    pointer.zoom = std::pow(1.25F, io.MouseWheel) * fingers.zoom;
     const bool still =
         released && ImGui::IsMouseReleased(ImGuiMouseButton_Left) && io.MouseDragMaxDistanceSqr[0] < px(3) * px(3);
     pointer.double_clicked = still && io.MouseClickedLastCount[0] == 2;

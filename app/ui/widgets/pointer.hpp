@@ -10,9 +10,9 @@ namespace gridlens::ui {
 
 /// What the pointer does to a canvas in this frame. Any button drags; a left press that does not move is a click.
 struct Pointer {
-    std::optional<ImVec2> over;  ///< Empty while dragging.
+    std::optional<ImVec2> over;  ///< Empty while a button drags.
     ImVec2 drag;
-    float zoom = 1;  ///< The wheel's factor.
+    float zoom = 1;  ///< The factor of the wheel, or of a pinch.
     bool clicked = false, double_clicked = false;
 };
 

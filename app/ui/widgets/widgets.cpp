@@ -31,15 +31,15 @@ std::string shortened(std::string_view text, Font font, float width) {
     text = text.substr(0, text.find('\n'));
     if (text.empty() || text_size(text, font).x <= width) return std::string(text);
     const char* end = nullptr;
-    face_of(font)->CalcTextSizeA(px(font.size), std::max(width - px(font.size * 0.7F), 1.F), 0, text.begin(),
-                                 text.end(), &end);
-    return std::string(text.begin(), end) + "…";
+    face_of(font)->CalcTextSizeA(px(font.size), std::max(width - px(font.size * 0.7F), 1.F), 0, text.data(),
+                                 text.data() + text.size(), &end);
+    return std::string(text.data(), end) + "…";
 }
 
 void text(std::string_view words, Colour colour, Font font) {
     const UseFont use(font);
     ImGui::PushStyleColor(ImGuiCol_Text, colour);
-    ImGui::TextUnformatted(words.begin(), words.end());
+    ImGui::TextUnformatted(words.data(), words.data() + words.size());
     ImGui::PopStyleColor();
 }
 
@@ -70,7 +70,7 @@ void callout(std::string_view words, Colour colour) {
     ImGui::PushStyleColor(ImGuiCol_ChildBg, mix(theme().panel, colour, 0.14F));
     ImGui::PushStyleVar(ImGuiStyleVar_ChildRounding, px(5));
     ImGui::PushStyleVar(ImGuiStyleVar_WindowPadding, {px(9), px(6)});
-    ImGui::BeginChild(ImGui::GetID(words.begin(), words.end()), {},
+    ImGui::BeginChild(ImGui::GetID(words.data(), words.data() + words.size()), {},
                       ImGuiChildFlags_AutoResizeY | ImGuiChildFlags_AlwaysUseWindowPadding);
     ImGui::PopStyleVar(2);
     ImGui::PopStyleColor();
@@ -81,10 +81,10 @@ void callout(std::string_view words, Colour colour) {
 void placeholder(Rect rect, std::string_view words) {
     const float width = std::min(rect.width() - px(40), px(520));
     const ImVec2 size =
-        face_of(body_font)->CalcTextSizeA(px(body_font.size), FLT_MAX, width, words.begin(), words.end());
+        face_of(body_font)->CalcTextSizeA(px(body_font.size), FLT_MAX, width, words.data(), words.data() + words.size());
     const ImVec2 corner = rect.centre() - size / 2;
     Pen(rect).list().AddText(face_of(body_font), px(body_font.size), {std::round(corner.x), std::round(corner.y)},
-                             theme().muted, words.begin(), words.end(), width);
+                             theme().muted, words.data(), words.data() + words.size(), width);
 }
 
 void tooltip(std::string_view words, std::string_view title) {

@@ -5,26 +5,20 @@
 #include <utility>
 
 namespace gridlens {
-namespace {
-
-auto stamp_of(const std::filesystem::path& path) {
-    std::error_code absent;
-    return std::pair(last_write_time(path, absent), file_size(path, absent));
-}
-
-}  // namespace
 
 FileWatch::FileWatch(const std::filesystem::path& path, std::function<void()> wake)
-    : thread_([this, path, wake = std::move(wake), seen = stamp_of(path)](const std::stop_token& stop) mutable {
+    : path_(path), seen_(stamp_of(path)), thread_([this, wake = std::move(wake)](const std::stop_token& stop) {
           std::mutex mutex;
           std::condition_variable_any sleep;
           std::unique_lock lock(mutex);
           while (!sleep.wait_for(lock, stop, std::chrono::milliseconds(250), [&] { return stop.stop_requested(); })) {
-              const auto now = stamp_of(path);
-              if (std::exchange(seen, now) == now) continue;
+              const auto now = stamp_of(path_);
+              if (std::exchange(seen_, now) == now) continue;
               changed_ = true;
               wake();
           }
       }) {}
+
+bool FileWatch::changed() { return changed_.exchange(false); }
 
 }  // namespace gridlens

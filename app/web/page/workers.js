@@ -1,0 +1,151 @@
+// Errands run in Web Workers, each with its own instance of the program and a copy of the window's files.
+
+/** An errand that has been cancelled may end by itself until it is this old, which is cheaper than a new worker. */
+const graceMs = 400;
+/** WebAssembly never gives memory back, so a worker that has grown past this is replaced. */
+const mostIdleBytes = 768 * 2 ** 20;
+
+/**
+ * @param {WebAssembly.Module} module
+ * @param {object} host What the program may call.
+ * @returns {Promise<Program>}
+ */
+function instantiate(module, host) {
+    return new Promise((resolve, reject) => {
+        createProgram({
+            host,
+            stdin: () => null,
+            instantiateWasm: (imports, done) => void WebAssembly.instantiate(module, imports).then(done, reject),
+        }).then(program => {
+            program.FS.mkdirTree(ownFolder);
+            program.FS.chdir(ownFolder);
+            resolve(program);
+        }, reject);
+    });
+}
+
+/** Starts workers, and keeps one ready. */
+class WorkerSupply {
+    /** @param {Promise<WebAssembly.Module>} module */
+    constructor(module) {
+        this.module = module;
+        this.url = URL.createObjectURL(new Blob([element('script').textContent ?? ''], {type: 'text/javascript'}));
+        /** @type {Worker|undefined} */
+        this.ready = undefined;
+    }
+
+    prepare() {
+        if (this.ready) return;
+        const worker = this.ready = new Worker(this.url);
+        this.module.then(module => worker.postMessage({module}));
+    }
+
+    take() {
+        this.prepare();
+        const worker = /** @type {Worker} */ (this.ready);
+        this.ready = undefined;
+        return worker;
+    }
+}
+
+/** The window's end of one worker. It is given an errand only once the last has ended. */
+class Remote {
+    /**
+     * @param {WorkerSupply} supply
+     * @param {Files} files
+     * @param {Listener} listener
+     */
+    constructor(supply, files, listener) {
+        this.supply = supply;
+        this.listener = listener;
+        this.log = new FileLog(files);
+        /** @type {Worker|undefined} */
+        this.worker = undefined;
+        this.startedMs = this.stopping = 0;
+    }
+
+    /**
+     * @param {Parcel} errand
+     * @param {boolean} makesPage
+     */
+    start(errand, makesPage) {
+        if (!this.worker) {
+            this.worker = this.supply.take();
+            this.worker.onmessage = event => this.hear(event.data);
+            this.worker.onerror = event => this.fail(event.message ?? 'the browser would not start a worker');
+        }
+        const files = this.log.changes('/');
+        if (makesPage) files.push(['/share/gridlens/viewer.html', new TextEncoder().encode(viewerText())]);
+        this.startedMs = performance.now();
+        try {
+            this.worker.postMessage({errand, files}, [...errand.moved, ...files.map(([, bytes]) => bytes.buffer)]);
+        } catch (error) {
+            queueMicrotask(() => this.fail(String(error)));
+        }
+    }
+
+    stop() {
+        this.stopping = setTimeout(() => {
+            this.dismiss();
+            this.listener.onStopped('');
+        }, this.startedMs + graceMs - performance.now());
+    }
+
+    /** @param {{stage?: number, fraction: number, news?: Parcel, ended?: {files: FileContents, large: boolean, ms: number}}} message */
+    hear({stage, fraction, news, ended}) {
+        if (stage !== undefined) this.listener.onProgress(stage, fraction);
+        if (ended) {
+            clearTimeout(this.stopping);
+            performance.measure('errand', {end: performance.now(), duration: ended.ms});
+            this.log.write(ended.files);
+            if (ended.large) this.dismiss();
+        }
+        if (news) this.listener.onNews(news);
+    }
+
+    /** @param {string} why */
+    fail(why) {
+        this.dismiss();
+        this.listener.onStopped(`the browser stopped this work, perhaps for lack of memory; try a smaller launch (${why})`);
+    }
+
+    dismiss() {
+        clearTimeout(this.stopping);
+        if (this.worker) this.worker.onmessage = this.worker.onerror = null;
+        this.worker?.terminate();
+        this.worker = undefined;
+        this.log.stamps.clear();
+    }
+}
+
+/** The worker's end. Its first message brings the program. */
+function serveErrands() {
+    /** @type {Promise<{program: Program, log: FileLog}>} */
+    let started;
+    /** @type {(news: Parcel, last: boolean) => void} */
+    let tell;
+    const host = {
+        progress: (/** @type {number} */ stage, /** @type {number} */ fraction) => postMessage({stage, fraction}),
+        tell: (/** @type {Parcel} */ news, /** @type {boolean} */ last) => tell(news, last),
+    };
+    onmessage = async ({data: {module, errand, files}}) => {
+        if (module) started = instantiate(module, host).then(program => ({program, log: new FileLog(program.FS)}));
+        if (!errand) return;
+        try {
+            const {program, log} = await started;
+            log.write(files);
+            const startedMs = performance.now();
+            tell = (news, last) => {
+                const ended = last && {
+                    files: log.changes(ownFolder),
+                    large: program.memoryBytes() > mostIdleBytes,
+                    ms: performance.now() - startedMs,
+                };
+                postMessage({news, ended}, {transfer: news.moved});
+            };
+            program.perform(errand);
+        } catch (error) {
+            reportError(error);
+        }
+    };
+}
