@@ -1,10 +1,10 @@
 #include "emulator/emulator.hpp"
 
-#include <future>
 
 #include "emulator/decode/decode.hpp"
 #include "emulator/machine/grid.hpp"
 #include "emulator/recorder.hpp"
+#include "core/beside.hpp"
 
 namespace gridlens::emulator {
 namespace {
@@ -42,8 +42,7 @@ void capture_buffers(GlobalMemory& memory, Capture& capture) {
         if (!buffer.written()) continue;
         result.after = Array<std::byte>(buffer.take_contents());
         constexpr u32 worth_a_thread = 1 << 20;
-        constexpr std::launch thread_if_any = std::launch::async | std::launch::deferred;
-        std::future<ValueRange> range = std::async(buffer.size < worth_a_thread ? std::launch::deferred : thread_if_any,
+        std::future<ValueRange> range = std::async(buffer.size < worth_a_thread ? std::launch::deferred : beside_if_possible,
                                                    [&] { return value_range({result.layout, result.after.all()}); });
         result.writers = Array<Writer>(buffer.writers()->finish());
         result.writes = count_writes(capture.launch, result.layout, result.writers.all());

@@ -4,7 +4,6 @@
 #include <fmt/ranges.h>
 
 #include <algorithm>
-#include <future>
 
 #include "core/files.hpp"
 #include "core/limits.hpp"
@@ -17,6 +16,7 @@
 #include "ptx/shipped.hpp"
 #include "ptx/versions.hpp"
 #include "run/carried.hpp"
+#include "core/beside.hpp"
 
 namespace gridlens {
 namespace {
@@ -52,7 +52,7 @@ void produce_ptx(CompiledSource& source, const Setup& setup, toolchain::CompileR
         request.source +=
             fmt::format("\n\n#line 1 \"--kernel\"\nvoid* gridlens_instance() {{ return (void*){}; }}\n", instance);
     }
-    auto optimised = std::async([&] { return toolchain::compile(request, progress.stop_token()); });
+    auto optimised = std::async(beside_if_possible, [&] { return toolchain::compile(request, progress.stop_token()); });
     toolchain::CompileRequest as_written = request;
     as_written.as_written = true;
     source.ptx_as_written = toolchain::compile(as_written, progress.stop_token());

@@ -1,14 +1,14 @@
 // This one script is the page's and every worker's.
 
 async function openPage() {
+    const supply = new WorkerSupply();
+    const parsed = new Promise(resolve => addEventListener('DOMContentLoaded', resolve));
     const packed = new Blob([decoded(element('program').textContent ?? '')]).stream();
     const headers = {'Content-Type': 'application/wasm'};
-    const module = WebAssembly.compileStreaming(new Response(packed.pipeThrough(new DecompressionStream('gzip')), {headers}));
-    const supply = new WorkerSupply(module);
-    supply.prepare();
-    const parsed = new Promise(resolve => addEventListener('DOMContentLoaded', resolve));
+    const module = await WebAssembly.compileStreaming(new Response(packed.pipeThrough(new DecompressionStream('gzip')), {headers}));
+    supply.provide(module);
 
-    const program = await instantiate(await module, {
+    const program = await instantiate(module, {
         remote: (/** @type {Listener} */ listener) => new Remote(supply, program.FS, listener),
         wake: () => page.redraw(),
         copyText,

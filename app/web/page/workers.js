@@ -24,26 +24,24 @@ function instantiate(module, host) {
     });
 }
 
-/** Starts workers, and keeps one ready. */
+/** Starts workers. The first starts at once, while the program is still being compiled. */
 class WorkerSupply {
-    /** @param {Promise<WebAssembly.Module>} module */
-    constructor(module) {
-        this.module = module;
+    constructor() {
         this.url = URL.createObjectURL(new Blob([element('script').textContent ?? ''], {type: 'text/javascript'}));
-        /** @type {Worker|undefined} */
-        this.ready = undefined;
+        this.ready = [new Worker(this.url)];
+        /** @type {WebAssembly.Module|undefined} */
+        this.module = undefined;
     }
 
-    prepare() {
-        if (this.ready) return;
-        const worker = this.ready = new Worker(this.url);
-        this.module.then(module => worker.postMessage({module}));
+    /** @param {WebAssembly.Module} module */
+    provide(module) {
+        this.module = module;
+        for (const worker of this.ready) worker.postMessage({module});
     }
 
     take() {
-        this.prepare();
-        const worker = /** @type {Worker} */ (this.ready);
-        this.ready = undefined;
+        const ready = this.ready.pop(), worker = ready ?? new Worker(this.url);
+        if (!ready) worker.postMessage({module: this.module});
         return worker;
     }
 }
