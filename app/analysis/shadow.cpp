@@ -7,7 +7,7 @@ namespace {
 
 /// Gives each new cell the contents of the old one that it lies in.
 template <typename Cell>
-Bytes split_cells(const Bytes& old, bool used, std::size_t cells, int shift) {
+Bytes split_cells(const Bytes& old, bool used, std::uint64_t cells, int shift) {
     Bytes split(cells * sizeof(Cell));
     for (std::size_t i = 0; used && i < cells; ++i) split.span<Cell>()[i] = old.span<Cell>()[i >> shift];
     return split;

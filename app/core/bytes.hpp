@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstddef>
+#include <cstdint>
 #include <cstring>
 #include <memory>
 #include <span>
@@ -11,7 +12,8 @@ namespace gridlens {
 class Bytes {
 public:
     Bytes() = default;
-    explicit Bytes(std::size_t size);
+    /// Throws std::bad_alloc, also for more than the platform can address.
+    explicit Bytes(std::uint64_t size);
     explicit Bytes(std::span<const std::byte> contents);
 
     [[nodiscard]] std::size_t size() const { return data_ ? data_.get_deleter().size : 0; }

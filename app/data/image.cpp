@@ -14,7 +14,7 @@ namespace {
 
 /// EXIF's orientation, 1 to 8; 1 is upright, and the answer where there is none.
 std::uint32_t orientation_in(std::string_view exif) {
-    const auto number = [&](std::size_t at, std::size_t size) {
+    const auto number = [&](std::uint64_t at, std::size_t size) {
         std::uint32_t value = 0;
         for (std::size_t i = 0; i < size && at + size <= exif.size(); ++i) {
             value = value << 8 | static_cast<std::uint8_t>(exif[at + (exif[0] == 'M' ? i : size - 1 - i)]);
@@ -22,9 +22,9 @@ std::uint32_t orientation_in(std::string_view exif) {
         return value;
     };
     constexpr std::uint32_t orientation_tag = 0x0112;
-    const std::size_t directory = number(4, 4);
+    const std::uint64_t directory = number(4, 4);
     for (std::size_t i = 0; i < number(directory, 2); ++i) {
-        const std::size_t entry = directory + 2 + 12 * i;
+        const std::uint64_t entry = directory + 2 + 12 * i;
         if (number(entry, 2) == orientation_tag) return number(entry + 8, 2);
     }
     return 1;

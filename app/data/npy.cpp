@@ -67,10 +67,11 @@ NpyHeader parse_npy_header(std::string_view start, const std::string& name) {
     if (!start.starts_with(magic) || start.size() < 12) throw Error(fmt::format("{} is not a .npy file", name));
     const auto* length = reinterpret_cast<const std::byte*>(&start[8]);
     NpyHeader header;
-    header.size =
-        start[6] == 1 ? 10 + load_as<std::uint16_t>(length) : std::size_t{12} + load_as<std::uint32_t>(length);
+    const std::uint64_t bytes =
+        start[6] == 1 ? 10 + load_as<std::uint16_t>(length) : std::uint64_t{12} + load_as<std::uint32_t>(length);
     const Error damaged(fmt::format("{} has a damaged .npy header", name));
-    if (header.size > start.size()) throw Error(damaged);
+    if (bytes > start.size()) throw Error(damaged);
+    header.size = bytes;
     const std::string_view text = start.substr(10, header.size - 10);
     header.type =
         trim(value_of(text, "descr", ":", ",")).starts_with('[') ? "records" : value_of(text, "descr", "'\"", "'\"");
@@ -126,7 +127,7 @@ NpyHeader read_npy_header(const std::filesystem::path& path) {
 Tensor read_npy(const std::filesystem::path& path) {
     const NpyHeader header = read_npy_header(path);
     Tensor tensor{scalar_of(header.type, path), header.shape};
-    const std::size_t size = size_of(tensor.scalar);
+    const std::uint64_t size = size_of(tensor.scalar);
     const std::uint64_t bytes = std::accumulate(header.shape.begin(), header.shape.end(), size, std::multiplies());
     if (bytes > limits::buffer_bytes)
         throw Error(fmt::format("{} is {}, past the limit of 2 GiB a buffer", path.string(), counted(bytes, "byte")));

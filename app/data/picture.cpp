@@ -4,10 +4,21 @@
 #include <cmath>
 #include <vector>
 
+#include "data/elementary.hpp"
 #include "data/scalar_types.hpp"
 
 namespace gridlens {
 namespace {
+
+// The picture is the same on every platform, so it uses no function that a library may round in its own way.
+float sine(float x) { return static_cast<float>(elementary::sin(x)); }
+float exponential(float x) { return static_cast<float>(elementary::exp(x)); }
+float length(double x, double y) { return static_cast<float>(std::sqrt(x * x + y * y)); }
+float length(float x, float y, float z) {
+    const float most = std::max({std::abs(x), std::abs(y), std::abs(z)});
+    const auto square = [&](float side) { return (side / most) * (side / most); };
+    return most == 0 ? 0 : most * std::sqrt(square(x) + square(y) + square(z));
+}
 
 Rgba mix(Rgba from, const Rgba& to, float amount) {
     amount = std::clamp(amount, 0.0F, 1.0F);
@@ -25,7 +36,7 @@ public:
             Column& column = columns_[i];
             column.x = (static_cast<float>(i) + 0.5F) * pixel_ - half_width;
             for (int range = 0; range < ranges; ++range) {
-                const float valley = 1 - 0.75F * std::exp(-9 * (column.x - sun_x_) * (column.x - sun_x_));
+                const float valley = 1 - 0.75F * exponential(-9 * (column.x - sun_x_) * (column.x - sun_x_));
                 const auto nearness = static_cast<float>(range);
                 column.ridge[range] = shore - valley * (0.30F - 0.095F * nearness) * hills(column.x + 3.7F * nearness);
             }
@@ -36,7 +47,7 @@ public:
     static float hills(float x) {
         float height = 1.4F, amplitude = 0.5F, frequency = 3.1F;
         for (int octave = 0; octave < 7; ++octave, amplitude *= 0.46F, frequency *= 2.13F) {
-            height -= amplitude * std::abs(std::sin(frequency * x + 1.9F * static_cast<float>(octave) + 1.2F));
+            height -= amplitude * std::abs(sine(frequency * x + 1.9F * static_cast<float>(octave) + 1.2F));
         }
         return height;
     }
@@ -45,7 +56,7 @@ public:
         const float y = (static_cast<float>(row) + 0.5F) * pixel_, depth = y - shore;
         // The lake mirrors what is above the shore, shaken by ripples that grow towards the viewer.
         const float ripple =
-            depth > 0 ? 0.07F * depth * std::sin(9 / (depth + 0.08F)) + 0.03F * depth * std::sin(170 * depth) : 0;
+            depth > 0 ? 0.07F * depth * sine(9 / (depth + 0.08F)) + 0.03F * depth * sine(170 * depth) : 0;
         const float seen_y = depth > 0 ? shore - 1.25F * depth : y;
         const auto shift = static_cast<std::ptrdiff_t>(ripple / pixel_);
         const Rgba sky = mix(mix({38, 62, 122, 255}, {214, 124, 138, 255}, seen_y / 0.42F), {255, 206, 128, 255},
@@ -88,8 +99,7 @@ Rgba ringed_ball(Index3 at, Dim3 size) {
         return (2 * static_cast<float>(i) + 1) / static_cast<float>(n) - 1;
     };
     const float x = centred(at.x, size.x), y = centred(at.y, size.y), z = centred(at.z, size.z);
-    const float ball = 1.25F - std::hypot(x, y, z) / 0.45F,
-                ring = 0.9F - std::hypot(std::hypot(x, y) - 0.78F, 0.5F * z) / 0.3F;
+    const float ball = 1.25F - length(x, y, z) / 0.45F, ring = 0.9F - length(length(x, y) - 0.78F, 0.5F * z) / 0.3F;
     return mix({20, 26, 60, 255}, {255, 236, 190, 255}, std::max(ball, ring));
 }
 

@@ -1,7 +1,10 @@
 #include "engine/device_printf.hpp"
 
+#include <fmt/format.h>
+
 #include <algorithm>
 #include <bit>
+#include <cmath>
 #include <cstdio>
 #include <cstring>
 
@@ -91,8 +94,24 @@ std::string convert(const Piece& piece, ArgumentReader& arguments, const StringR
         return text;
     };
     if (piece.conversion == 's') return print("", bits == 0 ? "(null)" : read_string(bits).c_str());
-    if (piece.conversion == 'p') return print("", reinterpret_cast<void*>(bits));
-    if (piece.is_real()) return print("", std::bit_cast<double>(bits));
+    // The libraries differ on pointers, which may also be too short, and on what is no number. These are glibc's forms.
+    const auto has = [&](char flag) { return piece.flags.find(flag) != std::string_view::npos; };
+    const auto padded = [&](const std::string& text) {
+        const std::string spaces(std::max(std::abs(width) - static_cast<int>(text.size()), 0), ' ');
+        return width < 0 || has('-') ? text + spaces : spaces + text;
+    };
+    const std::string plus = has('+') ? "+" : has(' ') ? " " : "";
+    if (piece.conversion == 'p') {
+        const bool zeros = has('0') && !has('-') && precision < 0;
+        const int digits = std::max(zeros ? width - 2 - static_cast<int>(plus.size()) : precision, 1);
+        return padded(bits == 0 ? "(nil)" : fmt::format("{}0x{:0{}x}", plus, bits, digits));
+    }
+    if (const auto real = std::bit_cast<double>(bits); piece.is_real()) {
+        if (std::isfinite(real)) return print("", real);
+        const bool capitals = piece.conversion <= 'Z';
+        const char* name = std::isnan(real) ? (capitals ? "NAN" : "nan") : (capitals ? "INF" : "inf");
+        return padded((std::signbit(real) ? "-" : plus) + name);
+    }
     if (piece.value_size() == 8) return print("ll", static_cast<long long>(bits));
     const bool narrow = piece.conversion != 'c' && (piece.length == "h" || piece.length == "hh");
     return print(narrow ? piece.length : "", static_cast<int>(bits));

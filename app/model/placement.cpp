@@ -8,7 +8,28 @@
 namespace gridlens::model {
 namespace {
 
-constexpr auto ends_later = [](const Placement& a, const Placement& b) { return a.end_ns > b.end_ns; };
+// The heap is spelt out, because the standard libraries differ in which of two equal items theirs gives first.
+
+/// Puts `item` in the hole, or as far above it as it ends earlier than what is there.
+void rise(std::vector<Placement>& heap, std::size_t hole, Placement item) {
+    for (; hole > 0 && heap[(hole - 1) / 2].end_ns > item.end_ns; hole = (hole - 1) / 2)
+        heap[hole] = heap[(hole - 1) / 2];
+    heap[hole] = item;
+}
+
+Placement take_earliest(std::vector<Placement>& heap) {
+    const Placement earliest = heap.front();
+    const std::size_t kept = heap.size() - 1;
+    std::size_t hole = 0;
+    for (std::size_t child = 1; child < kept; child = 2 * hole + 1) {
+        if (child + 1 < kept && heap[child + 1].end_ns <= heap[child].end_ns) ++child;
+        heap[hole] = heap[child];
+        hole = child;
+    }
+    rise(heap, hole, heap.back());
+    heap.pop_back();
+    return earliest;
+}
 
 /// SplitMix64, whose sequence is the same with every standard library.
 std::uint32_t next_random(std::uint64_t& state) {
@@ -38,10 +59,9 @@ Placement Placer::place() {
         now_ns_ = std::max(now_ns_, ending_.front().end_ns);
     }
     while (!ending_.empty() && ending_.front().end_ns <= now_ns_) {
-        std::ranges::pop_heap(ending_, ends_later);
-        const std::uint32_t sm = ending_.back().sm.value;
-        free_slots_[sm].push_back(ending_.back().slot);
-        ending_.pop_back();
+        const Placement ended = take_earliest(ending_);
+        const std::uint32_t sm = ended.sm.value;
+        free_slots_[sm].push_back(ended.slot);
         change_room(sm, free_slots_[sm].size() - 1);
     }
 
@@ -57,7 +77,7 @@ Placement Placer::place() {
 
 void Placer::end(const Placement& placement) {
     ending_.push_back(placement);
-    std::ranges::push_heap(ending_, ends_later);
+    rise(ending_, ending_.size() - 1, placement);
 }
 
 void Placer::change_room(std::uint32_t sm, std::size_t from) {

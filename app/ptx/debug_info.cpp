@@ -38,8 +38,8 @@ public:
 
     [[nodiscard]] bool done() const { return at_ >= bytes_.size(); }
     [[nodiscard]] std::size_t offset() const { return at_; }
-    std::string_view take(std::size_t size) {
-        const std::string_view taken = bytes_.substr(at_, size);
+    std::string_view take(std::uint64_t size) {
+        const std::string_view taken = bytes_.substr(at_, std::min<std::uint64_t>(size, bytes_.size()));
         at_ += taken.size();
         return taken;
     }

@@ -1,7 +1,6 @@
 #include "emulator/decode/builder.hpp"
 
 #include <algorithm>
-#include <cfenv>
 
 namespace gridlens::emulator {
 namespace {
@@ -35,14 +34,6 @@ Handler copy_handler(Width width) {
     return width == Width::word ? vectorised<copy<u32>>() : vectorised<copy<u64>>();
 }
 
-const Op* with_rounding(const Op* op, Warp& warp) {
-    constexpr std::array modes{FE_TONEAREST, FE_TOWARDZERO, FE_DOWNWARD, FE_UPWARD};
-    std::fesetround(modes[op->immediate]);
-    const Op* next = op->inner(op, warp);
-    std::fesetround(FE_TONEAREST);
-    return next;
-}
-
 }  // namespace
 
 Handler fill_handler(Width width) {
@@ -61,10 +52,9 @@ Reg Builder::source_of(Reg reg) const {
 }
 
 Reg Builder::constant(Width width, u64 value) {
-    const Rounding rounding = std::exchange(rounding_, Rounding::nearest);
     if (width == Width::word) value = static_cast<u32>(value);
     const Reg reg = compute(fill_handler(width), width, {}, static_cast<s64>(value));
-    rounding_ = rounding;
+    draft_.registers[reg.id].uniform = true;
     return reg;
 }
 
@@ -77,13 +67,11 @@ Builder::Operands Builder::checked(std::span<const Width> widths, Operands opera
 
 Reg Builder::compute(Handler handler, Width width, Operands operands, s64 immediate) {
     Op op{.run = handler, .immediate = immediate};
-    if (rounding_ != Rounding::nearest) {
-        op = {.run = with_rounding, .immediate = static_cast<s64>(rounding_), .inner = handler};
-    }
-    bool invariant = true;
+    bool invariant = true, uniform = operands[0] != Reg{};
     for (std::size_t i = 0; i < operands.size() && operands[i] != Reg{}; ++i) {
         op.in[i] = source_of(operands[i]).id;
         invariant &= is_invariant({op.in[i]});
+        uniform &= is_uniform({op.in[i]});
     }
     if (!invariant) {
         op.out[0] = fresh(width).id;
@@ -91,10 +79,11 @@ Reg Builder::compute(Handler handler, Width width, Operands operands, s64 immedi
         return {op.out[0]};
     }
 
-    Reg& known = invariants_[{reinterpret_cast<u64>(op.run), reinterpret_cast<u64>(op.inner),
-                              static_cast<u64>(op.immediate), op.in[0], op.in[1], op.in[2], op.in[3], op.in[4]}];
+    Reg& known = invariants_[{reinterpret_cast<u64>(op.run), static_cast<u64>(op.immediate), op.in[0], op.in[1],
+                              op.in[2], op.in[3], op.in[4]}];
     if (known == Reg{}) {
         known = fresh(width, Life::invariant);
+        draft_.registers[known.id].uniform = uniform;
         op.out[0] = known.id;
         draft_.preamble.push_back({op, true});
     }

@@ -4,11 +4,10 @@
 
 #include "core/error.hpp"
 #include "emulator/decode/draft.hpp"
+#include "emulator/decode/type.hpp"
 #include "emulator/machine/simd.hpp"
 
 namespace gridlens::emulator {
-
-enum class Rounding : u8 { nearest, zero, down, up };
 
 /// Sets op->out[0] to op->immediate.
 [[nodiscard]] Handler fill_handler(Width width);
@@ -22,6 +21,7 @@ public:
     [[nodiscard]] Reg fresh(Width width, RegInfo::Life life = RegInfo::Life::result);
     [[nodiscard]] Width width(Reg reg) const { return draft_.registers[reg.id].width; }
     [[nodiscard]] bool is_invariant(Reg reg) const { return draft_.registers[reg.id].life == RegInfo::Life::invariant; }
+    [[nodiscard]] bool is_uniform(Reg reg) const { return draft_.registers[source_of(reg).id].uniform; }
     /// The register that is known to hold the same value, and was set earlier.
     [[nodiscard]] Reg source_of(Reg reg) const;
 
@@ -34,7 +34,27 @@ public:
         using Apply = Lanewise<Function>;
         return compute(vectorised<Apply::all>(), Apply::result_width, checked(Apply::operand_widths, {operands...}));
     }
-    /// Likewise for a test, which is negated on request.
+    /// Likewise, where the last operand is a constant, which is then read only once.
+    template <typename Function, typename... Regs>
+    [[nodiscard]] Reg map_fixed(Function /*function*/, Regs... operands) {
+        using Apply = Lanewise<Function, true>;
+        require(is_uniform(std::array{operands...}.back()));
+        return compute(vectorised<Apply::all>(), Apply::result_width, checked(Apply::operand_widths, {operands...}));
+    }
+    /// Likewise, where it often is one. Only AVX2 can shift each lane of a vector by a count of its own.
+    template <typename Function, typename... Regs>
+    [[nodiscard]] Reg map_shift(Function function, Regs... operands) {
+        return is_uniform(std::array{operands...}.back()) ? map_fixed(function, operands...)
+                                                          : map(function, operands...);
+    }
+    /// `quick` in vector code where it `applies` to all active lanes, else `general`, which must agree with it.
+    template <typename Applies, typename Quick, typename General, typename... Regs>
+    [[nodiscard]] Reg map_where(Applies /*applies*/, Quick /*quick*/, General /*general*/, Regs... operands) {
+        using Apply = Lanewise<Quick>;
+        return compute(vectorised<Apply::template where<Applies, General>>(), Apply::result_width,
+                       checked(Apply::operand_widths, {operands...}));
+    }
+    /// Like `map` for a test, which is negated on request.
     template <typename Function, typename... Regs>
     [[nodiscard]] Reg test(bool negated, Function /*function*/, Regs... operands) {
         using Apply = Lanewise<Function>;
@@ -46,14 +66,6 @@ public:
     [[nodiscard]] Reg each(Function /*function*/, Regs... operands) {
         using Apply = Lanewise<Function>;
         return compute(Apply::each, Apply::result_width, checked(Apply::operand_widths, {operands...}));
-    }
-    /// What `emit` gives, with the processor rounding as asked in the op that it makes.
-    template <typename Emit>
-    [[nodiscard]] Reg rounded(Rounding rounding, Emit emit) {
-        rounding_ = rounding;
-        const Reg result = emit();
-        rounding_ = Rounding::nearest;
-        return result;
     }
 
     using Operands = std::array<Reg, 5>;
@@ -94,9 +106,8 @@ private:
     u32 block_ = 0, next_position_ = 0;
     int line_ = 0;
     u32 site_ = 0;
-    Rounding rounding_ = Rounding::nearest;
     std::vector<std::pair<Reg, Reg>> copies_;  ///< Each first holds the same as its second, in this block so far.
-    std::map<std::array<u64, 8>, Reg> invariants_;
+    std::map<std::array<u64, 7>, Reg> invariants_;
 };
 
 }  // namespace gridlens::emulator

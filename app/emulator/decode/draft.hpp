@@ -24,6 +24,7 @@ struct RegInfo {
 
     Width width = Width::word;
     Life life = Life::fixed;
+    bool uniform = false;  ///< An invariant that is the same in every lane.
 };
 
 struct Step {

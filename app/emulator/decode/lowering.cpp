@@ -131,7 +131,8 @@ Reg Lowering::resize(Reg value, Width width, bool is_signed) {
 
 Reg Lowering::pack(Reg low, Reg high, u32 bits) {
     if (bits == 32) return b.map([](u32 x, u32 y) { return x | u64{y} << 32; }, low, high);
-    return b.map([](u32 x, u32 y, u32 n) { return (x & ~(~0U << (n & 31))) | y << (n & 31); }, low, high, b.word(bits));
+    return b.map_fixed([](u32 x, u32 y, u32 n) { return (x & ~(~0U << (n & 31))) | y << (n & 31); }, low, high,
+                       b.word(bits));
 }
 
 Reg Lowering::bits_from(Reg value, u32 first) {
@@ -139,7 +140,7 @@ Reg Lowering::bits_from(Reg value, u32 first) {
         value = first < 32 ? resize(value, Width::word) : b.map([](u64 x) { return static_cast<u32>(x >> 32); }, value);
     }
     if (first % 32 == 0) return value;
-    return b.map([](u32 x, u32 n) { return x >> (n & 31); }, value, b.word(first));
+    return b.map_fixed([](u32 x, u32 n) { return x >> (n & 31); }, value, b.word(first));
 }
 
 Reg Lowering::add(Reg x, Reg y) {

@@ -7,6 +7,9 @@
 
 namespace gridlens::emulator {
 
+/// A word, so that a register can hold it.
+enum class Rounding : u32 { nearest, zero, down, up };
+
 /// A PTX type.
 struct Type {
     enum class Kind : u8 { predicate, bits, unsigned_integer, signed_integer, real };

@@ -35,8 +35,8 @@ void lower_shl(Lowering& l) {
     l.out(by_width(l.type(),
                    [&]<typename T>(T) {
                        constexpr u32 bits = 8 * sizeof(T);
-                       return l.b.map([](T x, u32 n) -> T { return x << (T{n} & (bits - 1)) & -T{n < bits}; }, value,
-                                      count);
+                       return l.b.map_shift([](T x, u32 n) -> T { return x << (T{n} & (bits - 1)) & -T{n < bits}; },
+                                            value, count);
                    }),
           l.type());
 }
@@ -50,7 +50,7 @@ void lower_shr(Lowering& l) {
                                   const T shifted = x >> static_cast<T>(n < last ? n : last);
                                   return std::is_signed_v<T> ? shifted : shifted & -static_cast<T>(n <= last);
                               };
-                              return l.b.map(shift, value, count);
+                              return l.b.map_shift(shift, value, count);
                           }),
           l.type());
 }
@@ -63,7 +63,8 @@ void lower_shf(Lowering& l) {
     const Reg low = l.in(1, types::b32), high = l.in(2, types::b32);
     const auto left = [](u32 x, u32 y, u32 n) { return n == 0 ? y : n >= 32 ? x : y << n | x >> (32 - n); };
     const auto right = [](u32 x, u32 y, u32 n) { return n == 0 ? x : n >= 32 ? y : x >> n | y << (32 - n); };
-    l.out(l.choose({"l", "r"}) == 0 ? l.b.map(left, low, high, count) : l.b.map(right, low, high, count), types::b32);
+    l.out(l.choose({"l", "r"}) == 0 ? l.b.map_shift(left, low, high, count) : l.b.map_shift(right, low, high, count),
+          types::b32);
 }
 
 void lower_lop3(Lowering& l) {
@@ -186,7 +187,7 @@ void lower_prmt(Lowering& l) {
         }
         return result;
     };
-    l.out(l.b.map(permute, l.in(1, types::b32), l.in(2, types::b32), selectors), types::b32);
+    l.out(l.b.map_shift(permute, l.in(1, types::b32), l.in(2, types::b32), selectors), types::b32);
 }
 
 constexpr std::array bits_table{

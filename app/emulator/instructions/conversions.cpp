@@ -1,7 +1,9 @@
 #include <algorithm>
 
+#include "emulator/instructions/arithmetic.hpp"
 #include "emulator/instructions/families.hpp"
 #include "emulator/instructions/reals.hpp"
+#include "emulator/instructions/rounding.hpp"
 
 namespace gridlens::emulator {
 namespace {
@@ -35,21 +37,35 @@ Reg integer_to_integer(Lowering& l, Type to, Type from) {
     return fits ? resized : l.extend(resized, to);
 }
 
+template <typename Integer>
+Exact exact_integer(Integer x) {
+    return moderate_sum(static_cast<f64>(x >> 32) * 0x1p32, static_cast<u32>(x));
+}
+
 Reg integer_to_real(Lowering& l, Type to, Type from) {
     const Reg value = l.in(1, from);
     const Rounding rounding = l.take_rounding();
     if (to.is_small_real()) return real_result(l, integer_to_small_real(l, value, from.is_signed(), to, rounding), to);
-    const auto convert = [&]<typename Real>(Real) {
-        if (from.is_wide()) {
-            return from.is_signed() ? l.b.each([](s64 x) { return static_cast<Real>(x); }, value)
-                                    : l.b.each([](u64 x) { return static_cast<Real>(x); }, value);
+    const Arithmetic arithmetic{l.b, to, rounding};
+    const auto convert = [&]<typename Integer>(Integer) {
+        const auto nearest = [&]<typename Real>(Real) {
+            const auto cast = [](Integer x) { return static_cast<Real>(x); };
+            if constexpr (sizeof(Integer) == 8) {
+                return l.b.each(cast, value);
+            } else {
+                return l.b.map(cast, value);
+            }
+        };
+        if (rounding == Rounding::nearest) return by_precision(to, nearest);
+        if constexpr (sizeof(Integer) == 4) {
+            return to.is_wide() ? nearest(f64{}) : arithmetic.narrowed(nearest(f64{}));
+        } else {
+            const auto round = [](Integer x, Rounding way) { return directed(exact_integer(x), way); };
+            if (to.is_wide()) return l.b.each(round, value, arithmetic.mode());
+            return arithmetic.narrowed(l.b.each([](Integer x) { return to_odd(exact_integer(x)); }, value));
         }
-        if (from.is_signed() || from.bits < 32) return l.b.map([](s32 x) { return static_cast<Real>(x); }, value);
-        // The vector code for this adds, and so would turn 0 into -0 when rounding down.
-        const auto from_unsigned = [](u32 x) { return std::abs(static_cast<Real>(x)); };
-        return l.b.map(from_unsigned, value);
     };
-    return real_result(l, l.b.rounded(rounding, [&] { return by_precision(to, convert); }), to);
+    return real_result(l, by_integer_type(from.bits < 32 ? types::s32 : from, convert), to);
 }
 
 template <typename T>
@@ -121,7 +137,9 @@ Reg real_to_real(Lowering& l, Type to, Type from, std::size_t source) {
     } else if (to == types::f32 && from.is_small_real()) {
         value = l.b.map([](f64 x) { return canonical(static_cast<f32>(x)); }, value);
     } else if (to == types::f32 && from == types::f64) {
-        value = l.b.rounded(rounding, [&] { return l.b.map([](f64 x) { return static_cast<f32>(x); }, value); });
+        value = rounding == Rounding::nearest ? l.b.map([](f64 x) { return static_cast<f32>(x); }, value)
+                                              : l.b.map_fixed([](f64 x, Rounding way) { return to_single(x, way); },
+                                                              value, l.b.word(static_cast<u32>(rounding)));
     } else if (to == types::f32 && l.instruction.has("ftz")) {
         value = l.b.map([](f32 x) { return canonical(x); }, value);
     }

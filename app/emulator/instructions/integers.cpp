@@ -1,4 +1,5 @@
 #include <algorithm>
+#include <cmath>
 #include <limits>
 
 #include "emulator/instructions/families.hpp"
@@ -100,9 +101,9 @@ void lower_product(Lowering& l) {
 template <typename T>
 T quotient(T x, T y) {
     if constexpr (sizeof(T) == 4) {
-        const f64 exact = static_cast<f64>(x) / static_cast<f64>(y == 0 ? 1 : y);
-        // Only INT32_MIN / -1 is too large, and it wraps.
-        return static_cast<T>(std::is_signed_v<T> && exact > INT32_MAX ? INT32_MIN : exact);
+        const f64 whole = std::trunc(static_cast<f64>(x) / static_cast<f64>(y));
+        // The sum's low word is the integer, wrapped as INT32_MIN / -1 must be.
+        return static_cast<T>(std::bit_cast<u64>(whole + 0x1.8p52));
     } else if (std::is_signed_v<T> && y == static_cast<T>(-1)) {
         return static_cast<T>(-static_cast<u64>(x));
     } else {

@@ -36,13 +36,4 @@ inline constexpr Row<LaneMask> lane_bit = [] {
 [[nodiscard]] constexpr u32 first_lane(LaneMask lanes) { return std::countr_zero(lanes); }
 [[nodiscard]] constexpr bool has_lane(LaneMask lanes, u32 lane) { return (lanes & lane_bit[lane]) != 0; }
 
-/// Asks `test` about all 32 lanes, in a loop that vectorises.
-template <typename Test>
-[[nodiscard]] LaneMask lanes_where(Test test) {
-    LaneMask lanes = 0;
-#pragma GCC unroll 4
-    for (u32 lane = 0; lane < warp_size; ++lane) lanes |= lane_bit[lane] & -static_cast<u32>(test(lane));
-    return lanes;
-}
-
 }  // namespace gridlens::emulator

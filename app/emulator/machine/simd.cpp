@@ -10,11 +10,10 @@ const Op* merge(const Op* op, Warp& warp) {
     T* __restrict row = warp.row<T>(op->out[0]);
     const T* __restrict spare = warp.row<T>(0);
     const LaneMask active = warp.active();
-#pragma GCC unroll 4
-    for (u32 lane = 0; lane < warp_size; ++lane) {
+    for_all_lanes([&](u32 lane) {
         const T fresh = spare[lane], kept = row[lane];
         row[lane] = kept ^ ((kept ^ fresh) & -static_cast<T>(has_lane(active, lane)));
-    }
+    });
     return op + 1;
 }
 

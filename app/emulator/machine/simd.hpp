@@ -56,38 +56,45 @@ private:
     LaneMask lanes_;
 };
 
+/// A register that holds the same in every lane.
+template <typename T>
+class UniformSource {
+public:
+    UniformSource(const Warp& warp, u32 offset) : value_(*warp.row<T>(offset)) {}
+    T operator[](u32 /*lane*/) const { return value_; }
+
+private:
+    T value_;
+};
+
 /// Sets the active lanes of op->out[0] to value(lane), which is asked about all 32 and may read the same lane of it.
 template <typename Value>
 const Op* set_lanes(const Op* op, Warp& warp, Value value) {
     using T = decltype(value(0U));
     const bool partial = warp.resting() != 0;
     T* row = warp.row<T>(partial ? 0 : op->out[0]);
-#ifndef __clang__
-#pragma GCC ivdep
-#endif
-#pragma GCC unroll 4
-    for (u32 lane = 0; lane < warp_size; ++lane) row[lane] = value(lane);
+    for_all_lanes([&](u32 lane) { row[lane] = value(lane); });
     if (partial) return (sizeof(T) == 8 ? merge_doublewords : merge_words)(op, warp);
     return op + 1;
 }
 
 /// The handlers that apply a function object without state to each lane. Its signature gives the operands' types.
-template <typename Function, typename Signature = decltype(&Function::operator())>
+/// With `Fixed`, the last operand is the same in every lane.
+template <typename Function, bool Fixed = false, typename Signature = decltype(&Function::operator())>
 struct Lanewise;
 
-template <typename Function, typename Result, typename... Operands>
-struct Lanewise<Function, Result (Function::*)(Operands...) const> {
+template <typename Function, bool Fixed, typename Result, typename... Operands>
+struct Lanewise<Function, Fixed, Result (Function::*)(Operands...) const> {
     static constexpr Width result_width = width_of<Result>;
     static constexpr std::array<Width, sizeof...(Operands)> operand_widths{width_of<Operands>...};
 
     /// For all 32 lanes at once. A predicate result is flipped by op->immediate.
     static const Op* all(const Op* op, Warp& warp) {
-        const auto value = bind(op, warp, std::index_sequence_for<Operands...>{});
         if constexpr (result_width == Width::predicate) {
-            warp.set_predicate(op->out[0], lanes_where(value) ^ static_cast<LaneMask>(op->immediate));
+            warp.set_predicate(op->out[0], lanes(op, warp) ^ static_cast<LaneMask>(op->immediate));
             return op + 1;
         } else {
-            return set_lanes(op, warp, value);
+            return set_lanes(op, warp, bind(op, warp, std::index_sequence_for<Operands...>{}));
         }
     }
 
@@ -99,12 +106,27 @@ struct Lanewise<Function, Result (Function::*)(Operands...) const> {
         return op + 1;
     }
 
+    /// `all` where `Applies` holds for each active lane, else General for one after another.
+    template <typename Applies, typename General>
+    static const Op* where(const Op* op, Warp& warp) {
+        if ((warp.active() & ~Lanewise<Applies>::lanes(op, warp)) != 0) return Lanewise<General>::each(op, warp);
+        return all(op, warp);
+    }
+
+    /// The lanes for which the function holds.
+    static LaneMask lanes(const Op* op, const Warp& warp) {
+        return lanes_where(bind(op, warp, std::index_sequence_for<Operands...>{}));
+    }
+
 private:
+    template <typename T, std::size_t Index>
+    using SourceAt = std::conditional_t<Fixed && Index + 1 == sizeof...(Operands), UniformSource<T>, Source<T>>;
+
     template <std::size_t... Index>
     static auto bind(const Op* op, const Warp& warp, std::index_sequence<Index...> /*indices*/) {
-        return [](Source<Operands>... sources) {
+        return [](SourceAt<Operands, Index>... sources) {
             return [=](u32 lane) { return Function{}(sources[lane]...); };
-        }(Source<Operands>(warp, op->in[Index])...);
+        }(SourceAt<Operands, Index>(warp, op->in[Index])...);
     }
 };
 

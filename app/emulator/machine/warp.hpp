@@ -3,6 +3,7 @@
 #include <vector>
 
 #include "core/bytes.hpp"
+#include "emulator/machine/lane_loops.hpp"
 #include "emulator/machine/program.hpp"
 
 namespace gridlens::emulator {
