@@ -88,7 +88,8 @@ void compare_buffer(const Capture& capture, const CapturedBuffer& buffer, const 
         if (!first) first = offset;
     }
     const std::uint64_t differing = std::ranges::count(differs.span(), std::byte{1});
-    analysis.comparisons[buffer.name] = {reference.filename(), differing, Array<std::uint8_t>(std::move(differs))};
+    analysis.comparisons[buffer.name] = {reference.filename().string(), differing,
+                                         Array<std::uint8_t>(std::move(differs))};
     if (!first) return;
 
     const std::uint64_t element = layout.element_at(*first);

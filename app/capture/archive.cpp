@@ -46,7 +46,7 @@ void Archive::Discard::operator()(zip* archive) const { zip_discard(archive); }
 
 Archive::Archive(std::filesystem::path path, Mode mode) : path_(std::move(path)) {
     int code = 0;
-    zip_.reset(zip_open(path_.c_str(), mode == Mode::read ? ZIP_RDONLY : ZIP_CREATE | ZIP_TRUNCATE, &code));
+    zip_.reset(zip_open(path_.string().c_str(), mode == Mode::read ? ZIP_RDONLY : ZIP_CREATE | ZIP_TRUNCATE, &code));
     if (zip_) return;
     zip_error_t error;
     zip_error_init_with_code(&error, code);

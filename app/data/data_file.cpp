@@ -30,7 +30,7 @@ Buffer from_picture(const Buffer& picture, Layout layout, const fs::path& path) 
             fmt::format("{} is a picture, which fills 1, 3 or 4 channels, not {}", path.string(), layout.channels));
     }
     layout.extent = from.extent;
-    check_layout(layout, path);
+    check_layout(layout, path.string());
     // A 16-bit picture keeps its depth in any type that can hold it.
     const bool deep = from.scalar == Scalar::u16;
     const bool narrowed = deep && size_of(layout.scalar) <= 2 && layout.scalar != Scalar::u16;
@@ -117,11 +117,12 @@ Buffer read_data_file(const fs::path& path, const Layout& wanted) {
     if (is_picture_file(path)) return from_picture(read_image(path), wanted, path);
     const bool is_npy = ending(path) == ".npy";
     if (is_npy)
-        check_layout({wanted.scalar, extent_of(read_npy_header(path).shape, wanted, path), wanted.channels}, path);
+        check_layout({wanted.scalar, extent_of(read_npy_header(path).shape, wanted, path), wanted.channels},
+                     path.string());
     const Tensor tensor =
-        is_npy ? read_npy(path) : parse_csv(read_file(path, limits::buffer_bytes), wanted.scalar, path);
+        is_npy ? read_npy(path) : parse_csv(read_file(path, limits::buffer_bytes), wanted.scalar, path.string());
     const Layout layout{tensor.scalar, extent_of(tensor.shape, wanted, path), wanted.channels, wanted.planar};
-    return converted({layout, tensor.bytes.span()}, wanted.scalar, path);
+    return converted({layout, tensor.bytes.span()}, wanted.scalar, path.string());
 }
 
 void write_data_file(const fs::path& path, BufferView buffer) {
@@ -130,7 +131,8 @@ void write_data_file(const fs::path& path, BufferView buffer) {
     if (kind == ".csv") return write_csv(path, buffer);
     if (kind != ".npy")
         throw Error(fmt::format("cannot write {}: the name must end in .npy, .csv or .png", path.string()));
-    if (buffer.layout.scalar == Scalar::bf16) return write_npy(path, converted(buffer, Scalar::f32, path).view());
+    if (buffer.layout.scalar == Scalar::bf16)
+        return write_npy(path, converted(buffer, Scalar::f32, path.string()).view());
     write_npy(path, buffer);
 }
 

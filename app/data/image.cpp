@@ -57,7 +57,7 @@ Buffer read_image(const std::filesystem::path& path) {
     const bool is_png = file.starts_with("\x89PNG");
     if (!is_png && !file.starts_with("\xFF\xD8"))
         throw Error(fmt::format("{} is neither a PNG nor a JPEG", path.string()));
-    DecodedImage image = is_png ? decode_png(file, path) : decode_jpeg(file, path);
+    DecodedImage image = is_png ? decode_png(file, path.string()) : decode_jpeg(file, path.string());
     return upright(std::move(image.pixels), orientation_in(image.exif));
 }
 

@@ -112,8 +112,8 @@ NpyHeader read_npy_header(const std::filesystem::path& path) {
     if (error) throw Error(fmt::format("cannot read {}: {}", path.string(), error.message()));
     std::string start(std::min(file_size, most_header_bytes), '\0');
     read_part(path, 0, std::as_writable_bytes(std::span(start)));
-    NpyHeader header = parse_npy_header(start, path);
-    auto claimed = static_cast<double>(size_of(scalar_of(header.type, path)));
+    NpyHeader header = parse_npy_header(start, path.string());
+    auto claimed = static_cast<double>(size_of(scalar_of(header.type, path.string())));
     for (const std::uint64_t length : header.shape) claimed *= static_cast<double>(length);
     if (claimed == 0) throw Error(fmt::format("{} is an empty array", path.string()));
     if (!(claimed <= static_cast<double>(file_size - header.size))) {
@@ -125,7 +125,7 @@ NpyHeader read_npy_header(const std::filesystem::path& path) {
 
 Tensor read_npy(const std::filesystem::path& path) {
     const NpyHeader header = read_npy_header(path);
-    Tensor tensor{scalar_of(header.type, path), header.shape};
+    Tensor tensor{scalar_of(header.type, path.string()), header.shape};
     const std::size_t size = size_of(tensor.scalar);
     const std::uint64_t bytes = std::accumulate(header.shape.begin(), header.shape.end(), size, std::multiplies());
     if (bytes > limits::buffer_bytes)

@@ -34,7 +34,7 @@ std::vector<LessonEntry> list_lessons() {
             const Lesson lesson = read_lesson(file);
             entries.push_back({file, lesson.title, plain_text(lesson.summary)});
         } catch (const Error& error) {
-            entries.push_back({.file = file, .title = file.stem(), .problem = error.what()});
+            entries.push_back({.file = file, .title = file.stem().string(), .problem = error.what()});
         }
     }
     return entries;

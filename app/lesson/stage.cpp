@@ -46,7 +46,7 @@ void set_argument(const Line& line) {
     std::optional<BufferValue> buffer = value.buffer_if_any();
     std::error_code absent;
     if (!buffer || !buffer->file() || !is_regular_file(line.folder / buffer->file()->path, absent)) return;
-    buffer->contents = DataFile{line.folder / buffer->file()->path};
+    buffer->contents = DataFile{(line.folder / buffer->file()->path).string()};
     value = *buffer;
 }
 

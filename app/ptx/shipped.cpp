@@ -6,7 +6,7 @@
 namespace gridlens {
 
 bool read_shipped(CompiledSource& source) {
-    const std::string stem = data_directory() / "ptx" / source.name;
+    const std::string stem = (data_directory() / "ptx" / source.name).string();
     if (!std::filesystem::exists(stem + ".resources")) return false;
     source.ptx = read_file(stem + ".ptx");
     source.ptx_as_written = read_file(stem + ".debug.ptx");

@@ -69,7 +69,7 @@ Setup with_data_file(Setup setup, const Capture& capture, const std::filesystem:
     const Argument& argument = *data_argument(capture);
     const BufferValue old = asked_data(setup, argument);
     setup.arguments[argument.name] =
-        BufferValue{.contents = DataFile{path}, .channels = old.channels, .planar = old.planar};
+        BufferValue{.contents = DataFile{path.string()}, .channels = old.channels, .planar = old.planar};
     return setup;
 }
 

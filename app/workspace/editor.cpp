@@ -102,7 +102,7 @@ void Editor::revert() {
 void Editor::save_as(const std::filesystem::path& path) {
     if (std::error_code absent; equivalent(path, document()->path(), absent)) return save(true);
     const bool written = attempt([&] {
-        if (documents_.contains(path))
+        if (documents_.contains(path.string()))
             throw Error(fmt::format("{} has an unsaved edit of its own; choose another name", path.string()));
         document()->save_copy(path);
     });
@@ -113,7 +113,7 @@ void Editor::save_as(const std::filesystem::path& path) {
     if (const Example* example = setup.source.example()) {
         setup = with_settings(std::move(setup), *example, workspace_.current());
     } else if (folder != path.parent_path() && document()->text.find("#include \"") != std::string::npos) {
-        setup.include_directories.push_back(folder);
+        setup.include_directories.push_back(folder.string());
     }
     setup.source = path;
     setup.edited_source.reset();

@@ -52,7 +52,7 @@ void confirm_quitting(Context& context) {
     if (!begin_dialog("unsaved", "Quit with an unsaved edit?", {500, 0})) return;
     std::vector<std::string> names;
     names.reserve(unsaved.size());
-    for (const std::string& source : unsaved) names.push_back(std::filesystem::path(source).filename());
+    for (const std::string& source : unsaved) names.push_back(std::filesystem::path(source).filename().string());
     wrapped(fmt::format("Your changes to {} have not been saved.", fmt::join(names, ", ")), theme().text, body_font);
     ImGui::Spacing();
 

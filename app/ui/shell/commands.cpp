@@ -20,7 +20,7 @@ void ask_to_copy_lesson(Context& context) {
                        [&context, file](const std::filesystem::path& copy) {
                            try {
                                write_file(copy, read_file(file));
-                               context.open(copy);
+                               context.open(copy.string());
                                context.workspace.notice = {"Saved " + copy.string() +
                                                            "; the window follows your edits"};
                            } catch (const Error& error) {

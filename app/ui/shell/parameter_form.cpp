@@ -51,14 +51,14 @@ void draw_contents(Context& context, const Argument& argument, BufferValue& valu
         value.contents = fill;
     }
     if (choice("A file…", value.file() != nullptr, "a picture, .npy or .csv")) {
-        context.files.ask({"Open data for " + argument.name,
-                           {".png", ".jpg", ".jpeg", ".npy", ".csv"},
-                           "",
-                           [&context, name = argument.name, value](const std::filesystem::path& path) {
-                               set_argument(
-                                   context.workspace, name,
-                                   BufferValue{{}, DataFile{path}, value.scalar, value.channels, value.planar});
-                           }});
+        context.files.ask(
+            {"Open data for " + argument.name,
+             {".png", ".jpg", ".jpeg", ".npy", ".csv"},
+             "",
+             [&context, name = argument.name, value](const std::filesystem::path& path) {
+                 set_argument(context.workspace, name,
+                              BufferValue{{}, DataFile{path.string()}, value.scalar, value.channels, value.planar});
+             }});
     }
     ImGui::EndCombo();
 }

@@ -105,7 +105,7 @@ private:
         if (choice("Add a file…", false, ".cu or .cpp")) {
             context.files.ask(
                 {"Add a source to the program", {".cu", ".cpp"}, "", [&workspace](const std::filesystem::path& path) {
-                     workspace.program.files.push_back(path);
+                     workspace.program.files.push_back(path.string());
                  }});
         }
         ImGui::EndPopup();
