@@ -8,3 +8,5 @@ dependencies:
   - binaryen=121
   # windows
   - gxx_win-64=14
+  - python=3.13
+  - pip

@@ -8,7 +8,8 @@ function(gridlens_device_code target source)
     add_custom_command(
         OUTPUT ${made}_ptx.cpp
         BYPRODUCTS ${made}.ptx
-        COMMAND ${CUDAToolkit_NVCC_EXECUTABLE} -ptx -arch=sm_75 -std=c++20 -I${PROJECT_SOURCE_DIR}/app ${source}
+        COMMAND ${CUDAToolkit_NVCC_EXECUTABLE} ${device_code_options} -ptx -arch=sm_75 -std=c++20
+            -I${PROJECT_SOURCE_DIR}/app ${source}
             -o ${made}.ptx -MMD -MF ${made}.d -MT ${made}_ptx.cpp
         COMMAND ${CMAKE_COMMAND} -DPTX=${made}.ptx -DNAME=${name}_ptx -DOUTPUT=${made}_ptx.cpp -P ${script}
         DEPENDS ${source} ${script}

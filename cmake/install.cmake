@@ -35,6 +35,7 @@ cmake_path(GET CMAKE_CXX_COMPILER PARENT_PATH compilers)
 install(CODE "
     set(libraries [[${libraries}]])
     set(environments [[${libraries}/..]] [[${compilers}/..]])
+    set(compiled_in imgui)
     set(program [[$<TARGET_FILE:gridlens>]])
     set(strip [[${CMAKE_STRIP}]])")
 if(GRIDLENS_BUNDLE)

@@ -39,12 +39,12 @@ endfunction()
 # Makes the calling folder the library gridlens_NAME; the arguments are the libraries it may use.
 #
 # A layer's headers are reachable only through a link in its own include folder, so including a layer that is not
-# among the dependencies fails to compile. What differs between platforms lies in subfolders called linux, windows, web
-# or native (all but a browser), of which only those in `platform_folders` are compiled.
+# among the dependencies fails to compile. What differs between platforms lies in subfolders called linux, windows, web,
+# native (all but a browser) or posix (all but Windows), of which only those in `platform_folders` are compiled.
 function(gridlens_layer)
     cmake_path(GET CMAKE_CURRENT_SOURCE_DIR FILENAME name)
     file(GLOB_RECURSE sources CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} *.cpp)
-    foreach(folder linux windows web native)
+    foreach(folder linux windows web native posix)
         if(NOT folder IN_LIST platform_folders)
             list(FILTER sources EXCLUDE REGEX "(^|/)${folder}/")
         endif()

@@ -1,7 +1,7 @@
 # Run by `cmake --install`: copies the licence files of the conda packages in `environments` that have a part in the
 # installed files, whether compiled in or among the `bundled` libraries, and writes an index of them.
 cmake_policy(VERSION 3.28)
-set(compiled_in cli11 nlohmann_json fmt fast_float imgui xxhash font-ttf-ibm-plex-sans font-ttf-source-code-pro)
+list(APPEND compiled_in cli11 nlohmann_json fmt fast_float xxhash font-ttf-ibm-plex-sans font-ttf-source-code-pro)
 set(notices "${CMAKE_INSTALL_PREFIX}/share/doc/gridlens/licences")
 
 list(TRANSFORM environments APPEND /conda-meta/*.json OUTPUT_VARIABLE patterns)
@@ -49,7 +49,7 @@ foreach(path ${records})
     string(APPEND index "\n${name} ${version}\n    ${license}\n    ${home}\n")
 endforeach()
 
-# A copy for oneself needs no notices, so this stops only scripts/archive.
+# A copy for oneself needs no notices, so this stops only scripts/archive and scripts/windows.
 if(lacking OR unclaimed)
     list(JOIN lacking " " lacking)
     list(JOIN unclaimed " " unclaimed)

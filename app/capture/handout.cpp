@@ -6,7 +6,7 @@ SavedCapture handout_of(const Capture& capture, const Analysis& analysis) {
     Capture bare = capture;
     bare.kernel.source.clear();
     bare.kernel.ptx.clear();
-    for (Argument& argument : bare.kernel.arguments) argument.value.erase(0, argument.value.rfind('/') + 1);
+    for (Argument& argument : bare.kernel.arguments) argument.value.erase(0, argument.value.find_last_of("/\\") + 1);
     Analysis without_lines = analysis;
     without_lines.lines.clear();
     for (std::vector<Finding>* findings : {&bare.faults, &without_lines.findings}) {

@@ -12,9 +12,10 @@ namespace gridlens::cli {
 namespace {
 
 int run_window(const Request& request) {
-    return desktop::run_window(request.options.setup,
-                               {request.options.colouring, request.options.size, request.source_named,
-                                request.lesson.empty() ? "" : find_lesson(request.lesson), request.presenting});
+    return desktop::run_window(
+        request.options.setup,
+        {request.options.colouring, request.options.size, request.source_named,
+         request.lesson.empty() ? "" : find_lesson(request.lesson).string(), request.presenting});
 }
 
 int dispatch(const Request& request) {

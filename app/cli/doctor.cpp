@@ -3,11 +3,13 @@
 #include <functional>
 
 #include "cli/commands.hpp"
+#include "core/conventions.hpp"
 #include "core/files.hpp"
 #include "core/system.hpp"
 #include "core/text.hpp"
 #include "desktop/display.hpp"
 #include "desktop/headless.hpp"
+#include "desktop/window_system.hpp"
 #include "engine/gpu_engine.hpp"
 #include "engine/toolchain.hpp"
 #include "run/runner.hpp"
@@ -74,7 +76,7 @@ std::string write_into(const fs::path& folder, std::size_t bytes) {
     const fs::path trial = folder / ".doctor";
     write_file(trial, std::string(bytes, ' '));
     fs::remove(trial, error);
-    return folder;
+    return folder.string();
 }
 
 void check_graphics(bool has_gpu) {
@@ -93,22 +95,19 @@ void check_graphics(bool has_gpu) {
     check("Interop", "Every view still works: records go through the host, which is slower only for large pictures.",
           [&] {
               if (!has_gpu) throw Error("it needs a GPU");
-              if (!interop) {
-                  throw Error(
-                      "OpenGL is not on the NVIDIA GPU, or this is WSL2; on a laptop with two GPUs, set "
-                      "__NV_PRIME_RENDER_OFFLOAD=1 and __GLX_VENDOR_LIBRARY_NAME=nvidia");
-              }
+              if (!interop) throw Error(desktop::interop_advice());
               return "CUDA writes straight into OpenGL's buffers";
           });
 }
 
 void check_folders() {
-    check("Cache", "Each start compiles again. XDG_CACHE_HOME chooses another folder.",
+    check("Cache", fmt::format("Each start compiles again. {} chooses another folder.", platform::cache_variable),
           [] { return write_into(cache_directory(), 1U << 20); });
-    check("Settings", "The window forgets its settings. XDG_CONFIG_HOME chooses another folder.", [] {
-        static_cast<void>(load_settings(config_directory() / "settings.json"));
-        return write_into(config_directory(), 4096);
-    });
+    check("Settings",
+          fmt::format("The window forgets its settings. {} chooses another folder.", platform::config_variable), [] {
+              static_cast<void>(load_settings(config_directory() / "settings.json"));
+              return write_into(config_directory(), 4096);
+          });
 }
 
 }  // namespace
@@ -124,7 +123,7 @@ int doctor_command() {
     const bool has_nvcc =
         check("nvcc", "Only your own .cu files, and examples that you edit, need it.", toolchain::describe);
     check("Programs", "Only `gridlens program` and the window's Program panel need this.", [&] {
-        if (!has_nvcc) throw Error("they need nvcc");
+        if (!has_nvcc && platform::has_whole_programs) throw Error("they need nvcc");
         return run_whole_program(runner);
     });
     check_folders();

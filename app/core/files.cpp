@@ -2,13 +2,12 @@
 
 #include <fmt/format.h>
 
-#include <algorithm>
-#include <cctype>
 #include <cerrno>
 #include <fstream>
 #include <random>
 #include <system_error>
 
+#include "core/conventions.hpp"
 #include "core/error.hpp"
 #include "core/system.hpp"
 #include "core/text.hpp"
@@ -28,29 +27,13 @@ Error read_error(const fs::path& path, std::error_code cause = {errno, std::gene
 }
 
 Error write_error(const fs::path& path, std::error_code cause = {errno, std::generic_category()}) {
-    const int code = cause.value();
-    const bool full = code == ENOSPC || code == EDQUOT || code == EFBIG;
+    const int code = cause.default_error_condition().value();
+    const bool full = code == ENOSPC || code == platform::over_quota || code == EFBIG;
     const bool barred = code == EROFS || code == EACCES || code == EPERM;
     return Error(fmt::format("cannot write {}: {}{}", path.string(), cause.message(),
                              full     ? "; free some space, or use another disk"
                              : barred ? "; use a folder that you may write to"
                                       : ""));
-}
-
-fs::path user_directory(const char* variable, const char* under_home) {
-    const fs::path chosen = environment_variable(variable);
-    if (chosen.is_absolute()) return chosen / "gridlens";
-    const fs::path home = home_directory();
-    return (home.empty() ? "/" : home) / under_home / "gridlens";
-}
-
-/// TMPDIR, unless a shell would make something of its name: nvcc passes the names of temporary files through one.
-fs::path temporary_root() {
-    const std::string chosen = environment_variable("TMPDIR");
-    const auto plain = [](unsigned char c) {
-        return std::isalnum(c) || c > 127 || std::string_view("/._-+@").find(c) != std::string_view::npos;
-    };
-    return chosen.starts_with('/') && std::ranges::all_of(chosen, plain) ? chosen : "/tmp";
 }
 
 void write_through(const fs::path& file, const fs::path& named, const std::function<void(std::ostream&)>& write) {
@@ -81,7 +64,8 @@ void write_file(const fs::path& path, const std::function<void(std::ostream&)>& 
     const fs::file_status old = fs::status(path, error);
     if (fs::is_other(old)) return write_through(path, path, write);  // A pipe or a device cannot be replaced.
 
-    const fs::path target = fs::exists(old) ? fs::canonical(path) : path;
+    const fs::path target = fs::exists(old) ? platform::canonical(path, error) : path;
+    if (fs::exists(old) && error) throw write_error(path, error);
     const fs::path part = target.parent_path() / (".gridlens-" + unique_suffix());
     try {
         write_through(part, path, write);
@@ -106,7 +90,7 @@ fs::path data_directory() {
         throw Error(fmt::format("there is no folder {}; mend GRIDLENS_DATA, or unset it", chosen.string()));
     const fs::path beside = executable_path().parent_path();
     for (const fs::path& root : {beside, beside.parent_path()}) {
-        if (fs::is_directory(root / "share/gridlens")) return root / "share/gridlens";
+        if (fs::path data = root / "share" / "gridlens"; fs::is_directory(data)) return data;
     }
     throw Error(
         fmt::format("there is no share/gridlens in or beside {}; keep the program in the folder that it came in, or "
@@ -114,16 +98,16 @@ fs::path data_directory() {
                     beside.string()));
 }
 
-fs::path cache_directory() { return user_directory("XDG_CACHE_HOME", ".cache"); }
-fs::path config_directory() { return user_directory("XDG_CONFIG_HOME", ".config"); }
+fs::path cache_directory() { return platform::cache_root() / "gridlens"; }
+fs::path config_directory() { return platform::config_root() / "gridlens"; }
 
-TemporaryDirectory::TemporaryDirectory() : path_(temporary_root() / ("gridlens-" + unique_suffix())) {
+TemporaryDirectory::TemporaryDirectory() : path_(platform::temporary_root() / ("gridlens-" + unique_suffix())) {
     std::error_code error;
     fs::create_directory(path_, error);
     if (!error) fs::permissions(path_, fs::perms::owner_all, error);
     if (error) {
-        throw Error(fmt::format("cannot make a temporary folder in {}: {}; set TMPDIR to a folder that has room",
-                                path_.parent_path().string(), error.message()));
+        throw Error(fmt::format("cannot make a temporary folder in {}: {}; set {} to a folder that has room",
+                                path_.parent_path().string(), error.message(), platform::temporary_variable));
     }
 }
 

@@ -19,7 +19,7 @@ void write_file(const std::filesystem::path& path, std::string_view contents);
 /// Holds assets/, fonts/, kernels/, ptx/ and shaders/. GRIDLENS_DATA overrides where it is sought.
 [[nodiscard]] std::filesystem::path data_directory();
 
-/// The user's own folders, by the XDG rules. They may not exist yet.
+/// The user's own folders, where the system keeps such. They may not exist yet.
 [[nodiscard]] std::filesystem::path cache_directory();
 [[nodiscard]] std::filesystem::path config_directory();
 

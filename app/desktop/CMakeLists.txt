@@ -1,3 +1,5 @@
 gridlens_layer(gridlens_ui glfw)
-target_link_libraries(gridlens_desktop PRIVATE OpenGL::EGL)
+if(LINUX)
+    target_link_libraries(gridlens_desktop PRIVATE OpenGL::EGL)
+endif()
 target_compile_definitions(gridlens_desktop PUBLIC GLFW_INCLUDE_NONE)

@@ -6,8 +6,10 @@
 
 #include <algorithm>
 
+#include "core/conventions.hpp"
 #include "core/files.hpp"
 #include "desktop/display.hpp"
+#include "desktop/window_system.hpp"
 
 namespace gridlens::desktop {
 namespace {
@@ -55,10 +57,7 @@ void Application::open_window(const ui::WindowOptions& options) {
     if (!start_glfw()) fail("cannot open a window", "without a display, use 'gridlens run', with --png for a picture");
     glfwWindowHint(GLFW_DEPTH_BITS, 0);
     glfwWindowHint(GLFW_STENCIL_BITS, 0);
-    glfwWindowHint(GLFW_VISIBLE, host_.visible);
     glfwWindowHint(GLFW_AUTO_ICONIFY, GLFW_FALSE);  // The projector keeps its picture while the laptop is used.
-    glfwWindowHintString(GLFW_X11_CLASS_NAME, "gridlens");
-    glfwWindowHintString(GLFW_WAYLAND_APP_ID, "gridlens");
 
     int width = settings_.width, height = settings_.height;
     if (options.size) {
@@ -71,8 +70,8 @@ void Application::open_window(const ui::WindowOptions& options) {
         width = std::min(static_cast<int>(width * scale), room_x);
         height = std::min(static_cast<int>(height * scale), room_y);
     }
-    window_.reset(glfwCreateWindow(width, height, "gridlens", nullptr, nullptr));
-    if (!window_) fail("cannot open a window with OpenGL 3.3", "update the graphics driver, or install Mesa");
+    window_.reset(create_window(width, height, host_.visible, !options.size));
+    if (!window_) fail("cannot open a window with OpenGL 3.3", platform::opengl_advice);
     glfwSetWindowSizeLimits(window(), 640, 400, GLFW_DONT_CARE, GLFW_DONT_CARE);
     glfwMakeContextCurrent(window());
     glfwSwapInterval(host_.vsync);

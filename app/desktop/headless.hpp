@@ -4,7 +4,8 @@
 
 namespace gridlens::desktop {
 
-/// An OpenGL 3.3 context with no window and no display, through EGL; current on this thread while it lives.
+/// An OpenGL 3.3 context with no window to be seen, current on this thread while it lives. On Linux it comes from EGL,
+/// and needs no display.
 class HeadlessContext {
 public:
     /// Takes the first device that works. Throws an Error where none does.

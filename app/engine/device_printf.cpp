@@ -1,10 +1,13 @@
 #include "engine/device_printf.hpp"
 
+#include <fmt/format.h>
+
 #include <algorithm>
 #include <bit>
 #include <cstdio>
 #include <cstring>
 
+#include "core/conventions.hpp"
 #include "core/dim3.hpp"
 #include "core/text.hpp"
 
@@ -20,7 +23,8 @@ struct Piece {
 
     [[nodiscard]] bool is_real() const { return std::strchr("eEfFgGaA", conversion) != nullptr; }
     [[nodiscard]] std::size_t value_size() const {
-        const bool wide = conversion != 'c' && length.find_first_of("lzjt") != std::string_view::npos;
+        const bool wide = conversion != 'c' && length.find_first_of("lzjt") != std::string_view::npos &&
+                          (length != "l" || platform::long_bytes == 8);
         return is_real() || wide || conversion == 's' || conversion == 'p' ? 8 : 4;
     }
 };
@@ -91,7 +95,11 @@ std::string convert(const Piece& piece, ArgumentReader& arguments, const StringR
         return text;
     };
     if (piece.conversion == 's') return print("", bits == 0 ? "(null)" : read_string(bits).c_str());
-    if (piece.conversion == 'p') return print("", reinterpret_cast<void*>(bits));
+    if (piece.conversion == 'p') {  // Each C library has a form of its own; this is glibc's.
+        const std::string text = bits == 0 ? "(nil)" : fmt::format("{:#x}", bits);
+        const bool left = width < 0 || piece.flags.find('-') != std::string_view::npos;
+        return left ? fmt::format("{:<{}}", text, std::abs(width)) : fmt::format("{:>{}}", text, width);
+    }
     if (piece.is_real()) return print("", std::bit_cast<double>(bits));
     if (piece.value_size() == 8) return print("ll", static_cast<long long>(bits));
     const bool narrow = piece.conversion != 'c' && (piece.length == "h" || piece.length == "hh");

@@ -1,9 +1,12 @@
 #include "engine/gpu_engine.hpp"
 
+#include <algorithm>
+
 #include "gpu/cuda/context.hpp"
 #include "gpu/cuda/cuda_processor.hpp"
 #include "gpu/cuda/device_code.hpp"
 #include "gpu/cuda/device_query.hpp"
+#include "gpu/cuda/driver_library.hpp"
 #include "gpu/cuda/loaded_code.hpp"
 #include "gpu/cuda/plain_time.hpp"
 #include "gpu/probed_engine.hpp"
@@ -12,6 +15,14 @@
 
 namespace gridlens::gpu {
 namespace {
+
+/// The job, with a time limit that ends it before the system's watchdog would.
+Job within_watchdog(Job job) {
+    const std::optional<double> longest_s = longest_launch_s();
+    if (longest_s && device_attribute(CU_DEVICE_ATTRIBUTE_KERNEL_EXEC_TIMEOUT).value_or(0) != 0)
+        job.time_limit_s = std::min(job.time_limit_s, *longest_s);
+    return job;
+}
 
 class CudaEngine final : public GpuEngine {
 public:
@@ -25,7 +36,7 @@ public:
         Context::require_alive();
         processor_.keep_inputs_of(job);
         try {
-            Capture capture = probed_.run(job, progress);
+            Capture capture = probed_.run(within_watchdog(job), progress);
             capture.timer_step_ns = timer_step_ns_;
             return capture;
         } catch (const OutOfMemory&) {

@@ -4,6 +4,7 @@
 
 #include <utility>
 
+#include "core/conventions.hpp"
 #include "core/error.hpp"
 #include "core/files.hpp"
 #include "core/text.hpp"
@@ -27,7 +28,7 @@ std::string with_plain_spaces(std::string_view line) {
 /// Takes a lesson in line by line.
 class Reader {
 public:
-    explicit Reader(const std::filesystem::path& file) : lesson_{.file = file, .title = file.stem()} {}
+    explicit Reader(const std::filesystem::path& file) : lesson_{.file = file, .title = file.stem().string()} {}
 
     void read(std::string_view line, int number) {
         const auto marked = [&](std::string_view mark) {
@@ -180,7 +181,7 @@ Lesson parse_lesson(std::string_view text, const std::filesystem::path& file) {
 }
 
 Lesson read_lesson(const std::filesystem::path& file) {
-    return parse_lesson(read_file(file, most_bytes), std::filesystem::absolute(file));
+    return parse_lesson(read_file(file, most_bytes), platform::absolute(file));
 }
 
 }  // namespace gridlens

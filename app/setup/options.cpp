@@ -5,9 +5,9 @@
 
 #include <algorithm>
 #include <array>
-#include <cctype>
 #include <cmath>
 
+#include "core/conventions.hpp"
 #include "core/error.hpp"
 #include "core/text.hpp"
 
@@ -91,17 +91,6 @@ constexpr auto option_table = std::to_array<SetupOption>({
      [](Setup& s, Text t) { s.tolerance = read_real(t); }, [](const Setup& s) { return if_set(s.tolerance); }},
 });
 
-std::string quoted_for_shell(const std::string& word) {
-    const auto plain = [](char c) {
-        return std::isalnum(static_cast<unsigned char>(c)) ||
-               std::string_view("_-+=,.:/").find(c) != std::string_view::npos;
-    };
-    if (!word.empty() && std::ranges::all_of(word, plain)) return word;
-    std::string quoted = "'";
-    for (const char letter : word) quoted += letter == '\'' ? std::string("'\\''") : std::string(1, letter);
-    return quoted + "'";
-}
-
 }  // namespace
 
 std::span<const SetupOption> setup_options() { return option_table; }
@@ -126,7 +115,7 @@ std::vector<std::string> setup_words(const Setup& setup) {
 
 std::string launch_command(const Setup& setup) {
     std::string command = "gridlens run";
-    for (const std::string& word : setup_words(setup)) command += " " + quoted_for_shell(word);
+    for (const std::string& word : setup_words(setup)) command += " " + platform::quoted_for_shell(word);
     return command;
 }
 

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "core/conventions.hpp"
 #include "core/definitions.hpp"
 #include "core/files.hpp"
 
@@ -9,7 +10,7 @@ namespace gridlens {
 
 const std::vector<Recording>& recordings() {
     static const std::vector<Recording> all = [] {
-        const std::filesystem::path folder = absolute(data_directory()) / "assets/recordings";
+        const std::filesystem::path folder = platform::absolute(data_directory()) / "assets/recordings";
         std::vector<Recording> listed;
         for (const auto& [name, summary] : read_definitions(folder / "index.txt"))
             listed.push_back({name, summary, folder / (name + ".gridlens")});

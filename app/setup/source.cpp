@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include "core/conventions.hpp"
 #include "core/error.hpp"
 #include "core/text.hpp"
 #include "setup/examples.hpp"
@@ -57,8 +58,6 @@ Source Source::from(const std::filesystem::path& folder) const {
     return moved;
 }
 
-Source Source::absolute() const {
-    return is<ExampleName>() || file().is_absolute() ? *this : from(std::filesystem::current_path());
-}
+Source Source::absolute() const { return is<ExampleName>() ? *this : Source(platform::absolute(file())); }
 
 }  // namespace gridlens

@@ -2,12 +2,14 @@
 
 #include <fmt/format.h>
 
+#include "core/conventions.hpp"
 #include "core/error.hpp"
 #include "core/files.hpp"
 #include "core/text.hpp"
 #include "engine/toolchain.hpp"
 #include "ptx/versions.hpp"
 #include "toolchain/cache.hpp"
+#include "toolchain/host.hpp"
 #include "toolchain/nvcc.hpp"
 #include "toolchain/process.hpp"
 
@@ -25,15 +27,15 @@ struct Assembler {
 /// The ptxas of the machine's nvcc, if there is one that starts.
 std::optional<Assembler> find_assembler() try {
     const fs::path nvcc = nvcc_path();
-    for (const fs::path& beside : {nvcc, fs::canonical(nvcc)}) {
-        Assembler found{.path = beside.parent_path() / "ptxas"};
-        std::error_code absent;
+    std::error_code absent;
+    for (const fs::path& beside : {nvcc, platform::canonical(nvcc, absent)}) {
+        Assembler found{.path = beside.parent_path() / host::program_file("ptxas")};
         const auto changed = fs::last_write_time(found.path, absent);
         if (absent) continue;
         found.identity = digest(fmt::format("{} {}", found.path.string(), changed.time_since_epoch().count()));
         const std::string key = found.identity + ".version";
         const auto known = read_cache(key);
-        const std::string words = known ? *known : run_process({found.path, "--version"}).output;
+        const std::string words = known ? *known : run_process({found.path.string(), "--version"}).output;
         found.cuda_version = ptx::release_in(words);
         if (found.cuda_version == 0) continue;
         if (!known) write_cache(key, words);
@@ -51,7 +53,8 @@ struct Assembly {
 /// Empty where the PTX needs a newer assembler than this.
 std::optional<Assembly> assemble(const Assembler& assembler, std::string_view ptx, int architecture, int register_limit,
                                  const std::string& entry, const std::stop_token& stop) {
-    std::vector<std::string> command{assembler.path, fmt::format("--gpu-name=sm_{}", architecture), "--verbose"};
+    std::vector<std::string> command{assembler.path.string(), fmt::format("--gpu-name=sm_{}", architecture),
+                                     "--verbose"};
     if (register_limit > 0) command.push_back(fmt::format("--maxrregcount={}", register_limit));
     if (!entry.empty()) command.push_back("--entry=" + entry);
     const std::string key =
@@ -64,7 +67,7 @@ std::optional<Assembly> assemble(const Assembler& assembler, std::string_view pt
     }
 
     const TemporaryDirectory folder;
-    const std::string input = folder.path() / "PTX", output = folder.path() / "cubin";
+    const std::string input = (folder.path() / "PTX").string(), output = (folder.path() / "cubin").string();
     const std::string lowered = ptx::within_cuda(ptx, assembler.cuda_version);
     write_file(input, lowered);
     command.insert(command.end(), {input, "--output-file", output});

@@ -4,6 +4,7 @@
 #include "core/text.hpp"
 #include "engine/job_file.hpp"
 #include "engine/toolchain.hpp"
+#include "toolchain/host.hpp"
 #include "toolchain/process.hpp"
 
 namespace gridlens::toolchain {
@@ -14,7 +15,8 @@ Capture run_in_child(const Job& job, Progress& progress) {
     const std::filesystem::path asked = folder.path() / "job", answer = folder.path() / "capture";
     save_job(asked, job);
     const ProcessResult result =
-        run_process({executable_path().replace_filename("gridlens"), std::string(child_command), asked, answer},
+        run_process({executable_path().replace_filename(host::program_file("gridlens")).string(),
+                     std::string(child_command), asked.string(), answer.string()},
                     progress.stop_token(), std::chrono::duration<double>(job.time_limit_s + seconds_to_start));
     if (!exists(answer)) throw Error(result.timed_out ? "it did not end" : std::string(trim(result.errors)));
     return *load_capture(answer).capture;

@@ -4,11 +4,13 @@
 #include <algorithm>
 #include <iterator>
 
+#include "core/conventions.hpp"
 #include "core/text.hpp"
 #include "engine/toolchain.hpp"
 #include "ptx/diagnostics.hpp"
 #include "toolchain/assembler.hpp"
 #include "toolchain/cache.hpp"
+#include "toolchain/host.hpp"
 #include "toolchain/nvcc.hpp"
 #include "toolchain/process.hpp"
 #include "toolchain/staging.hpp"
@@ -23,20 +25,23 @@ std::string file_digest(const fs::path& path) {
     return fs::is_regular_file(path, unreadable) ? digest(read_file(path)) : "gone";
 }
 
-/// A line of "digest path" for each header in a make rule, except the toolkit's own and the staged files.
-std::string header_digests(const Staging& staging, const fs::path& toolkit) {
-    const std::string rule = read_file(staging.file("gridlens.d"));
+/// A line of "digest path" for each header in a make rule, except the toolkit's own and the staged files. Empty if one
+/// is not where the rule says, since a change to it would go unseen.
+std::optional<std::string> header_digests(const Staging& staging, const fs::path& toolkit) {
+    const std::string rule = host::plain_text(read_file(staging.file("gridlens.d")));
+    const auto within = [](const std::string& path, const fs::path& folder) {
+        return host::comparable(path).starts_with(host::comparable((folder / "").string()));
+    };
+    const fs::path ours = staging.file("");
     std::string lines;
     const auto entries = split(rule, "\n");
     for (std::string_view entry : std::span(entries).subspan(1)) {
         if (entry.ends_with('\\')) entry.remove_suffix(1);
-        std::string path(trim(entry));
-        std::erase(path, '\\');
-        const bool of_toolkit = path.starts_with((toolkit / "").string());
-        const std::string ours = staging.file("");
-        if (path.empty() || (of_toolkit && !path.starts_with(ours))) continue;
+        std::string path = host::unescaped(trim(entry));
+        if (path.empty() || (within(path, toolkit) && !within(path, ours))) continue;
         path = staging.restore_names(path);
-        if (path.starts_with(ours)) continue;
+        if (within(path, ours)) continue;
+        if (std::error_code absent; !fs::is_regular_file(path, absent)) return std::nullopt;
         lines += fmt::format("{} {}\n", file_digest(path), path);
     }
     return lines;
@@ -57,9 +62,15 @@ std::optional<std::string> cached_ptx(const std::string& key) {
 std::string portable(std::string_view ptx) {
     std::string text;
     for (std::string_view line : split(ptx, "\n")) {
-        if (const std::size_t slash = line.rfind('/'); line.starts_with("\t.file\t") && slash != std::string::npos) {
-            text += line.substr(0, line.find('"') + 1);
-            line.remove_prefix(slash + 1);
+        if (line.starts_with("\t.file\t")) {
+            const auto after = [&](std::string_view separator) {
+                const std::size_t at = line.rfind(separator);
+                return at == std::string_view::npos ? 0 : at + separator.size();
+            };
+            if (const std::size_t name = std::max(after("/"), after(R"(\\)")); name > 0) {
+                text += line.substr(0, line.find('"') + 1);
+                line.remove_prefix(name);
+            }
         }
         text.append(line) += '\n';
     }
@@ -77,25 +88,27 @@ std::string compile(const CompileRequest& request, const std::stop_token& stop) 
 
     std::vector<std::string> folders;
     folders.reserve(request.include_directories.size());
-    for (const std::string& folder : request.include_directories) folders.push_back(fs::absolute(folder));
+    for (const std::string& folder : request.include_directories)
+        folders.push_back(platform::absolute(folder).string());
     const std::string key =
-        digest(fmt::format("{} {} {:?} {} {} {}\n{}", nvcc.string(),
-                           fs::last_write_time(nvcc).time_since_epoch().count(), fs::absolute(request.path).string(),
-                           options, folders, request.defines, request.source)) +
+        digest(
+            fmt::format("{} {} {:?} {} {} {}\n{}", nvcc.string(), fs::last_write_time(nvcc).time_since_epoch().count(),
+                        platform::absolute(request.path).string(), options, folders, request.defines, request.source)) +
         ".ptx";
     if (auto ptx = cached_ptx(key)) return std::move(*ptx);
 
     const Staging staging(request);
     const fs::path output = staging.file("gridlens.ptx");
-    options.insert(options.end(), {"-MMD", "-MF", staging.file("gridlens.d"), "-o", output});
+    options.insert(options.end(), {"-MMD", "-MF", staging.file("gridlens.d").string(), "-o", output.string()});
     std::ranges::copy(staging.arguments(), std::back_inserter(options));
     const ProcessResult result = run_nvcc(options, stop);
     if (result.status != 0) {
         throw ptx::CompileError(fmt::format("{} does not compile:\n{}", request.path.string(),
                                             staging.restore_names(result.output + result.errors)));
     }
-    std::string ptx = portable(read_file(output));
-    write_cache(key, header_digests(staging, nvcc.parent_path().parent_path()) + '\0' + ptx);
+    std::string ptx = portable(host::plain_text(read_file(output)));
+    if (const auto headers = header_digests(staging, nvcc.parent_path().parent_path()))
+        write_cache(key, *headers + '\0' + ptx);
     return ptx;
 }
 

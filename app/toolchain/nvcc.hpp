@@ -10,7 +10,7 @@
 // Finds and starts NVIDIA's compiler, and tells a fault of the machine from a fault of the source.
 namespace gridlens::toolchain {
 
-/// GRIDLENS_NVCC, else the one that share/gridlens/nvcc-path names, else the one on PATH or in /usr/local/cuda.
+/// GRIDLENS_NVCC, else the one that share/gridlens/nvcc-path names, else the one on PATH, else the installer's.
 /// Throws an Error that says how to get the compiler.
 [[nodiscard]] std::filesystem::path nvcc_path();
 

@@ -20,13 +20,13 @@ struct ProcessResult {
 };
 
 /// Runs a program to its end, with no shell. It is killed at `limit`, or on `stop`, which throws Cancelled.
-/// It has our environment, with `variables` set on top.
+/// It has our environment, with `variables` set on top. On Windows, the program and all files need whole paths.
 [[nodiscard]] ProcessResult run_process(const std::vector<std::string>& command, const std::stop_token& stop = {},
                                         std::chrono::duration<double> limit = std::chrono::hours(24),
                                         const std::map<std::string, std::string>& variables = {});
 
 /// A running program with a socket to it at its descriptor 3, whose memory can be read and written.
-/// It is killed if it is still running when this is destroyed.
+/// It is killed if it is still running when this is destroyed. Only Linux has it.
 class ChildProcess {
 public:
     /// With `output`, both its streams are collected there up to a limit; without, it shares ours and our input.

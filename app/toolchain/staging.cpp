@@ -2,6 +2,9 @@
 
 #include <fmt/format.h>
 
+#include "core/conventions.hpp"
+#include "toolchain/host.hpp"
+
 namespace gridlens::toolchain {
 namespace {
 
@@ -19,14 +22,11 @@ std::string define_line(const std::string& define) {
 }  // namespace
 
 Staging::Staging(const CompileRequest& request) {
-    std::vector<fs::path> folders{fs::absolute(request.path).parent_path()};
+    std::vector<fs::path> folders{platform::absolute(request.path).parent_path()};
     for (const std::string& folder : request.include_directories) {
         if (!fs::is_directory(folder))
             throw Error(fmt::format("the include folder {} does not exist", folder), "source");
-        folders.push_back(fs::absolute(folder));
-    }
-    for (const fs::path& folder : folders) {
-        links_.emplace_back(file(fmt::format("gridlens-{}.include", links_.size())), folder);
+        folders.push_back(platform::absolute(folder));
     }
 
     std::string defines;
@@ -34,33 +34,32 @@ Staging::Staging(const CompileRequest& request) {
 
     std::string_view source = request.source;
     if (source.starts_with("\xEF\xBB\xBF")) source.remove_prefix(3);  // The compiler skips it only at the very start.
-    std::string name = request.path.filename();
-    std::erase_if(name, [](char c) { return c == '"' || c == '\\' || c == '\n' || c == '\r'; });
+    const std::string name = request.path.filename().string(), line_name = host::line_name(name);
+    const fs::path staged = file("gridlens-source.cu"), macros = file("gridlens-defines.h");
     try {
-        write_file(file("gridlens-source.cu"), fmt::format("#line 1 \"{}\"\n{}\n", name, source));
-        write_file(file("gridlens-defines.h"), defines);
+        write_file(staged, fmt::format("#line 1 \"{}\"\n{}\n", line_name, source));
+        write_file(macros, defines);
     } catch (const Error& error) {
-        throw Error(fmt::format("{}. TMPDIR chooses where the compiler's files go", error.what()), "source");
+        throw Error(
+            fmt::format("{}. {} chooses where the compiler's files go", error.what(), platform::temporary_variable),
+            "source");
     }
-    for (const auto& [link, folder] : links_) fs::create_directory_symlink(folder, link);
-    links_.emplace_back(file("gridlens-source.cu"), request.path);
-}
-
-std::vector<std::string> Staging::arguments() const {
-    std::vector<std::string> arguments{"-Xcompiler", "-iquote," + links_.front().first, "-Xcompiler",
-                                       "-imacros," + file("gridlens-defines.h").string()};
-    // A conda environment has no headers of cuBLAS, cuRAND and their kin, but a full toolkit beside it does.
-    arguments.insert(arguments.end(), {"-Xcompiler", "-idirafter,/usr/local/cuda/include"});
-    for (std::size_t i = 1; i + 1 < links_.size(); ++i) arguments.push_back("-I" + links_[i].first);
-    arguments.push_back(file("gridlens-source.cu"));
-    return arguments;
+    host::Includes includes = host::stage_includes(folder_.path(), staged, macros, folders);
+    arguments_ = std::move(includes.arguments);
+    arguments_.push_back(staged.string());
+    names_ = std::move(includes.names);
+    names_.emplace_back(staged.string(), request.path.string());
+    if (line_name.size() == name.size() && line_name != name) names_.emplace_back(line_name + '(', name + '(');
 }
 
 std::string Staging::restore_names(std::string text) const {
-    for (const auto& [link, target] : links_) {
-        for (std::size_t at = text.find(link); at != std::string::npos; at = text.find(link, at + target.size())) {
-            text.replace(at, link.size(), target);
-        }
+    for (const auto& [staged, own] : names_) {
+        const std::string sought = host::comparable(staged), searched = host::comparable(text);
+        std::string restored;
+        std::size_t from = 0;
+        for (std::size_t at = 0; (at = searched.find(sought, from)) != std::string::npos; from = at + sought.size())
+            restored.append(text, from, at - from).append(own);
+        text = restored.append(text, from);
     }
     return text;
 }

@@ -17,7 +17,7 @@ public:
     explicit Staging(const CompileRequest& request);
 
     /// nvcc's arguments for the include folders and the source file.
-    [[nodiscard]] std::vector<std::string> arguments() const;
+    [[nodiscard]] const std::vector<std::string>& arguments() const { return arguments_; }
     /// A place for an output.
     [[nodiscard]] std::filesystem::path file(const std::string& name) const { return folder_.path() / name; }
     /// Puts the user's own folder names back into what the compiler wrote.
@@ -25,8 +25,8 @@ public:
 
 private:
     TemporaryDirectory folder_;
-    /// Each staged name and the user's: the source's folder, the include folders, then the source.
-    std::vector<std::pair<std::string, std::string>> links_;
+    std::vector<std::string> arguments_;
+    std::vector<std::pair<std::string, std::string>> names_;  ///< Each staged name, and the user's.
 };
 
 }  // namespace gridlens::toolchain

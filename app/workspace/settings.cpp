@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <nlohmann/json.hpp>
 
+#include "core/conventions.hpp"
 #include "core/error.hpp"
 #include "core/files.hpp"
 #include "core/text.hpp"
@@ -99,7 +100,7 @@ void copy_fields(const Fields& field, Settings& settings) {
 
 void Settings::remember(const std::filesystem::path& file) {
     constexpr std::size_t most = 8;
-    const std::string name = absolute(file).string();
+    const std::string name = platform::absolute(file).string();
     std::erase(recent, name);
     recent.insert(recent.begin(), name);
     recent.resize(std::min(recent.size(), most));
@@ -134,7 +135,8 @@ void save_settings(const std::filesystem::path& path, const Settings& settings) 
         if (error) throw Error(fmt::format("cannot make {}: {}", path.parent_path().string(), error.message()));
         write_file(path, object.dump(2, ' ', false, json::error_handler_t::replace));
     } catch (const Error& error) {
-        throw Error(fmt::format("settings are not remembered: {}. XDG_CONFIG_HOME chooses their folder", error.what()));
+        throw Error(fmt::format("settings are not remembered: {}. {} chooses their folder", error.what(),
+                                platform::config_variable));
     }
 }
 

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <utility>
 
+#include "core/conventions.hpp"
 #include "engine/gpu_engine.hpp"
 #include "setup/changes.hpp"
 
@@ -34,7 +35,7 @@ void Workspace::change(Setup setup) {
 void Workspace::open(const std::string& name) {
     const Source source(name);
     if (!source.is<ExampleName>() || source.example()) return change(with_source(setup_, source.absolute()));
-    const std::filesystem::path path = std::filesystem::absolute(name);
+    const std::filesystem::path path = platform::absolute(name);
     if (current_ && current_->repeatable() && data_argument(current_->capture())) {
         const Setup& base = setup_.source == current_->setup.source ? setup_ : current_->setup;
         return change(with_data_file(base, current_->capture(), path));

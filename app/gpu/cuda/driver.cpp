@@ -21,11 +21,12 @@ int usable_version() {
     const auto ask = reinterpret_cast<PFN_cuDriverGetVersion_v2020>(driver_export("cuDriverGetVersion"));
     if (ask) refuse_stub(ask(&version));
     if (version == 0)
-        throw Error("no NVIDIA driver is installed; with an NVIDIA card, install driver 525 or later", "engine");
+        throw Error(fmt::format("{}; with an NVIDIA card, install driver {} or later", no_driver, oldest_driver),
+                    "engine");
     if (version < oldest_cuda) {
-        throw Error(fmt::format("the NVIDIA driver supports CUDA {}, and gridlens needs CUDA {}: install driver 525 or "
+        throw Error(fmt::format("the NVIDIA driver supports CUDA {}, and gridlens needs CUDA {}: install driver {} or "
                                 "later",
-                                cuda_version_text(version), cuda_version_text(oldest_cuda)),
+                                cuda_version_text(version), cuda_version_text(oldest_cuda), oldest_driver),
                     "engine");
     }
     return version;

@@ -3,6 +3,7 @@
 #include <array>
 #include <bit>
 
+#include "core/conventions.hpp"
 #include "core/error.hpp"
 #include "core/system.hpp"
 
@@ -10,7 +11,7 @@ namespace gridlens::render {
 
 void load_opengl(void* (*find)(const char* name)) {
     if (!gladLoadGLLoader(find) || !GLAD_GL_VERSION_3_3) {
-        throw Error("gridlens needs OpenGL 3.3; update the graphics driver, or install Mesa");
+        throw Error(std::string("gridlens needs OpenGL 3.3; ").append(platform::opengl_advice));
     }
 }
 
@@ -35,7 +36,8 @@ ItemTexture::ItemTexture(std::size_t bytes, std::size_t item_bytes) : item_bytes
     constexpr std::array<GLenum, 5> formats{GL_R8UI, GL_R16UI, GL_R32UI, GL_RG32UI, GL_RGBA32UI};
     glBindBuffer(target, buffer());
     glBufferData(target, static_cast<GLsizeiptr>(bytes), nullptr, GL_STATIC_DRAW);
-    if (glGetError() == GL_OUT_OF_MEMORY) throw Error("OpenGL has no memory left to draw this launch; try a smaller one");
+    if (glGetError() == GL_OUT_OF_MEMORY)
+        throw Error("OpenGL has no memory left to draw this launch; try a smaller one");
     glBindTexture(target, name());
     glTexBuffer(target, formats.at(std::countr_zero(item_bytes)), buffer());
 }

@@ -7,6 +7,7 @@
 
 #include <algorithm>
 
+#include "core/conventions.hpp"
 #include "core/text.hpp"
 #include "ui/widgets/widgets.hpp"
 
@@ -23,7 +24,7 @@ void FileDialog::ask(Request request) {
 
 void FileDialog::enter(const fs::path& folder) {
     std::error_code error;
-    const fs::path whole = fs::canonical(folder, error);
+    const fs::path whole = platform::canonical(folder, error);
     fs::directory_iterator entry(whole, error);
     focus_ = true;
     to_replace_.clear();
@@ -40,13 +41,18 @@ void FileDialog::enter(const fs::path& folder) {
         if (wanted && !name.starts_with('.')) entries_.push_back({is_file, name});
     }
     std::ranges::sort(entries_);
-    if (folder_.has_relative_path()) entries_.insert(entries_.begin(), {false, ".."});
+    std::vector<Entry> ways_out;
+    if (folder_.has_relative_path()) ways_out.push_back({false, ".."});
+    for (const std::string& drive : platform::drives()) {
+        if (!folder_.has_relative_path() && folder_ != drive) ways_out.push_back({false, drive});
+    }
+    entries_.insert(entries_.begin(), ways_out.begin(), ways_out.end());
 }
 
 bool FileDialog::accept() {
     std::error_code ignored;
     const bool saving = !request_.save_as.empty();
-    fs::path path = folder_ / name_;
+    fs::path path = platform::absolute(name_, folder_);
     focus_ = true;
     if (fs::is_directory(path, ignored)) {
         name_ = request_.save_as;
@@ -81,7 +87,7 @@ void FileDialog::draw() {
     while (clipper.Step()) {
         for (int i = clipper.DisplayStart; i < clipper.DisplayEnd; ++i) {
             const Entry& entry = entries_[i];
-            if (!choice(entry.is_file ? entry.name : entry.name + "/", entry.name == name_,
+            if (!choice(entry.is_file || entry.name.ends_with('/') ? entry.name : entry.name + "/", entry.name == name_,
                         entry.is_file ? "" : "folder"))
                 continue;
             accepted = !entry.is_file || entry.name == name_;

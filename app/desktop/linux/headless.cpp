@@ -3,7 +3,6 @@
 #define EGL_NO_X11
 #include <EGL/egl.h>
 #include <EGL/eglext.h>
-#include <glad/glad.h>
 
 #include <array>
 
@@ -39,11 +38,6 @@ HeadlessContext::HeadlessContext() {
 HeadlessContext::~HeadlessContext() {
     eglMakeCurrent(display_, EGL_NO_SURFACE, EGL_NO_SURFACE, EGL_NO_CONTEXT);
     eglDestroyContext(display_, context_);
-}
-
-GraphicsInfo graphics_info() {
-    const auto text = [](GLenum name) { return reinterpret_cast<const char*>(glGetString(name)); };
-    return {text(GL_RENDERER), text(GL_VERSION)};
 }
 
 }  // namespace gridlens::desktop

@@ -1,0 +1,16 @@
+# Run by `cmake --install` after notices.cmake: adds the licences of the libraries that are built from their sources.
+set(index "\nIt also holds these, built from Debian's source packages or made by a package of PyPI's.\n")
+foreach(package giflib glfw3 imgui libjpeg-turbo libpng1.6 libzip zlib)
+    set(folder ${library_sources}/${package})
+    file(GLOB texts ${folder}/LICENSE* ${folder}/COPYING ${folder}/README.ijg)
+    file(INSTALL ${folder}/debian/copyright ${texts} DESTINATION "${notices}/${package}" FOLLOW_SYMLINK_CHAIN)
+    file(STRINGS ${folder}/debian/changelog newest LIMIT_COUNT 1)
+    string(REGEX REPLACE " \\((.*)\\).*" " \\1" newest "${newest}")
+    string(APPEND index "\n${newest}")
+endforeach()
+
+file(GLOB licence ${environments}/lib/python3.*/site-packages/glad-*.dist-info/LICENSE)
+list(GET licence 0 licence)
+file(INSTALL ${licence} DESTINATION "${notices}/glad")
+string(APPEND index "\nglad\n\nThis software is based in part on the work of the Independent JPEG Group.\n")
+file(APPEND "$ENV{DESTDIR}${notices}/index.txt" "${index}")
