@@ -94,7 +94,7 @@ public:
                     text.replace(at, whole.size(), place);
                 return place;
             }
-            std::string place = std::string(page_own_folder) + whole.substr(whole.starts_with(folder) ? folder.size() : 0);
+            std::string place = std::string(page_own_folder) + fs::path(whole.substr(whole.starts_with(folder) ? folder.size() : 0)).generic_string();
             if (file.is_relative() || whole.starts_with(folder)) files_[place] = read_file(file);
             return place;
         };

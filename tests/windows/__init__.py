@@ -1,0 +1,1 @@
+"""The zip that scripts/windows makes, run under Wine and held against the Linux program."""
