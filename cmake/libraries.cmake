@@ -35,8 +35,9 @@ endfunction()
 function(gridlens_configured_library target package archive)
     ExternalProject_Add(library_${package} SOURCE_DIR ${GRIDLENS_LIBRARY_SOURCES}/${package} PREFIX ${made}/${package}
         CMAKE_ARGS --log-level=WARNING -Wno-dev -Wno-deprecated -DCMAKE_POLICY_VERSION_MINIMUM=3.5
-            -DCMAKE_TOOLCHAIN_FILE=${CMAKE_TOOLCHAIN_FILE} -DCMAKE_INSTALL_PREFIX=${made} -DCMAKE_INSTALL_LIBDIR=lib
-            -DCMAKE_BUILD_TYPE=Release "-DCMAKE_C_FLAGS=${CMAKE_C_FLAGS} -w" -DCMAKE_C_FLAGS_RELEASE=-O2 ${ARGN}
+            -DCMAKE_TOOLCHAIN_FILE=${CMAKE_TOOLCHAIN_FILE} -DCMAKE_INSTALL_PREFIX=${made}
+            -DCMAKE_INSTALL_LIBDIR:PATH=lib -DCMAKE_BUILD_TYPE=Release "-DCMAKE_C_FLAGS=${CMAKE_C_FLAGS} -w"
+            -DCMAKE_C_FLAGS_RELEASE=-O2 ${ARGN}
         INSTALL_BYPRODUCTS ${made}/lib/${archive} LOG_CONFIGURE ON LOG_BUILD ON LOG_INSTALL ON LOG_OUTPUT_ON_FAILURE ON)
     add_library(${target} STATIC IMPORTED)
     set_target_properties(${target} PROPERTIES IMPORTED_LOCATION ${made}/lib/${archive})

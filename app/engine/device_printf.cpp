@@ -8,6 +8,7 @@
 #include <cstdio>
 #include <cstring>
 
+#include "core/conventions.hpp"
 #include "core/dim3.hpp"
 #include "core/text.hpp"
 
@@ -23,7 +24,8 @@ struct Piece {
 
     [[nodiscard]] bool is_real() const { return std::strchr("eEfFgGaA", conversion) != nullptr; }
     [[nodiscard]] std::size_t value_size() const {
-        const bool wide = conversion != 'c' && length.find_first_of("lzjt") != std::string_view::npos;
+        const bool wide = conversion != 'c' && length.find_first_of("lzjt") != std::string_view::npos &&
+                          (length != "l" || platform::long_bytes == 8);
         return is_real() || wide || conversion == 's' || conversion == 'p' ? 8 : 4;
     }
 };
