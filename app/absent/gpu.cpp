@@ -1,5 +1,5 @@
-#include "engine/gpu_engine.hpp"
 #include "core/platform.hpp"
+#include "engine/gpu_engine.hpp"
 
 namespace gridlens::gpu {
 namespace {

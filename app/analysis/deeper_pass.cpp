@@ -95,8 +95,7 @@ void run_deeper_pass(const Capture& capture, const Job& optimised, const Job& as
     Progress beside;
     const std::stop_callback cancel_both(progress.stop_token(), [&] { beside.cancel(); });
     // Where there are no threads, it runs after the other.
-    auto counted = std::async(beside_if_possible,
-                              [&] { counting.run(optimised, capture.device, options, beside); });
+    auto counted = std::async(beside_if_possible, [&] { counting.run(optimised, capture.device, options, beside); });
     const std::vector<Fault> faults = checking.run(as_written, capture.device, options, progress);
     counted.get();
 

@@ -57,7 +57,8 @@ int lessons_command(const std::string& name, const RunOptions& options) {
     if (name.empty()) return list();
     const Lesson lesson = read_lesson(find_lesson(name));
     if (!play(lesson, options.setup.engine)) {
-        if (!options.html.empty()) throw Error(fmt::format("{} was not written, since the lesson has mistakes", options.html));
+        if (!options.html.empty())
+            throw Error(fmt::format("{} was not written, since the lesson has mistakes", options.html));
         return 2;
     }
     Runner runner;

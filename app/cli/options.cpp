@@ -91,7 +91,8 @@ void add_launch_options(CLI::App& app, RunOptions& options) {
 }
 
 void add_page_option(CLI::App& app, RunOptions& options) {
-    option(app, "--html", "FILE", "One page that opens in any browser, where students can change the launch", into(options.html));
+    option(app, "--html", "FILE", "One page that opens in any browser, where students can change the launch",
+           into(options.html));
 }
 
 void add_report_options(CLI::App& app, RunOptions& options) {

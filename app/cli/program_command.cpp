@@ -9,8 +9,8 @@
 #include "core/system.hpp"
 #include "core/text.hpp"
 #include "report/program_report.hpp"
-#include "run/runner.hpp"
 #include "run/page.hpp"
+#include "run/runner.hpp"
 
 namespace gridlens::cli {
 namespace {
@@ -72,7 +72,8 @@ int program_command(const RunOptions& options, ProgramSetup program) {
     Outputs outputs;
     save_files(options, record, checked, outputs);
     if (!options.html.empty()) {
-        const PagePlan plan{.program = std::make_shared<const ProgramRecord>(record), .checked = checked, .handout = options.handout};
+        const PagePlan plan{
+            .program = std::make_shared<const ProgramRecord>(record), .checked = checked, .handout = options.handout};
         Progress saving;
         outputs.attempt([&] { write_page(options.html, plan, runner, saving); });
     }

@@ -9,8 +9,8 @@
 #include "desktop/headless.hpp"
 #include "query/views.hpp"
 #include "report/report.hpp"
-#include "ui/classroom/figure_options.hpp"
 #include "run/page.hpp"
+#include "ui/classroom/figure_options.hpp"
 
 namespace gridlens::cli {
 namespace {
@@ -49,7 +49,7 @@ int run_command(const RunOptions& options) {
     if (setup.source.is<CaptureFile>() && (changes_launch || setup.names_a_model()))
         throw Error("a capture does not run again, so its launch, arguments and device cannot be changed");
     if (options.handout && options.save.empty() && options.html.empty())
- throw Error("--handout needs --save FILE or --html FILE");
+        throw Error("--handout needs --save FILE or --html FILE");
     if (options.at > 100) throw Error(fmt::format("--at: {} is more than 100 per cent", *options.at));
     ui::FigureOptions figure{.look = options.look.value_or(ui::Look::dark), .title = options.title};
     figure.size = options.size.value_or(figure.size);
@@ -72,8 +72,10 @@ int run_command(const RunOptions& options) {
         outputs.attempt([&] {
             const Run run{.setup = setup, .outcome = outcome, .analysis = analysis};
             if (contents.selected)  // A page should not open on a complaint.
-                static_cast<void>(selection_of(outcome.capture, analysis.get(), capture.buffer_or_main(setup.shown), *contents.selected));
-            write_page(options.html, {.run = run, .program = contents.program, .view = view_of(options), .handout = options.handout},
+                static_cast<void>(selection_of(outcome.capture, analysis.get(), capture.buffer_or_main(setup.shown),
+                                               *contents.selected));
+            write_page(options.html,
+                       {.run = run, .program = contents.program, .view = view_of(options), .handout = options.handout},
                        runner, progress);
         });
     }

@@ -1,10 +1,9 @@
 #include "emulator/emulator.hpp"
 
-
+#include "core/beside.hpp"
 #include "emulator/decode/decode.hpp"
 #include "emulator/machine/grid.hpp"
 #include "emulator/recorder.hpp"
-#include "core/beside.hpp"
 
 namespace gridlens::emulator {
 namespace {
@@ -42,8 +41,9 @@ void capture_buffers(GlobalMemory& memory, Capture& capture) {
         if (!buffer.written()) continue;
         result.after = Array<std::byte>(buffer.take_contents());
         constexpr u32 worth_a_thread = 1 << 20;
-        std::future<ValueRange> range = std::async(buffer.size < worth_a_thread ? std::launch::deferred : beside_if_possible,
-                                                   [&] { return value_range({result.layout, result.after.all()}); });
+        std::future<ValueRange> range =
+            std::async(buffer.size < worth_a_thread ? std::launch::deferred : beside_if_possible,
+                       [&] { return value_range({result.layout, result.after.all()}); });
         result.writers = Array<Writer>(buffer.writers()->finish());
         result.writes = count_writes(capture.launch, result.layout, result.writers.all());
         result.range_after = range.get();

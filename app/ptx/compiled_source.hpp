@@ -19,7 +19,8 @@ struct CompiledSource {
     int architecture = 0;
     std::string ptx, ptx_as_written;  ///< The second is empty for bare PTX.
     std::shared_ptr<const ptx::Module> module, module_as_written;
-    std::map<std::string, KernelResources> shipped_resources;  ///< By entry; only what was compiled beforehand has them.
+    std::map<std::string, KernelResources>
+        shipped_resources;  ///< By entry; only what was compiled beforehand has them.
     ptx::Signatures signatures;
     SourceScan scan;
 };

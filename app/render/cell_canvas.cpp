@@ -1,11 +1,10 @@
 #include "render/cell_canvas.hpp"
 
-
 #include <algorithm>
 #include <cmath>
 
-#include "render/pen.hpp"
 #include "render/opengl.hpp"
+#include "render/pen.hpp"
 
 namespace gridlens::render {
 namespace {

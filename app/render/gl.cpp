@@ -1,6 +1,5 @@
 #include "render/gl.hpp"
 
-
 #include "core/error.hpp"
 #include "render/opengl.hpp"
 

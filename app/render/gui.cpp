@@ -5,9 +5,9 @@
 
 #include "core/error.hpp"
 #include "core/files.hpp"
-#include "render/theme.hpp"
-#include "render/opengl.hpp"
 #include "core/text.hpp"
+#include "render/opengl.hpp"
+#include "render/theme.hpp"
 
 namespace gridlens::render {
 namespace {

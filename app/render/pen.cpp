@@ -53,7 +53,8 @@ void Pen::image(Rect rect, unsigned texture) const {
 
 Rect Pen::text(ImVec2 at, std::string_view text, Colour colour, Font font, ImVec2 anchor) const {
     const ImVec2 size = text_size(text, font), corner = whole(at - size * anchor);
-    if (!text.empty()) list_->AddText(face_of(font), px(font.size), corner, colour, text.data(), text.data() + text.size());
+    if (!text.empty())
+        list_->AddText(face_of(font), px(font.size), corner, colour, text.data(), text.data() + text.size());
     return {corner, corner + size};
 }
 

@@ -1,6 +1,5 @@
 #include "render/records.hpp"
 
-
 #include <algorithm>
 
 #include "core/dim3.hpp"
@@ -75,7 +74,8 @@ void Records::make_room(const ArrayInput& input, std::vector<Copy>& copies) {
         // Registering a buffer is slow, so there is room to spare for the next block size's overhang.
         const std::size_t wanted = std::min(each, round_up<std::size_t>(bytes + bytes / 8, 1 << 16));
         std::unique_ptr<Part>& part = slot.parts[i];
-        if (!part || part->items.item_bytes() != input.item_bytes || part->capacity < bytes || part->capacity > std::min(each, 8 * wanted)) {
+        if (!part || part->items.item_bytes() != input.item_bytes || part->capacity < bytes ||
+            part->capacity > std::min(each, 8 * wanted)) {
             part.reset();
             part = std::make_unique<Part>(wanted, input.item_bytes);
         }

@@ -12,7 +12,8 @@ std::shared_ptr<const RecordedLaunch> CaptureCache::launch(const Setup& setup) {
             first_ = program->kept_launches().front();
         } else {
             const auto [capture, analysis] = load_capture(file);
-            first_ = std::make_shared<const RecordedLaunch>(RecordedLaunch{.capture = capture, .saved_analysis = analysis});
+            first_ =
+                std::make_shared<const RecordedLaunch>(RecordedLaunch{.capture = capture, .saved_analysis = analysis});
         }
         program_ = program;
         file_ = file;

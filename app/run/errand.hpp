@@ -5,10 +5,10 @@
 #include <string>
 #include <variant>
 
+#include "query/selection.hpp"
 #include "report/files.hpp"
 #include "run/page.hpp"
 #include "run/run.hpp"
-#include "query/selection.hpp"
 
 // The work that goes on while the window draws, and what it tells the window. Both are plain data, since in a browser
 // they pass between programs that share no memory.

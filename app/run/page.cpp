@@ -26,7 +26,8 @@ namespace {
 
 namespace fs = std::filesystem;
 
-/// Calls `move` with each data file, reference and device file that the set-up names, and puts its answer in that place.
+/// Calls `move` with each data file, reference and device file that the set-up names, and puts its answer in that
+/// place.
 void move_data_files(Setup& setup, const std::function<std::string(const fs::path&)>& move) {
     for (auto& [name, value] : setup.arguments) {
         std::optional<BufferValue> buffer = value.buffer_if_any();
@@ -54,7 +55,8 @@ public:
         if (handout || !run.repeatable() || run.setup.recorded || run.setup.source.is<CaptureFile>()) {
             if (!handout) add_job(run.outcome);
             const std::string file = add_saved(capture, [&](const fs::path& path) {
-                save_as(handout ? SaveAs::handout : SaveAs::capture, path, without_folders(capture), analysis_so_far(run));
+                save_as(handout ? SaveAs::handout : SaveAs::capture, path, without_folders(capture),
+                        analysis_so_far(run));
             });
             return link_to({.source = file, .shown = run.setup.shown});
         }
@@ -94,7 +96,8 @@ public:
                     text.replace(at, whole.size(), place);
                 return place;
             }
-            std::string place = std::string(page_own_folder) + fs::path(whole.substr(whole.starts_with(folder) ? folder.size() : 0)).generic_string();
+            std::string place = std::string(page_own_folder) +
+                                fs::path(whole.substr(whole.starts_with(folder) ? folder.size() : 0)).generic_string();
             if (file.is_relative() || whole.starts_with(folder)) files_[place] = read_file(file);
             return place;
         };
@@ -152,7 +155,8 @@ private:
     void add_launch(const Setup& setup, const Outcome& outcome) {
         add_code(setup, outcome);
         if (!setup.device.empty() && !setup.device.ends_with(".json"))
-            add_data(fmt::format("assets/devices/{}.json", lower_case(setup.device)), json_text(device_preset(setup.device)));
+            add_data(fmt::format("assets/devices/{}.json", lower_case(setup.device)),
+                     json_text(device_preset(setup.device)));
         if (outcome.capture->engine != EngineKind::gpu) return;
         add_data(carried::device_name, json_text(outcome.capture->device));
         add_data(carried::capture_name(*outcome.job, setup.seed),
@@ -189,8 +193,8 @@ private:
         }
     }
 
-    /// Gives its table of resources. A source has one PTX in a page, whatever it was compiled for: one that was measured
-    /// comes first, since its capture holds for no other.
+    /// Gives its table of resources. A source has one PTX in a page, whatever it was compiled for: one that was
+    /// measured comes first, since its capture holds for no other.
     std::string& add_ptx(const CompiledSource& source, bool measured) {
         const std::string stem = std::string(page_data_folder) + carried::code_name(source);
         if (measured || !files_.contains(stem + ".ptx")) {

@@ -23,7 +23,8 @@ struct Run {
 
 /// Its analysis, or one that says that there is none yet.
 [[nodiscard]] inline Analysis analysis_so_far(const Run& run) {
-    return run.analysis ? *run.analysis : Analysis{.remarks = {"This capture was saved before its checks had finished."}};
+    return run.analysis ? *run.analysis
+                        : Analysis{.remarks = {"This capture was saved before its checks had finished."}};
 }
 
 }  // namespace gridlens

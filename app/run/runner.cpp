@@ -10,10 +10,10 @@
 #include "ptx/kernel_names.hpp"
 #include "ptx/versions.hpp"
 #include "run/capture_cache.hpp"
+#include "run/carried.hpp"
 #include "run/engines.hpp"
 #include "run/sources.hpp"
 #include "setup/examples.hpp"
-#include "run/carried.hpp"
 
 namespace gridlens {
 namespace {

@@ -5,6 +5,7 @@
 
 #include <algorithm>
 
+#include "core/beside.hpp"
 #include "core/files.hpp"
 #include "core/limits.hpp"
 #include "core/text.hpp"
@@ -16,7 +17,6 @@
 #include "ptx/shipped.hpp"
 #include "ptx/versions.hpp"
 #include "run/carried.hpp"
-#include "core/beside.hpp"
 
 namespace gridlens {
 namespace {
@@ -93,7 +93,8 @@ std::shared_ptr<const CompiledSource> Sources::open(const Setup& setup, int arch
     toolchain::CompileRequest request = compile_request(setup, architecture);
     const auto same_request = [&](const Opened& old) {
         return old.source == setup.source && old.compiled->architecture == architecture &&
-               old.compiled->text == request.source && old.defines == request.defines && old.compiled->instance == instance;
+               old.compiled->text == request.source && old.defines == request.defines &&
+               old.compiled->instance == instance;
     };
     const bool self_contained = is_self_contained(request);
     const auto known =
@@ -109,8 +110,8 @@ std::shared_ptr<const CompiledSource> Sources::open(const Setup& setup, int arch
     if (same != recent_.end()) return same->compiled;
     digest_ptx(source);
     if (recent_.size() == 8) recent_.pop_front();
-    recent_.push_back({setup.source, setup.defines, self_contained,
-                       std::make_shared<const CompiledSource>(std::move(source))});
+    recent_.push_back(
+        {setup.source, setup.defines, self_contained, std::make_shared<const CompiledSource>(std::move(source))});
     return recent_.back().compiled;
 }
 

@@ -16,7 +16,8 @@ bool goes_in_links(const SetupOption& option) {
 }  // namespace
 
 Link link_to(const Setup& setup) {
-    const auto recording = std::ranges::find(recordings(), std::filesystem::path(setup.source.text()), &Recording::path);
+    const auto recording =
+        std::ranges::find(recordings(), std::filesystem::path(setup.source.text()), &Recording::path);
     Link link{{"open", recording == recordings().end() ? setup.source.text() : recording->name}};
     if (setup.launch > 0) link.emplace_back("launch", std::to_string(setup.launch));
     for (const SetupOption& option : setup_options()) {

@@ -1,6 +1,5 @@
 #include "toolchain/cache.hpp"
 
-
 #include <algorithm>
 #include <deque>
 #include <mutex>

@@ -59,14 +59,15 @@ void ask_for_file(ui::FileDialog::Request request) {
 /// Gives why it cannot, or nothing.
 std::string start(const std::string& link) {
     if (!start_webgl())
-        return "gridlens needs WebGL 2, which this browser does not offer. Turn on its graphics acceleration, or try another.";
+        return "gridlens needs WebGL 2, which this browser does not offer. Turn on its graphics acceleration, or try "
+               "another.";
     try {
         page().settings = load_settings(settings_file());
     } catch (const Error&) {
         page().settings = {};  // Those of a newer page; they hold no work.
     }
-    page().shell = std::make_unique<ui::Shell>(Setup{}, ui::WindowOptions{.link = link_from_json(link)}, page().settings,
-                                               [] { host().call<void>("wake"); });
+    page().shell = std::make_unique<ui::Shell>(Setup{}, ui::WindowOptions{.link = link_from_json(link)},
+                                               page().settings, [] { host().call<void>("wake"); });
     connect_input();
     context().files.instead = ask_for_file;
     context().copy_link = [] { page().due = [] { host().call<void>("copyLink"); }; };
@@ -119,7 +120,9 @@ val frame(float width, float height, float scale, float seconds) {
 /// Of files that come together, a lesson or else a source is opened, and finds the others beside it.
 void open_files(const val& list) {
     const auto paths = emscripten::vecFromJSArray<std::string>(list);
-    const auto rank = [](const std::string& path) { return is_lesson_file(path) ? 0 : Source(path).is<ExampleName>() ? 2 : 1; };
+    const auto rank = [](const std::string& path) {
+        return is_lesson_file(path) ? 0 : Source(path).is<ExampleName>() ? 2 : 1;
+    };
     context().open(*std::ranges::min_element(paths, {}, rank));
 }
 

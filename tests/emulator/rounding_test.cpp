@@ -55,8 +55,8 @@ private:
         const T sign = below(2) == 0 ? 1 : -1;
         if (below(32) == 0) return sign * 0;
         if (wild && below(4) == 0) return from_bits<T>(random_());
-        const std::array edges{Limits::infinity(), Limits::quiet_NaN(), Limits::max(), Limits::min(),
-                               Limits::denorm_min(), T{1}};
+        const std::array edges{Limits::infinity(), Limits::quiet_NaN(),  Limits::max(),
+                               Limits::min(),      Limits::denorm_min(), T{1}};
         if (wild && below(4) == 0) return sign * near(edges[below(edges.size())]);
         const std::array centres{0, Limits::min_exponent, Limits::max_exponent, Limits::min_exponent / 2,
                                  Limits::max_exponent / 2};
@@ -106,7 +106,8 @@ void compare_with(const std::string& mnemonic, int count, const std::vector<Trip
         const auto expected = computed;
         const auto found = from_bits<Result>(results[i]);
         if (std::isnan(expected) ? std::isnan(found) : agree(found, expected)) continue;
-        FAIL() << fmt::format("{} of {:x} gives {:a}, not {:a}", mnemonic, fmt::join(triples[i], ", "), found, expected);
+        FAIL() << fmt::format("{} of {:x} gives {:a}, not {:a}", mnemonic, fmt::join(triples[i], ", "), found,
+                              expected);
     }
 }
 

@@ -57,7 +57,8 @@ ItemTexture::ItemTexture(std::size_t bytes, std::size_t item_bytes) : item_bytes
     glBindTexture(target, name());
     glTexStorage2D(target, 1, format_of(item_bytes).stored, static_cast<GLsizei>(row_items()),
                    static_cast<GLsizei>(ceil_div(bytes / item_bytes, row_items())));
-    for (const GLenum filter : {GL_TEXTURE_MIN_FILTER, GL_TEXTURE_MAG_FILTER}) glTexParameteri(target, filter, GL_NEAREST);
+    for (const GLenum filter : {GL_TEXTURE_MIN_FILTER, GL_TEXTURE_MAG_FILTER})
+        glTexParameteri(target, filter, GL_NEAREST);
     constexpr std::size_t worth_asking = std::size_t{32} << 20;  // The answer waits for all drawing.
     if (bytes >= worth_asking && glGetError() == GL_OUT_OF_MEMORY)
         throw Error("the browser has no graphics memory left to draw this launch; try a smaller one");

@@ -9,7 +9,8 @@
 namespace gridlens {
 
 emscripten::val view_of(std::span<const std::byte> bytes) {
-    return emscripten::val(emscripten::typed_memory_view(bytes.size(), reinterpret_cast<const std::uint8_t*>(bytes.data())));
+    return emscripten::val(
+        emscripten::typed_memory_view(bytes.size(), reinterpret_cast<const std::uint8_t*>(bytes.data())));
 }
 
 void ScriptStorage::read(std::size_t offset, std::span<std::byte> into) const {

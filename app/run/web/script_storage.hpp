@@ -10,7 +10,8 @@ namespace gridlens {
 /// no time and none of its 4 GiB; as from a GPU, it fetches only what it looks at.
 class ScriptStorage : public Storage {
 public:
-    explicit ScriptStorage(emscripten::val bytes) : bytes_(std::move(bytes)), size_(bytes_["length"].as<std::size_t>()) {}
+    explicit ScriptStorage(emscripten::val bytes)
+        : bytes_(std::move(bytes)), size_(bytes_["length"].as<std::size_t>()) {}
 
     [[nodiscard]] std::size_t size() const override { return size_; }
     void read(std::size_t offset, std::span<std::byte> into) const override;

@@ -25,7 +25,8 @@ inline constexpr bool is_a<Template<Arguments...>, Template> = true;
 
 /// These mean nothing elsewhere, and arrive empty.
 template <typename T>
-inline constexpr bool stays = std::is_empty_v<T> || is_a<T, std::function> || std::is_same_v<T, std::shared_ptr<const void>>;
+inline constexpr bool stays =
+    std::is_empty_v<T> || is_a<T, std::function> || std::is_same_v<T, std::shared_ptr<const void>>;
 
 template <typename T>
 concept Flat = std::ranges::contiguous_range<T> && std::is_trivially_copyable_v<std::ranges::range_value_t<T>>;
@@ -68,7 +69,9 @@ private:
     }
 
     void put(std::span<const std::byte> bytes) { head_.insert(head_.end(), bytes.begin(), bytes.end()); }
-    std::span<const std::byte> take(std::size_t size) { return std::span(head_).subspan(std::exchange(at_, at_ + size), size); }
+    std::span<const std::byte> take(std::size_t size) {
+        return std::span(head_).subspan(std::exchange(at_, at_ + size), size);
+    }
 
     template <typename T>
     void write(const T& value) {
@@ -143,7 +146,8 @@ private:
             const std::span into = std::as_writable_bytes(std::span(items));
             std::ranges::copy(take(into.size()), into.begin());
         } else if constexpr (is_a<T, std::map>) {
-            while (count-- > 0) items.insert(items.end(), read<std::pair<typename T::key_type, typename T::mapped_type>>());
+            while (count-- > 0)
+                items.insert(items.end(), read<std::pair<typename T::key_type, typename T::mapped_type>>());
         } else {
             while (count-- > 0) items.insert(items.end(), read<typename T::value_type>());
         }

@@ -107,8 +107,9 @@ void perform_parcel(const val& parcel) {
     static Runner runner;
     wire::End end;
     Progress progress(send_progress);
-    perform(end.open<Errand>(parcel), runner, progress,
-            [&](const News& news) { script().call<void>("tell", end.pack(news), std::holds_alternative<Ended>(news)); });
+    perform(end.open<Errand>(parcel), runner, progress, [&](const News& news) {
+        script().call<void>("tell", end.pack(news), std::holds_alternative<Ended>(news));
+    });
 }
 
 }  // namespace

@@ -3,9 +3,9 @@
 #include <imgui_stdlib.h>
 
 #include "data/image.hpp"
+#include "ui/shell/links.hpp"
 #include "ui/widgets/form.hpp"
 #include "ui/widgets/widgets.hpp"
-#include "ui/shell/links.hpp"
 #include "workspace/saving.hpp"
 
 namespace gridlens::ui {
@@ -54,8 +54,10 @@ void ExportDialog::draw_choices(Context& context) {
 
     ImGui::Spacing();
     heading("A page for students");
-    wrapped(handout_ ? "One file that opens in any browser, with this launch to look into. Without its code, it cannot be changed."
-                     : "One file that opens in any browser, with this kernel and its data. Students can change the launch and step through it.",
+    wrapped(handout_ ? "One file that opens in any browser, with this launch to look into. Without its code, it cannot "
+                       "be changed."
+                     : "One file that opens in any browser, with this kernel and its data. Students can change the "
+                       "launch and step through it.",
             theme().muted);
     {
         const Disabled busy(is_saving(context.workspace));
@@ -68,12 +70,17 @@ void ExportDialog::draw_choices(Context& context) {
 void ExportDialog::ask_for_page(Context& context) const {
     ImGui::CloseCurrentPopup();
     Workspace& workspace = context.workspace;
-    PagePlan plan{.run = *workspace.current(), .program = workspace.program.record, .view = view_link(context), .handout = handout_};
+    PagePlan plan{.run = *workspace.current(),
+                  .program = workspace.program.record,
+                  .view = view_link(context),
+                  .handout = handout_};
     if (!options_.title.empty()) plan.view.emplace_back("title", options_.title);
     context.files.ask({"Save the page",
                        {".html"},
                        context.proposed_name(".html"),
-                       [&workspace, plan](const std::filesystem::path& file) { workspace.background.submit(errand::Page{file, plan}); }});
+                       [&workspace, plan](const std::filesystem::path& file) {
+                           workspace.background.submit(errand::Page{file, plan});
+                       }});
 }
 
 void ExportDialog::ask_for_file(Context& context, bool animated) {

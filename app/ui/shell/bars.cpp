@@ -5,10 +5,10 @@
 #include <algorithm>
 #include <cmath>
 
+#include "core/platform.hpp"
 #include "core/text.hpp"
 #include "ui/shell/commands.hpp"
 #include "ui/widgets/widgets.hpp"
-#include "core/platform.hpp"
 
 namespace gridlens::ui {
 namespace {

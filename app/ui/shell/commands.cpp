@@ -3,12 +3,12 @@
 #include <algorithm>
 
 #include "core/files.hpp"
+#include "core/platform.hpp"
 #include "report/launch_code.hpp"
 #include "setup/options.hpp"
 #include "ui/shell/panel.hpp"
 #include "ui/widgets/widgets.hpp"
 #include "workspace/program_run.hpp"
-#include "core/platform.hpp"
 
 namespace gridlens::ui {
 namespace {
@@ -32,12 +32,13 @@ void ask_to_copy_lesson(Context& context) {
 
 void ask_for_lesson_page(Context& context) {
     const Lesson& lesson = context.classroom.player()->lesson();
-    context.files.ask({"Save the lesson as a page",
-                       {".html"},
-                       lesson.file.stem().string() + ".html",
-                       [&context, plan = page_of(lesson, context.classroom.engine())](const std::filesystem::path& path) {
-                           context.workspace.background.submit(errand::Page{path, plan});
-                       }});
+    context.files.ask(
+        {"Save the lesson as a page",
+         {".html"},
+         lesson.file.stem().string() + ".html",
+         [&context, plan = page_of(lesson, context.classroom.engine())](const std::filesystem::path& path) {
+             context.workspace.background.submit(errand::Page{path, plan});
+         }});
 }
 
 void copy(Context& context, const std::string& text, const char* notice) {

@@ -1,7 +1,7 @@
+#include "core/platform.hpp"
 #include "ui/editor/source_dialogs.hpp"
 #include "ui/shell/commands.hpp"
 #include "workspace/saving.hpp"
-#include "core/platform.hpp"
 
 namespace gridlens::ui {
 namespace {
@@ -41,11 +41,16 @@ void add_file_commands(std::vector<Command>& table) {
             {"File", "Save the source as…", ImGuiKey_None, save_source_as, has_document},
             saving("Save capture…", ctrl | shift | ImGuiKey_S, "Save the capture", SaveAs::capture),
             saving("Save a handout…", ImGuiKey_None, "Save the capture without its code", SaveAs::handout),
-            {"File", "Export a figure or a page…", ctrl | ImGuiKey_E, [](Context& c) { c.view.popup = "export"; }, has_run},
+            {"File", "Export a figure or a page…", ctrl | ImGuiKey_E, [](Context& c) { c.view.popup = "export"; },
+             has_run},
             saving("Export the timeline…", ImGuiKey_None, "Save the timeline as a Chrome trace", SaveAs::chrome_trace),
         });
     if (in_browser) return;
-    table.push_back({.menu = "File", .name = "Quit", .key = ctrl | ImGuiKey_Q, .run = [](Context& c) { c.view.quit = true; }, .starts_group = true});
+    table.push_back({.menu = "File",
+                     .name = "Quit",
+                     .key = ctrl | ImGuiKey_Q,
+                     .run = [](Context& c) { c.view.quit = true; },
+                     .starts_group = true});
 }
 
 }  // namespace gridlens::ui

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "core/platform.hpp"
 #include "core/presets.hpp"
 #include "core/text.hpp"
 #include "report/launch_code.hpp"
@@ -13,7 +14,6 @@
 #include "ui/shell/panel.hpp"
 #include "ui/widgets/form.hpp"
 #include "ui/widgets/widgets.hpp"
-#include "core/platform.hpp"
 
 namespace gridlens::ui {
 namespace {
@@ -189,7 +189,8 @@ private:
                 if (choice(gpu->device->name, on_gpu, counted(gpu->device->sms, "SM")))
                     take(EngineChoice::automatic, "");
             } else {
-                text(in_browser ? "In a browser, kernels run on the CPU" : "No NVIDIA GPU; kernels run on the CPU", theme().muted, small_font);
+                text(in_browser ? "In a browser, kernels run on the CPU" : "No NVIDIA GPU; kernels run on the CPU",
+                     theme().muted, small_font);
                 if (gpu) hint(gpu->why_not);
             }
             heading("Modelled");

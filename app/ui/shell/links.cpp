@@ -17,15 +17,20 @@ namespace {
 constexpr std::size_t longest_link = 16 << 10;
 
 /// The keys that mean what they do in a lesson.
-constexpr auto stage_keys = std::to_array<std::string_view>({"open", "launch", "view", "color-by", "colour-by", "cubes",
-                                                             "work", "latency", "select", "zoom", "slice", "play", "before"});
+constexpr auto stage_keys =
+    std::to_array<std::string_view>({"open", "launch", "view", "color-by", "colour-by", "cubes", "work", "latency",
+                                     "select", "zoom", "slice", "play", "before"});
 
 Camera read_camera(std::string_view text) {
     constexpr double farthest = 1e9;
     const std::vector<std::string_view> parts = split(text, ",");
     if (parts.size() != 3) throw Error(fmt::format("'{}' is not a column, a row and the side of a cell", text));
-    const auto within = [](std::string_view part, double least, double most) { return std::min(read_real(part, least), most); };
-    return {{within(parts[0], -farthest, farthest), within(parts[1], -farthest, farthest)}, within(parts[2], 1e-5, 200), false};
+    const auto within = [](std::string_view part, double least, double most) {
+        return std::min(read_real(part, least), most);
+    };
+    return {{within(parts[0], -farthest, farthest), within(parts[1], -farthest, farthest)},
+            within(parts[2], 1e-5, 200),
+            false};
 }
 
 }  // namespace
@@ -64,7 +69,8 @@ Link link_to(const Context& context) {
     if (const Player* player = context.classroom.player(); player && !player->strayed()) {
         const std::filesystem::path& file = player->lesson().file;
         const std::string name = file.stem().string();
-        return {{"lesson", find_lesson(name) == file ? name : file.string()}, {"step", std::to_string(player->index() + 1)}};
+        return {{"lesson", find_lesson(name) == file ? name : file.string()},
+                {"step", std::to_string(player->index() + 1)}};
     }
     Link link = gridlens::link_to(context.workspace.current()->setup);
     std::ranges::copy(view_link(context), std::back_inserter(link));

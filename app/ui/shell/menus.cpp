@@ -1,9 +1,9 @@
 #include <utility>
 
+#include "core/platform.hpp"
 #include "ui/shell/bars.hpp"
 #include "ui/shell/commands.hpp"
 #include "ui/widgets/widgets.hpp"
-#include "core/platform.hpp"
 
 namespace gridlens::ui {
 namespace {

@@ -9,8 +9,8 @@
 #include "ui/shell/bars.hpp"
 #include "ui/shell/commands.hpp"
 #include "ui/shell/desk.hpp"
-#include "ui/widgets/widgets.hpp"
 #include "ui/widgets/gesture.hpp"
+#include "ui/widgets/widgets.hpp"
 
 namespace gridlens::ui {
 namespace {
@@ -22,8 +22,7 @@ constexpr ImVec2 presented_layout{1024, 576};
 }  // namespace
 
 Shell::Shell(const Setup& setup, const WindowOptions& options, Settings& settings, std::function<void()> wake)
-    : workspace_(std::move(wake)),
-      context_(workspace_, settings) {
+    : workspace_(std::move(wake)), context_(workspace_, settings) {
     // Options without a source apply to the default example, not to what was open last.
     const bool resume = !options.source_named && setup == Setup{} && settings.last;
     Setup first = resume ? *settings.last : setup;
@@ -64,7 +63,10 @@ std::optional<Link> Shell::link() const {
 std::string Shell::title() const {
     const Source& source = workspace_.setup().source;
     const Player* player = context_.classroom.player();
-    return (player ? player->lesson().title : named_ && named_->first == source ? named_->second : source.name()) + " – gridlens";
+    return (player                              ? player->lesson().title
+            : named_ && named_->first == source ? named_->second
+                                                : source.name()) +
+           " – gridlens";
 }
 
 void Shell::set_look(float scale) {

@@ -7,8 +7,8 @@
 
 #include "render/theme.hpp"
 #include "ui/classroom/export_dialog.hpp"
-#include "ui/shell/panels.hpp"
 #include "ui/shell/links.hpp"
+#include "ui/shell/panels.hpp"
 
 namespace gridlens::ui {
 
@@ -19,7 +19,7 @@ struct WindowOptions {
     bool source_named = false;  ///< Without a source on the command line, the last set-up is opened again.
     std::string lesson;         ///< A file to start with.
     bool presenting = false;
-    Link link;                  ///< To start with, in place of the set-up.
+    Link link;  ///< To start with, in place of the set-up.
 };
 
 /// All that is in the window, whatever gives it its OpenGL context and its input.

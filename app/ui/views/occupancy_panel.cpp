@@ -86,10 +86,11 @@ struct Curve {
 
 /// Returns the value that was clicked.
 std::optional<double> draw_curve(const Curve& curve, Rect rect) {
-    const Plot plot({.x = Axis{-0.03 * curve.last, 1.04 * curve.last}.ticked(curve.last, rect.width() > px(260) ? 5 : 3),
-                     .y = Axis{0, 108}.ticked(100, rect.height() > px(170) ? 5 : 3, "%"),
-                     .title = curve.label},
-                    rect);
+    const Plot plot(
+        {.x = Axis{-0.03 * curve.last, 1.04 * curve.last}.ticked(curve.last, rect.width() > px(260) ? 5 : 3),
+         .y = Axis{0, 108}.ticked(100, rect.height() > px(170) ? 5 : 3, "%"),
+         .title = curve.label},
+        rect);
     landmark(curve.label, plot.area());
     const Pen pen(plot.area().inset(-px(5)));
     const auto point = [&](double x) { return plot.at(x, 100 * curve.share(x)); };

@@ -3,8 +3,8 @@
 #include <algorithm>
 #include <cmath>
 
-#include "ui/widgets/widgets.hpp"
 #include "ui/widgets/gesture.hpp"
+#include "ui/widgets/widgets.hpp"
 
 namespace gridlens::ui {
 

@@ -80,8 +80,8 @@ void callout(std::string_view words, Colour colour) {
 
 void placeholder(Rect rect, std::string_view words) {
     const float width = std::min(rect.width() - px(40), px(520));
-    const ImVec2 size =
-        face_of(body_font)->CalcTextSizeA(px(body_font.size), FLT_MAX, width, words.data(), words.data() + words.size());
+    const ImVec2 size = face_of(body_font)->CalcTextSizeA(px(body_font.size), FLT_MAX, width, words.data(),
+                                                          words.data() + words.size());
     const ImVec2 corner = rect.centre() - size / 2;
     Pen(rect).list().AddText(face_of(body_font), px(body_font.size), {std::round(corner.x), std::round(corner.y)},
                              theme().muted, words.data(), words.data() + words.size(), width);
