@@ -18,6 +18,7 @@ dependencies:
   - gxx_linux-64=14
   - sysroot_linux-64=2.28
   - imgui=1.92.3
+  - libvulkan-headers
   - glfw=3
   - glad=0.1
   - libgl-devel

@@ -7,7 +7,7 @@ find_package(OpenGL REQUIRED COMPONENTS EGL GLX)
 find_package(PNG REQUIRED)
 find_package(JPEG REQUIRED)
 find_package(GIF 5 REQUIRED)
-foreach(package CLI11 FastFloat fmt glad glfw3 imgui nlohmann_json)
+foreach(package CLI11 FastFloat fmt glad glfw3 imgui nlohmann_json) # ImGui's package asks for Vulkan's headers.
     find_package(${package} CONFIG REQUIRED)
 endforeach()
 if(GRIDLENS_TESTS)

@@ -28,6 +28,7 @@ requirements:
     - cuda-cudart-dev
     - cuda-profiler-api
     - imgui 1.92.3.*
+    - libvulkan-headers
     - fast_float 8.*
     - glfw 3.*
     - glad 0.1.*
