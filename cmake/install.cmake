@@ -7,6 +7,7 @@ endif()
 install(DIRECTORY assets kernels shaders ${data}/fonts ${data}/ptx DESTINATION share/gridlens
     PATTERN .* EXCLUDE PATTERN compiled EXCLUDE)
 install(FILES ${data}/nvcc-path DESTINATION share/gridlens)
+install(FILES ${data}/viewer.html DESTINATION share/gridlens OPTIONAL) # From scripts/web.
 install(FILES README.md DESTINATION share/doc/gridlens)
 install(DIRECTORY docs DESTINATION share/doc/gridlens)
 

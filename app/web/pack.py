@@ -5,6 +5,7 @@ viewer.html is what `--html` adds a teacher's files to. index.html also has the 
 
 import base64
 import gzip
+import html
 import os
 import sys
 from pathlib import Path
@@ -30,8 +31,17 @@ def data_files(folder: Path) -> dict[str, bytes]:
     return {name: path.read_bytes() for name, path in named.items() if not name.startswith(UNUSED)}
 
 
+def licences(folder: Path) -> str:
+    """A page travels alone, so it holds the notices of what is in it."""
+    texts = [path for path in sorted(folder.glob("*/**/*")) if path.is_file()]
+    parts = [f"{path.relative_to(folder)}\n\n{path.read_text(errors='replace')}" for path in texts]
+    return html.escape("\n\n".join([(folder / "index.txt").read_text(), *parts]), quote=False)
+
+
 def main(build: Path) -> None:
-    script = "\n".join(path.read_text() for path in (build / "gridlens.js", *(HERE / "page" / name for name in SCRIPTS)))
+    script = "\n".join(
+        path.read_text() for path in (build / "gridlens.js", *(HERE / "page" / name for name in SCRIPTS))
+    )
     if "</script" in script.lower() or "<!--" in script:
         sys.exit("The script holds a tag that would end it early.")
     files = data_files(build / "share/gridlens")
@@ -39,6 +49,7 @@ def main(build: Path) -> None:
         "ICON": quote((HERE / "../../packaging/desktop/gridlens.svg").read_text()),
         "PROGRAM": encoded(gzip.compress((build / "gridlens.wasm").read_bytes(), mtime=0)),
         "SCRIPT": script,
+        "LICENCES": licences(build / "share/doc/gridlens/licences"),
     }
     page = (HERE / "page/page.html").read_text()
     for name, text in parts.items():

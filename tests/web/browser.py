@@ -84,7 +84,8 @@ class Page:
 
     def frames(self, count=4):
         self.driver.execute_async_script(
-            "let [left, done] = arguments; const next = () => left-- ? requestAnimationFrame(next) : done(); next()", count
+            "let [left, done] = arguments; const next = () => left-- ? requestAnimationFrame(next) : done(); next()",
+            count,
         )
 
     def settle(self):

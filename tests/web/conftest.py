@@ -62,7 +62,9 @@ def gridlens(tmp_path):
     def run(*words, status=(0, 1), **variables):
         folders = {"XDG_CACHE_HOME": str(ROOT / "build/test-cache"), "XDG_CONFIG_HOME": str(tmp_path / "config")}
         command = [GRIDLENS, *map(str, words)]
-        done = subprocess.run(command, cwd=tmp_path, env=os.environ | folders | variables, capture_output=True, text=True, check=False)
+        done = subprocess.run(
+            command, cwd=tmp_path, env=os.environ | folders | variables, capture_output=True, text=True, check=False
+        )
         assert done.returncode in status, done.stderr
         return done
 

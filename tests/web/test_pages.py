@@ -48,7 +48,7 @@ def own_kernel(folder):
 
 def own_files(html):
     lines = re.search(r'id="own-files">([^<]*)', html.read_text())[1].split("\n")
-    return {base64.b64decode(name).decode(): base64.b64decode(data) for name, data in zip(lines[::2], lines[1::2])}
+    return {base64.b64decode(name).decode(): base64.b64decode(data) for name, data in zip(lines[:-1:2], lines[1::2], strict=True)}
 
 
 def everything_in(html):
@@ -77,10 +77,12 @@ def test_students_change_and_step_through_the_teachers_kernel(page, gridlens, tm
     assert TRAP in state["report"]["printf"]
     assert page.driver.title == f"{TRAP} – gridlens"
     assert page.script("return window.escaped") is None
-    assert {"view": "data,warp", "select": "block 0,0", "color-by": "warp"}.items() <= dict(state["link"]).items() | {
-        ("select", "block 0,0")
-    }
-    assert "Step line" in " ".join(state["places"]) or "steps" in state["places"]
+    link = dict(state["link"])
+    assert (link["view"], link["select"], link["color-by"]) == ("data,warp", "block 0,0", "warp")
+    before = page.screenshot().crop((*page.at("Next line", 0, 1), 1280, 690))
+    page.click("Next line")
+    page.click("Next line")
+    assert page.screenshot().crop((*page.at("Next line", 0, 1), 1280, 690)) != before
 
     page.click("block x")
     assert page.keys("2", Keys.ENTER)["report"] == in_page(gridlens.report(*words, "--block", "2,16"), tmp_path)
@@ -104,10 +106,10 @@ def test_a_handout_has_no_code(page, gridlens, tmp_path):
 
 
 def test_a_measured_launch_stays_measured_until_it_is_changed(page, gridlens, tmp_path):
-    """No GPU is at hand, so the page's files are those that a GPU's run left: see tests/captures."""
+    """The mock of tests/machine/driver stands for the GPU."""
     html = tmp_path / "page.html"
-    viewer = (GRIDLENS.parent / "share/gridlens/viewer.html").read_text()
-    html.write_text(viewer.replace('id="own-files">', 'id="own-files">' + (ROOT / "tests/captures/page-files.txt").read_text()))
+    driver = {"LD_LIBRARY_PATH": str(GRIDLENS.parent / "mock-driver"), "MOCK_CUDA_FOLDER": str(tmp_path)}
+    gridlens("run", *own_kernel(tmp_path), "--engine", "gpu", "--html", html, MOCK_CUDA_VERSION="13000", **driver)
     measured = page.load(address=html.as_uri())["report"]
     assert (measured["placement"], measured["engine"]) == ("measured", "gpu")
 

@@ -23,11 +23,10 @@ def test_a_student_changes_the_block_and_picks_a_pixel(page, address):
     assert state["report"]["launch"]["block"] == [8, 16, 1]
     assert state["report"]["launch"]["grid"] == [10, 4, 1]
 
-    # Of the blocks of 8, the sixth begins at column 40.
     state = page.follow("open=scale&block=8,16&camera=41.5,21.5,12")
     state = page.click("data", 0.5, 0.5)
     column, row = map(int, setting(state, "select").removeprefix("element ").split(","))
-    assert (abs(column - 41), abs(row - 21)) <= (2, 2)
+    assert max(abs(column - 41), abs(row - 21)) <= 2
     after = page.screenshot()
     assert len(after.crop((*page.at("data", 0, 0), *page.at("data", 1, 1))).getcolors(1 << 20)) > 200
     assert after.tobytes() != before.tobytes()
@@ -121,8 +120,10 @@ def test_every_view_draws(page):
 
 def test_a_long_run_shows_progress_and_stops(page):
     before = page.load("open=mandelbrot")["report"]
-    page.script("location.hash = 'open=mandelbrot&arg=out=4096x4096&arg=steps=1000000'")
-    page.until(lambda: (state := page.state()).get("progress", {}).get("stage") == "Running" and "Stop" in state["places"])
+    page.script("location.hash = 'open=mandelbrot&arg=out=4096x4096&arg=max_steps=1000000'")
+    page.until(
+        lambda: (state := page.state()).get("progress", {}).get("stage") == "Running" and "Stop" in state["places"]
+    )
     state = page.click("Stop")
     assert "stopped" in state["problem"]
     assert state["report"] == before

@@ -24,8 +24,10 @@ function decoded(base64) {
  */
 function carriedFiles(id) {
     const lines = (element(id).textContent ?? '').split('\n');
-    return Array.from({length: lines.length >> 1},
-                      (_, i) => [new TextDecoder().decode(decoded(lines[2 * i])), decoded(lines[2 * i + 1])]);
+    return Array.from({length: lines.length >> 1}, (_, i) => [
+        new TextDecoder().decode(decoded(lines[2 * i])),
+        decoded(lines[2 * i + 1]),
+    ]);
 }
 
 /** This page without its own files, for another page to be made of. */
@@ -51,7 +53,7 @@ class FileLog {
     write(contents) {
         for (const [path, bytes] of contents) {
             this.files.mkdirTree(path.slice(0, path.lastIndexOf('/')));
-            if (this.files.analyzePath(path).exists) this.files.unlink(path);  // So that its number changes too.
+            if (this.files.analyzePath(path).exists) this.files.unlink(path); // So that its number changes too.
             this.files.writeFile(path, bytes, {canOwn: true});
             this.isNew(path);
         }
@@ -74,7 +76,8 @@ class FileLog {
     /** @param {string} path */
     isNew(path) {
         const {ino, size, mtime} = this.files.stat(path);
-        const stamp = `${ino} ${size} ${mtime.getTime()}`, old = this.stamps.get(path);
+        const stamp = `${ino} ${size} ${mtime.getTime()}`,
+            old = this.stamps.get(path);
         this.stamps.set(path, stamp);
         return stamp !== old;
     }
@@ -99,6 +102,6 @@ function download(path, bytes) {
  */
 function chooseFiles(endings, done) {
     const input = Object.assign(document.createElement('input'), {type: 'file', accept: endings, multiple: true});
-    input.onchange = () => done([...input.files ?? []]);
+    input.onchange = () => done([...(input.files ?? [])]);
     input.click();
 }

@@ -8,7 +8,10 @@ const onApple = /Mac|iPhone|iPad/.test(navigator.userAgent);
  */
 function keyName(event) {
     if (/^[a-z]$/i.test(event.key)) return event.key.toUpperCase();
-    return event.code.replace(/^(Key|Digit)/, '').replace(/^(Arrow|Bracket)(.*)/, '$2$1').replace('Numpad', 'Keypad');
+    return event.code
+        .replace(/^(Key|Digit)/, '')
+        .replace(/^(Arrow|Bracket)(.*)/, '$2$1')
+        .replace('Numpad', 'Keypad');
 }
 
 /** @param {string} text */
@@ -16,7 +19,7 @@ function copyText(text) {
     const field = /** @type {HTMLTextAreaElement} */ (element('keys'));
     field.value = text;
     field.select();
-    const copied = document.execCommand('copy');  // The newer call is missing from a page that came by plain http.
+    const copied = document.execCommand('copy'); // The newer call is missing from a page that came by plain http.
     field.value = '';
     return copied;
 }
@@ -31,17 +34,25 @@ function followKeyboard(program, redraw) {
     const takeFocus = () => field.focus({preventScroll: true});
 
     field.onkeydown = field.onkeyup = event => {
-        const name = keyName(event), down = event.type === 'keydown', typing = field.inputMode !== 'none';
+        const name = keyName(event),
+            down = event.type === 'keydown',
+            typing = field.inputMode !== 'none';
         const chord = (onApple ? event.metaKey : event.ctrlKey) && !event.altKey;
         program.modifiers(event.ctrlKey, event.shiftKey, event.altKey, event.metaKey);
         redraw();
         // These stay the browser's: its zoom, its tools, and outside a text field reloading and leaving the page.
-        const its = chord ? ['Equal', 'Minus', '0', 'V', ...typing ? [] : ['R']] : ['F5', 'F12', ...typing ? [] : ['Tab']];
+        const its = chord
+            ? ['Equal', 'Minus', '0', 'V', ...(typing ? [] : ['R'])]
+            : ['F5', 'F12', ...(typing ? [] : ['Tab'])];
         if (down && (its.includes(name) || event.isComposing)) return;
-        if (chord ? /^([ACEORSXYZ]|Period|\w+Arrow|Backspace|Home|End)$/.test(name) : event.key.length > 1 && !event.altKey)
+        if (
+            chord
+                ? /^([ACEORSXYZ]|Period|\w+Arrow|Backspace|Home|End)$/.test(name)
+                : event.key.length > 1 && !event.altKey
+        )
             event.preventDefault();
         program.key(name, down);
-        if (event.metaKey) program.key(name, false);  // macOS tells of no key that is let go under Command.
+        if (event.metaKey) program.key(name, false); // macOS tells of no key that is let go under Command.
         if (chord) redraw(true);
     };
     field.oninput = event => {

@@ -7,7 +7,8 @@
  */
 function notchesOf(event) {
     if (event.deltaMode !== WheelEvent.DOM_DELTA_PIXEL) return -(event.deltaY || event.deltaX) / 3;
-    const steps = event.wheelDeltaY ?? 0, perNotch = 120;
+    const steps = event.wheelDeltaY ?? 0,
+        perNotch = 120;
     if (event.deltaX !== 0 || steps === 0) return 0;
     // Some browsers divide a notch by the page's scale.
     const notches = [steps, steps * devicePixelRatio].map(each => each / perNotch);
@@ -22,20 +23,26 @@ function notchesOf(event) {
 function followPointers(canvas, program, redraw) {
     /** @type {Map<number, PointerEvent>} */
     const fingers = new Map();
-    let pinching = false, trackpadMs = -Infinity, pinchScale = 1;
+    let pinching = false,
+        trackpadMs = -Infinity,
+        pinchScale = 1;
     const scale = () => canvas.width / canvas.clientWidth;
 
     /** @param {MouseEvent} event */
     function point(event) {
         program.modifiers(event.ctrlKey, event.shiftKey, event.altKey, event.metaKey);
-        program.pointer(event.clientX * scale(), event.clientY * scale(), 'pointerType' in event && event.pointerType === 'touch');
+        program.pointer(
+            event.clientX * scale(),
+            event.clientY * scale(),
+            'pointerType' in event && event.pointerType === 'touch',
+        );
     }
 
     function pair() {
         const [a, b] = fingers.values();
         return {
-            x: (a.clientX + b.clientX) / 2 * scale(),
-            y: (a.clientY + b.clientY) / 2 * scale(),
+            x: ((a.clientX + b.clientX) / 2) * scale(),
+            y: ((a.clientY + b.clientY) / 2) * scale(),
             apart: Math.max(Math.hypot(a.clientX - b.clientX, a.clientY - b.clientY), 1),
         };
     }
@@ -44,10 +51,11 @@ function followPointers(canvas, program, redraw) {
     function onPointer(event) {
         const lifted = event.type === 'pointerup' || event.type === 'pointercancel';
         const before = fingers.size === 2 ? pair() : undefined;
-        if (event.pointerType === 'touch') lifted ? fingers.delete(event.pointerId) : fingers.set(event.pointerId, event);
+        if (event.pointerType === 'touch')
+            lifted ? fingers.delete(event.pointerId) : fingers.set(event.pointerId, event);
         if (fingers.size > 1 && !pinching) {
             pinching = true;
-            program.pointerGone();  // The first finger is no click after all.
+            program.pointerGone(); // The first finger is no click after all.
             program.button(0, false);
         }
         if (pinching) {
@@ -58,7 +66,7 @@ function followPointers(canvas, program, redraw) {
             if (before) program.gesture(now.x - before.x, now.y - before.y, now.apart / before.apart);
         } else {
             event.type === 'pointercancel' ? program.pointerGone() : point(event);
-            for (const index of [0, 1, 2]) program.button(index, (event.buttons >> index & 1) !== 0);
+            for (const index of [0, 1, 2]) program.button(index, ((event.buttons >> index) & 1) !== 0);
         }
         if (event.type === 'pointerdown') canvas.setPointerCapture(event.pointerId);
         // A keyboard on the screen, and a dialog for files, open only from within the event that asked for them.
@@ -71,23 +79,28 @@ function followPointers(canvas, program, redraw) {
     };
     canvas.oncontextmenu = event => event.preventDefault();
 
-    canvas.addEventListener('wheel', event => {
-        if (window !== top && !document.hasFocus()) return;  // The page around this one scrolls until it is clicked.
-        event.preventDefault();
-        // A trackpad's step can happen to be as long as a notch.
-        const notches = event.timeStamp - trackpadMs > 250 ? notchesOf(event) : 0;
-        point(event);
-        if (notches !== 0) {
-            program.wheel(0, notches);
-        } else if (event.ctrlKey) {  // How a pinch is told.
-            program.modifiers(false, false, false, false);
-            program.gesture(0, 0, Math.exp(-event.deltaY / 100));
-        } else {
-            program.gesture(-event.deltaX * scale(), -event.deltaY * scale(), 1);
-        }
-        if (notches === 0) trackpadMs = event.timeStamp;
-        redraw();
-    }, {passive: false});
+    canvas.addEventListener(
+        'wheel',
+        event => {
+            if (window !== top && !document.hasFocus()) return; // The page around this one scrolls until it is clicked.
+            event.preventDefault();
+            // A trackpad's step can happen to be as long as a notch.
+            const notches = event.timeStamp - trackpadMs > 250 ? notchesOf(event) : 0;
+            point(event);
+            if (notches !== 0) {
+                program.wheel(0, notches);
+            } else if (event.ctrlKey) {
+                // How a pinch is told.
+                program.modifiers(false, false, false, false);
+                program.gesture(0, 0, Math.exp(-event.deltaY / 100));
+            } else {
+                program.gesture(-event.deltaX * scale(), -event.deltaY * scale(), 1);
+            }
+            if (notches === 0) trackpadMs = event.timeStamp;
+            redraw();
+        },
+        {passive: false},
+    );
 
     // Safari tells a trackpad's pinch in events of its own.
     for (const type of ['gesturestart', 'gesturechange']) {

@@ -2,14 +2,14 @@
 
 interface Files {
     readdir(path: string): string[];
-    stat(path: string): {mode: number, ino: number, size: number, mtime: Date};
+    stat(path: string): {mode: number; ino: number; size: number; mtime: Date};
     isDir(mode: number): boolean;
     analyzePath(path: string): {exists: boolean};
     mkdirTree(path: string): void;
     chdir(path: string): void;
     unlink(path: string): void;
     readFile(path: string): Uint8Array<ArrayBuffer>;
-    writeFile(path: string, contents: Uint8Array|string, options?: {canOwn: boolean}): void;
+    writeFile(path: string, contents: Uint8Array | string, options?: {canOwn: boolean}): void;
 }
 
 /** See run/web/wire.hpp. */
@@ -26,9 +26,9 @@ interface Listener {
 
 /** What a frame leaves for the browser to do; see web/page.cpp. */
 interface Wishes {
-    restSeconds: number|undefined;
+    restSeconds: number | undefined;
     title: string;
-    link: string|undefined;
+    link: string | undefined;
     cursor: string;
     typing: boolean;
     presenting: boolean;
@@ -66,7 +66,7 @@ interface Program {
 }
 
 declare function createProgram(options: {
-    host: object,
-    stdin: () => null,
-    instantiateWasm: (imports: WebAssembly.Imports, done: (instance: WebAssembly.Instance) => void) => void,
+    host: object;
+    stdin: () => null;
+    instantiateWasm: (imports: WebAssembly.Imports, done: (instance: WebAssembly.Instance) => void) => void;
 }): Promise<Program>;

@@ -5,7 +5,9 @@ async function openPage() {
     const parsed = new Promise(resolve => addEventListener('DOMContentLoaded', resolve));
     const packed = new Blob([decoded(element('program').textContent ?? '')]).stream();
     const headers = {'Content-Type': 'application/wasm'};
-    const module = await WebAssembly.compileStreaming(new Response(packed.pipeThrough(new DecompressionStream('gzip')), {headers}));
+    const module = await WebAssembly.compileStreaming(
+        new Response(packed.pipeThrough(new DecompressionStream('gzip')), {headers}),
+    );
     supply.provide(module);
 
     const program = await instantiate(module, {
@@ -13,7 +15,8 @@ async function openPage() {
         wake: () => page.redraw(),
         copyText,
         copyLink: () => page.copyLink(),
-        chooseFiles: (/** @type {string} */ endings) => chooseFiles(endings, files => page.bring(files, paths => program.chosen(paths[0]))),
+        chooseFiles: (/** @type {string} */ endings) =>
+            chooseFiles(endings, files => page.bring(files, paths => program.chosen(paths[0]))),
         onApple,
     });
     const page = new PageWindow(program);
@@ -25,5 +28,7 @@ async function openPage() {
 if (typeof document === 'undefined') {
     serveErrands();
 } else {
-    openPage().catch(error => showMessage(`gridlens cannot start here. It needs a browser from 2023 or later. (${error})`));
+    openPage().catch(error =>
+        showMessage(`gridlens cannot start here. It needs a browser from 2023 or later. (${error})`),
+    );
 }

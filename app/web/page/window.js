@@ -1,6 +1,7 @@
 // The program's window in the page: its frames, its address, its settings, and files in and out.
 
-const settingsFile = '/home/settings.json', settingsKey = 'gridlens settings';
+const settingsFile = '/home/settings.json',
+    settingsKey = 'gridlens settings';
 const startFile = '/share/gridlens/page/start.json';
 
 /**
@@ -18,8 +19,7 @@ function showMessage(text) {
 function withStorage(use) {
     try {
         use(localStorage);
-    } catch {
-    }
+    } catch {}
 }
 
 /**
@@ -61,46 +61,54 @@ class PageWindow {
         const redraw = this.redraw.bind(this);
         followPointers(canvas, program, redraw);
         this.setTyping = followKeyboard(program, redraw);
-        onresize = () => redraw();
+        window.onresize = () => redraw();
         this.followDensity();
-        onhashchange = () => {
+        window.onhashchange = () => {
             this.link = undefined;
             clearTimeout(this.addressDue);
             program.follow(this.addressed());
             redraw();
         };
-        ondragover = event => event.preventDefault();
-        ondrop = event => {
+        window.ondragover = event => event.preventDefault();
+        window.ondrop = event => {
             event.preventDefault();
-            this.bring([...event.dataTransfer?.files ?? []], paths => program.open(paths));
+            this.bring([...(event.dataTransfer?.files ?? [])], paths => program.open(paths));
         };
         document.onfullscreenchange = () => {
             if (!document.fullscreenElement) program.stopPresenting();
             redraw();
         };
-        document.onvisibilitychange = () => withStorage(storage => {
-            program.saveSettings();
-            storage.setItem(settingsKey, new TextDecoder().decode(program.FS.readFile(settingsFile)));
-        });
-        onbeforeunload = event => void (this.unsaved && event.preventDefault());
-        canvas.addEventListener('webglcontextlost', () => this.fail('The browser took the graphics away, perhaps for lack of memory. Reload the page to go on.'));
+        document.onvisibilitychange = () =>
+            withStorage(storage => {
+                program.saveSettings();
+                storage.setItem(settingsKey, new TextDecoder().decode(program.FS.readFile(settingsFile)));
+            });
+        window.onbeforeunload = event => void (this.unsaved && event.preventDefault());
+        canvas.addEventListener('webglcontextlost', () =>
+            this.fail('The browser took the graphics away, perhaps for lack of memory. Reload the page to go on.'),
+        );
         element('message').hidden = true;
         redraw(true);
     }
 
     /** The link in the address, or else the one that the page was made with. */
     addressed() {
-        const pairs = [...new URLSearchParams(location.hash.slice(1))], files = this.program.FS;
+        const pairs = [...new URLSearchParams(location.hash.slice(1))],
+            files = this.program.FS;
         const made = pairs.length === 0 && files.analyzePath(startFile).exists;
         return made ? new TextDecoder().decode(files.readFile(startFile)) : JSON.stringify(pairs);
     }
 
     /** Moving to another screen changes the density, and need not change the size. */
     followDensity() {
-        matchMedia(`(resolution: ${devicePixelRatio}dppx)`).addEventListener('change', () => {
-            this.followDensity();
-            this.redraw();
-        }, {once: true});
+        matchMedia(`(resolution: ${devicePixelRatio}dppx)`).addEventListener(
+            'change',
+            () => {
+                this.followDensity();
+                this.redraw();
+            },
+            {once: true},
+        );
     }
 
     /** @param {boolean} [now] Rather than with the browser's next frame. */
@@ -114,8 +122,11 @@ class PageWindow {
 
     draw() {
         if (this.broken) return;
-        const {canvas} = this, nowMs = performance.now();
-        const [width, height] = [canvas.clientWidth, canvas.clientHeight].map(side => Math.round(side * devicePixelRatio));
+        const {canvas} = this,
+            nowMs = performance.now();
+        const [width, height] = [canvas.clientWidth, canvas.clientHeight].map(side =>
+            Math.round(side * devicePixelRatio),
+        );
         if (width === 0 || height === 0) return;
         if (canvas.width !== width || canvas.height !== height) Object.assign(canvas, {width, height});
         try {
@@ -156,17 +167,25 @@ class PageWindow {
     /** False where no link can lead to what is on show. */
     updateAddress() {
         const values = JSON.parse(this.link ?? '[]').flat();
-        const reachable = !this.brought.some(path => values.some((/** @type {string} */ value) => value.includes(path)));
-        if (location.protocol === 'about:') return false;  // A frame that was given its text has no address.
+        const reachable = !this.brought.some(path =>
+            values.some((/** @type {string} */ value) => value.includes(path)),
+        );
+        if (location.protocol === 'about:') return false; // A frame that was given its text has no address.
         history.replaceState(null, '', location.href.split('#')[0] + (reachable ? addressOf(this.link ?? '[]') : ''));
         return reachable;
     }
 
     copyLink() {
         if (!this.updateAddress())
-            return this.program.notify('A link cannot hold files of your own. File ▸ Export saves a page that does.', true);
+            return this.program.notify(
+                'A link cannot hold files of your own. File ▸ Export saves a page that does.',
+                true,
+            );
         const copied = copyText(location.href);
-        this.program.notify(copied ? 'Copied a link to this' : 'The browser would not copy the link; it is in the address bar', !copied);
+        this.program.notify(
+            copied ? 'Copied a link to this' : 'The browser would not copy the link; it is in the address bar',
+            !copied,
+        );
     }
 
     /**

@@ -40,7 +40,8 @@ class WorkerSupply {
     }
 
     take() {
-        const ready = this.ready.pop(), worker = ready ?? new Worker(this.url);
+        const ready = this.ready.pop(),
+            worker = ready ?? new Worker(this.url);
         if (!ready) worker.postMessage({module: this.module});
         return worker;
     }
@@ -83,10 +84,13 @@ class Remote {
     }
 
     stop() {
-        this.stopping = setTimeout(() => {
-            this.dismiss();
-            this.listener.onStopped('');
-        }, this.startedMs + graceMs - performance.now());
+        this.stopping = setTimeout(
+            () => {
+                this.dismiss();
+                this.listener.onStopped('');
+            },
+            this.startedMs + graceMs - performance.now(),
+        );
     }
 
     /** @param {{stage?: number, fraction: number, news?: Parcel, ended?: {files: FileContents, large: boolean, ms: number}}} message */
@@ -104,7 +108,9 @@ class Remote {
     /** @param {string} why */
     fail(why) {
         this.dismiss();
-        this.listener.onStopped(`the browser stopped this work, perhaps for lack of memory; try a smaller launch (${why})`);
+        this.listener.onStopped(
+            `the browser stopped this work, perhaps for lack of memory; try a smaller launch (${why})`,
+        );
     }
 
     dismiss() {
@@ -126,7 +132,7 @@ function serveErrands() {
         progress: (/** @type {number} */ stage, /** @type {number} */ fraction) => postMessage({stage, fraction}),
         tell: (/** @type {Parcel} */ news, /** @type {boolean} */ last) => tell(news, last),
     };
-    onmessage = async ({data: {module, errand, files}}) => {
+    self.onmessage = async ({data: {module, errand, files}}) => {
         if (module) started = instantiate(module, host).then(program => ({program, log: new FileLog(program.FS)}));
         if (!errand) return;
         try {
