@@ -4,6 +4,12 @@
 library_sources=$(prefix_of sources)
 export GRIDLENS_LIBRARY_SOURCES=$library_sources
 
+# enter_cross GROUP...: like enter, but without the flags that conda sets for Linux's compiler.
+enter_cross() {
+    enter "$@"
+    unset CFLAGS CXXFLAGS CPPFLAGS LDFLAGS
+}
+
 # The Debian archive that this system uses, unless DEBIAN_MIRROR names one.
 debian_mirror() {
     local found=${DEBIAN_MIRROR:-}

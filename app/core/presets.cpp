@@ -57,7 +57,7 @@ std::vector<Device> device_presets(std::vector<std::string>* problems) {
 }
 
 Device device_preset(std::string_view id) {
-    if (id.ends_with(".json")) return read_preset(id, std::string(id));
+    if (id.ends_with(".json")) return read_preset(id, std::filesystem::path(id).filename().string());
     const auto files = preset_files();
     const auto found = files.find(lower_case(id));
     if (found == files.end()) {

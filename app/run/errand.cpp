@@ -81,9 +81,8 @@ struct Performer {
     void operator()(const errand::Check& check) const {
         for (const Run& run : check.runs) {
             const CapturePtr& capture = run.outcome.capture;
-            // Not cancelled, since stopping the checks should not take the timeline away.
-            if (!run.schedule) tell(Learnt{capture, std::make_shared<const Schedule>(*capture, Progress())});
-            if (run.analysis) continue;
+            if (!run.schedule) tell(Learnt{capture, std::make_shared<const Schedule>(*capture, progress)});
+            if (run.analysis || check.schedules_only) continue;
             Setup setup = run.setup;
             const auto analyse = [&] { tell(Learnt{capture, nullptr, analyze(setup, run.outcome, progress)}); };
             // A reference that cannot be used must not hide the other findings.

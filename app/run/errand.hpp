@@ -78,6 +78,7 @@ struct Sweep {
 /// Tells what each run lacks, as Learnt.
 struct Check {
     std::vector<Run> runs;
+    bool schedules_only = false;
 };
 
 /// Tells the trace.

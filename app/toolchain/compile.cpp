@@ -91,9 +91,9 @@ std::string compile(const CompileRequest& request, const std::stop_token& stop) 
     for (const std::string& folder : request.include_directories)
         folders.push_back(platform::absolute(folder).string());
     const std::string key =
-        digest(
-            fmt::format("{} {} {:?} {} {} {}\n{}", nvcc.string(), fs::last_write_time(nvcc).time_since_epoch().count(),
-                        platform::absolute(request.path).string(), options, folders, request.defines, request.source)) +
+        digest(fmt::format(
+            "{:?} {} {:?} {} {} {}\n{}", nvcc.string(), fs::last_write_time(nvcc).time_since_epoch().count(),
+            platform::absolute(request.path).string(), options, folders, request.defines, request.source)) +
         ".ptx";
     if (auto ptx = cached_ptx(key)) return std::move(*ptx);
 

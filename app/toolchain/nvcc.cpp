@@ -48,11 +48,6 @@ void blame_machine(std::string_view output, const fs::path& temporary) {
                                 temporary.parent_path().string()),
                     "source");
     }
-    std::error_code gone;
-    if (output.find("Parsing error") != std::string_view::npos &&
-        fs::current_path(gone).string().find('"') != std::string::npos) {
-        throw Error("nvcc fails while the current folder has a \" in its name: start gridlens from another", "source");
-    }
     host::Pairs signs = host::compiler_faults();
     signs.insert(signs.begin(), {{"No space left on device", no_room},
                                  {"Disk quota exceeded", no_room},

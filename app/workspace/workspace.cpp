@@ -102,14 +102,14 @@ void Workspace::show(Run run, std::uint64_t request) {
     answer(request, std::nullopt);
 }
 
-void Workspace::start_checks() {
+void Workspace::start_checks(bool schedules_only) {
     std::vector<Run> runs;
     for (const std::optional<Run>* run : {&current_, &pinned_}) {
         const bool listed = *run && !runs.empty() && runs[0].outcome.capture == (*run)->outcome.capture;
-        if (*run && !is_whole(**run) && !listed) runs.push_back(**run);
+        if (*run && !(schedules_only ? (*run)->schedule != nullptr : is_whole(**run)) && !listed) runs.push_back(**run);
     }
     if (runs.empty()) return;
-    background.submit(errand::Check{std::move(runs)}, [this](const Learnt& learnt) {
+    background.submit(errand::Check{std::move(runs), schedules_only}, [this](const Learnt& learnt) {
         for (std::optional<Run>* run : {&current_, &pinned_}) {
             if (!*run || (*run)->outcome.capture != learnt.capture) continue;
             if (learnt.schedule) (*run)->schedule = learnt.schedule;
@@ -154,6 +154,7 @@ void Workspace::settle() {
 void Workspace::cancel() {
     if (!activity()) return;
     for (const Lane lane : {Lane::launches, Lane::checks, Lane::traces}) background.cancel(lane);
+    start_checks(true);  // Stopping should not take the timeline away.
     notice = {"Stopped"};
     if (answered()) return;
     answered_ = request_;

@@ -85,7 +85,7 @@ private:
     /// Runs the set-up, or only opens `as_recorded` if there is one.
     void start(CapturePtr compare_with = {}, std::shared_ptr<const RecordedLaunch> as_recorded = {});
     void show(Run run, std::uint64_t request);
-    void start_checks();
+    void start_checks(bool schedules_only = false);
 
     Setup setup_;
     std::uint64_t request_ = 0, answered_ = 0;  ///< Counts of the launches asked for, and the last that ended.

@@ -65,9 +65,10 @@ TEST_F(Names, AnNvccInAFolderThatAShellWouldExpandIsNotStarted) {
     EXPECT_TRUE(refused({"run", own_kernel()}, {"shell", odd, "move it"}));
 }
 
-TEST_F(Names, ACurrentFolderThatNvccCannotQuoteIsExplained) {
+TEST_F(Names, TheCurrentFolderDoesNotReachNvcc) {
     fs::current_path(file(odd));
-    EXPECT_TRUE(refused({"run", own_kernel()}, {"current folder", "start gridlens from another"}));
+    const ProcessResult result = gridlens({"run", own_kernel()});
+    EXPECT_EQ(result.status, 0) << result.errors;
 }
 
 TEST_F(Names, ANameThatIsNotUtf8StillGetsAReportAndACapture) {

@@ -1,3 +1,4 @@
+#include "core/text.hpp"
 #include "machine.hpp"
 #include "toolchain/cache.hpp"
 #include "toolchain/nvcc.hpp"
@@ -95,7 +96,7 @@ TEST_F(Machine, AnUnwritableHomeStopsNoKernel) {
 }
 
 TEST_F(Machine, WhatTheCacheCannotWriteIsKeptInMemory) {
-    const std::string key = toolchain::digest(folder.path().string());
+    const std::string key = digest(folder.path().string());
     {
         const NearlyFullDisk disk(1);
         toolchain::write_cache(key, "first");

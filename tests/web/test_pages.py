@@ -48,7 +48,10 @@ def own_kernel(folder):
 
 def own_files(html):
     lines = re.search(r'id="own-files">([^<]*)', html.read_text())[1].split("\n")
-    return {base64.b64decode(name).decode(): base64.b64decode(data) for name, data in zip(lines[:-1:2], lines[1::2], strict=True)}
+    return {
+        base64.b64decode(name).decode(): base64.b64decode(data)
+        for name, data in zip(lines[:-1:2], lines[1::2], strict=True)
+    }
 
 
 def everything_in(html):
@@ -58,6 +61,7 @@ def everything_in(html):
             with zipfile.ZipFile(io.BytesIO(data)) as archive:
                 data = b"".join(map(archive.read, archive.namelist()))
         contents += name.encode() + data
+        contents += bytes(map(int, re.findall(rb"^\.b8 (\d+)", data, re.MULTILINE)))  # Debug information.
     return contents
 
 

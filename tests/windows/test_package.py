@@ -60,7 +60,9 @@ def test_the_starter_passes_everything_on(windows: Windows) -> None:
 
 def test_the_doctor_gives_advice_for_windows(windows: Windows) -> None:
     output = windows.gridlens("doctor").output
-    lines = {name: (verdict, text) for verdict, name, text in re.findall(r"^(yes|no) +(\w+) +(.*)", output, re.MULTILINE)}
+    lines = {
+        name: (verdict, text) for verdict, name, text in re.findall(r"^(yes|no) +(\w+) +(.*)", output, re.MULTILINE)
+    }
     assert {name for name, (verdict, _) in lines.items() if verdict == "no"} == {"GPU", "Interop", "nvcc", "Programs"}
     assert "nvcuda.dll" in lines["GPU"][1]
     assert "CUDA_PATH" in lines["nvcc"][1]

@@ -32,8 +32,9 @@ std::vector<std::string> compiler_arguments(const fs::path& nvcc) {
     return {"-ccbin=" + own.string()};
 }
 
+// nvcc writes the current folder into debug information, which pages carry, by the name that PWD gives it.
 std::map<std::string, std::string> variables(const fs::path& scratch) {
-    return {{"TMPDIR", scratch}, {"LANGUAGE", "en"}};
+    return {{"TMPDIR", scratch}, {"LANGUAGE", "en"}, {"PWD", "/proc/self/cwd"}};
 }
 
 Pairs compiler_faults() {

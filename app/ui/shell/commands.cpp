@@ -37,7 +37,16 @@ void ask_for_lesson_page(Context& context) {
          {".html"},
          lesson.file.stem().string() + ".html",
          [&context, plan = page_of(lesson, context.classroom.engine())](const std::filesystem::path& path) {
-             context.workspace.background.submit(errand::Page{path, plan});
+             // It runs the lesson's launches, so a newer launch takes its place.
+             const auto saved = std::make_shared<std::optional<Notice>>();
+             context.workspace.background.submit(
+                 errand::Page{path, plan}, [saved](Notice notice) { *saved = std::move(notice); },
+                 [&context, saved](const Ended& end) {
+                     const char* why =
+                         end.error ? end.error->what()
+                                   : "The page was not saved, since that was stopped or another launch came first";
+                     context.workspace.notice = saved->value_or(Notice{why, true});
+                 });
          }});
 }
 

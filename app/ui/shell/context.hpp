@@ -35,7 +35,8 @@ struct ViewState {
     bool before = false;
     std::uint32_t slice = 0;
     render::Camera data, threads;
-    std::optional<Dim3> corner;  ///< Asks the Data view to close in on these cells at its top left.
+    std::optional<Dim3> corner;                  ///< Asks the Data view to close in on these cells at its top left.
+    std::optional<render::Camera> asked_camera;  ///< For the Data or the Threads view, whichever is drawn next.
     render::Orbit orbit;
     std::optional<render::CubeSubject> cubes;  ///< Empty for what suits the launch.
     IssuePattern pattern;

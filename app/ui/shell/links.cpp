@@ -145,10 +145,9 @@ bool Visit::arrive(Context& context) const {
     if (!stage_.views.empty()) context.show_only(stage_.views);
     view.take(stage_);
     if (!cubes_named_) view.cubes.reset();
-    if (camera_) {
-        Camera& camera = context.showing("Threads") ? view.threads : view.data;
-        camera = *camera_;
-        camera.zoom *= ui_scale();
+    if (camera_ && (context.showing("Data") || context.showing("Threads"))) {
+        view.asked_camera = camera_;
+        view.asked_camera->zoom *= ui_scale();
     }
     workspace.selection = {};
     try {

@@ -62,11 +62,7 @@ std::optional<Link> Shell::link() const {
 
 std::string Shell::title() const {
     const Source& source = workspace_.setup().source;
-    const Player* player = context_.classroom.player();
-    return (player                              ? player->lesson().title
-            : named_ && named_->first == source ? named_->second
-                                                : source.name()) +
-           " – gridlens";
+    return (named_ && named_->first == source ? named_->second : source.name()) + " – gridlens";
 }
 
 void Shell::set_look(float scale) {

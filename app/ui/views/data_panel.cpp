@@ -72,6 +72,7 @@ public:
         }
         if (buffer->layout.extent != extent_) context.view.data.fitted = true;
         extent_ = buffer->layout.extent;
+        if (const auto asked = std::exchange(context.view.asked_camera, std::nullopt)) context.view.data = *asked;
         if (const std::optional<Dim3> corner = std::exchange(context.view.corner, std::nullopt)) {
             context.view.data = fit_data({corner->x, corner->y}, panes[0].rect);
             context.view.data.fitted = false;

@@ -35,6 +35,7 @@ public:
         Camera& camera = context.view.threads;
         if (map.launch != launch_) camera.fitted = true;
         launch_ = map.launch;
+        if (const auto asked = std::exchange(context.view.asked_camera, std::nullopt)) camera = *asked;
 
         const std::optional<Area> wanted = draw_breadcrumb(context, rect, run, map);
         legend_below(rect, thread_legend(context.scene(run, nullptr), map, camera.zoom));
