@@ -34,17 +34,20 @@ int dispatch(const Request& request) {
 
 }  // namespace
 
-int run(int argc, char** argv) {
+int run(int argc, char** argv, const std::function<void(const std::string&)>& on_failure) {
+    std::string message = "gridlens: ";
     try {
         const int status = argc == 4 && argv[1] == child_command ? job_command(argv[2], argv[3])
                                                                  : dispatch(parse_command_line(argc, argv));
         if (std::fflush(stdout) != 0) throw Error("cannot write to standard output");
         return status;
     } catch (const std::bad_alloc&) {
-        std::fputs("gridlens: there is not enough memory; try smaller data or fewer threads\n", stderr);
+        message += "there is not enough memory; try smaller data or fewer threads";
     } catch (const std::exception& error) {
-        std::fprintf(stderr, "gridlens: %s\n", error.what());
+        message += error.what();
     }
+    std::fprintf(stderr, "%s\n", message.c_str());
+    if (on_failure) on_failure(message);
     return 2;
 }
 

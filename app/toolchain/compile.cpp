@@ -27,7 +27,7 @@ std::string file_digest(const fs::path& path) {
 
 /// A line of "digest path" for each header in a make rule, except the toolkit's own and the staged files. Empty if one
 /// is not where the rule says, since a change to it would go unseen.
-std::optional<std::string> header_digests(const Staging& staging, const fs::path& toolkit) {
+std::optional<std::string> header_digests(const Staging& staging, const fs::path& source, const fs::path& toolkit) {
     const std::string rule = host::plain_text(read_file(staging.file("gridlens.d")));
     const auto within = [](const std::string& path, const fs::path& folder) {
         return host::comparable(path).starts_with(host::comparable((folder / "").string()));
@@ -38,6 +38,7 @@ std::optional<std::string> header_digests(const Staging& staging, const fs::path
     for (std::string_view entry : std::span(entries).subspan(1)) {
         if (entry.ends_with('\\')) entry.remove_suffix(1);
         std::string path = host::unescaped(trim(entry));
+        if (path == host::line_name(source.filename().string())) continue;  // The staged source's #line.
         if (path.empty() || (within(path, toolkit) && !within(path, ours))) continue;
         path = staging.restore_names(path);
         if (within(path, ours)) continue;
@@ -107,7 +108,7 @@ std::string compile(const CompileRequest& request, const std::stop_token& stop) 
                                             staging.restore_names(result.output + result.errors)));
     }
     std::string ptx = portable(host::plain_text(read_file(output)));
-    if (const auto headers = header_digests(staging, nvcc.parent_path().parent_path()))
+    if (const auto headers = header_digests(staging, request.path, nvcc.parent_path().parent_path()))
         write_cache(key, *headers + '\0' + ptx);
     return ptx;
 }

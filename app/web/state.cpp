@@ -8,8 +8,8 @@ namespace gridlens::web {
 
 std::string state_json(ui::Shell& shell) {
     const ui::Context& context = shell.context();
-    const Workspace& workspace = context.workspace;
-    Json state = {{"busy", workspace.activity() || !workspace.answered() || shell.exporting()},
+    Workspace& workspace = context.workspace;
+    Json state = {{"busy", workspace.poll() || workspace.activity() || !workspace.answered() || shell.exporting()},
                   {"places", Json::object()}};
     if (const std::optional<Activity> activity = workspace.activity())
         state["progress"] = {{"stage", activity->stage}, {"fraction", activity->fraction}};

@@ -13,7 +13,7 @@ extern "C" __declspec(dllexport) const DWORD NvOptimusEnablement = 1;
 int wmain(int argc, wchar_t** argv) {
     using namespace gridlens;
     SetErrorMode(SEM_FAILCRITICALERRORS);  // An empty card reader gives an error, and no dialog.
-    connect_streams();
+    const bool errors_seen = connect_streams();
 
     std::vector<std::string> words;
     for (const wchar_t* word : std::span(argv, argc)) words.push_back(win32::narrow(word));
@@ -22,7 +22,8 @@ int wmain(int argc, wchar_t** argv) {
     for (std::string& word : words) pointers.push_back(word.data());
     pointers.push_back(nullptr);
 
-    const int status = cli::run(argc, pointers.data());
-    if (status != 0) show_unseen_errors();
-    return status;
+    return cli::run(argc, pointers.data(), [=](const std::string& message) {
+        if (!errors_seen)
+            MessageBoxW(nullptr, win32::wide(message).c_str(), L"gridlens", MB_OK | MB_ICONERROR | MB_SETFOREGROUND);
+    });
 }

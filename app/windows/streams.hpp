@@ -2,11 +2,8 @@
 
 namespace gridlens {
 
-/// Leads standard output and error, byte for byte, to the files or pipes that were handed over, else to the console of
-/// the program that started us. After a double click there is neither, and errors are kept.
-void connect_streams();
-
-/// Shows the errors that were kept, if any, in a message box.
-void show_unseen_errors();
+/// A program with a window starts with no console. This leads standard output and error to its parent's, unless they
+/// lead somewhere already. False where nobody would see an error, as after a double click.
+[[nodiscard]] bool connect_streams();
 
 }  // namespace gridlens

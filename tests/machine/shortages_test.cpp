@@ -95,6 +95,13 @@ TEST_F(Machine, AnUnwritableHomeStopsNoKernel) {
     EXPECT_TRUE(mentions(gridlens({"run", own_kernel(), "--block", "32", "--arg", "out=32"}).output, {"32 working"}));
 }
 
+TEST_F(Machine, BothCompilesOfASourceAreCached) {
+    variables["XDG_CACHE_HOME"] = file("cache");
+    ASSERT_EQ(gridlens({"run", own_kernel(), "--block", "1", "--engine", "emulator"}).status, 0);
+    const auto is_ptx = [](const fs::path& path) { return path.extension() == ".ptx"; };
+    EXPECT_EQ(std::ranges::count_if(fs::directory_iterator(file("cache/gridlens")), is_ptx), 2);
+}
+
 TEST_F(Machine, WhatTheCacheCannotWriteIsKeptInMemory) {
     const std::string key = digest(folder.path().string());
     {

@@ -8,7 +8,7 @@ LOOK = "open=blur&block=8,4&device=t4&show=out&view=threads,timeline&color-by=sm
 
 def test_an_address_brings_back_the_launch_the_view_and_the_selection(page):
     state = page.load(LOOK)
-    assert (state["report"]["launch"]["block"], state["report"]["device"]["name"]) == ([8, 4, 1], "T4")
+    assert (state["report"]["launch"]["block"], state["report"]["device"]) == ([8, 4, 1], "T4")
     assert "&".join(f"{key}={value}" for key, value in state["link"]) == LOOK.replace("+", " ")
 
     changed = page.keys("c")
@@ -19,8 +19,8 @@ def test_an_address_brings_back_the_launch_the_view_and_the_selection(page):
 def test_a_page_embeds_it(page, tmp_path):
     (tmp_path / "gridlens.html").symlink_to(INDEX)
     course = tmp_path / "course.html"
-    frame = '<iframe sandbox="allow-scripts" width="1000" height="600" src="gridlens.html#open=volume&view=3d">'
-    course.write_text(f"<!DOCTYPE html><h1>Week 2</h1>{frame}</iframe>")
+    frame = '<iframe frameborder="0" sandbox="allow-scripts" width="1000" height="600" src="gridlens.html#open=volume&view=3d">'
+    course.write_text(f"<!DOCTYPE html><body style=margin:0>{frame}</iframe><p>Week 2")
     page.driver.get(course.as_uri())
     page.driver.switch_to.frame(0)
     try:
@@ -36,7 +36,7 @@ def test_a_page_embeds_it(page, tmp_path):
 BAD = {
     "open=nothing": "'nothing' is neither an example",
     "block=0x": "the link's 'block'",
-    "block=99999": "99,999",
+    "block=99999": "99999 threads",
     "grid=2147483647,65535,65535": "threads",
     "arg=in=99999x99999": "elements",
     "sms=4000000000": "SMs",
@@ -66,4 +66,4 @@ def test_a_bad_link_names_its_fault_and_fetches_nothing(page, server):
 def test_a_page_that_opens_on_a_bad_link_still_shows_a_picture(page, link):
     state = page.load(link)
     assert link.split("=")[link.startswith("lesson")] in state["notice"]
-    assert state["report"]["kernel"]["name"] == "scale"
+    assert state["report"]["launch"]["kernel"] == "scale"

@@ -82,7 +82,7 @@ def test_students_change_and_step_through_the_teachers_kernel(page, gridlens, tm
     assert page.driver.title == f"{TRAP} – gridlens"
     assert page.script("return window.escaped") is None
     link = dict(state["link"])
-    assert (link["view"], link["select"], link["color-by"]) == ("data,warp", "block 0,0", "warp")
+    assert (link["view"], link["select"], link["color-by"]) == ("data,warp", "block 0", "warp")
     before = page.screenshot().crop((*page.at("Next line", 0, 1), 1280, 690))
     page.click("Next line")
     page.click("Next line")
@@ -157,7 +157,7 @@ def test_a_lesson_brings_its_kernel_data_and_recordings(page, gridlens, tmp_path
     assert page.load(address=html.as_uri())["lesson"]["title"] == TRAP
     page.click("guess")
     assert page.keys("3", Keys.ENTER)["lesson"]["result"]["right"]
-    assert page.keys(Keys.PAGE_DOWN)["report"]["device"]["name"] == "T4"
+    assert page.keys(Keys.PAGE_DOWN)["report"]["device"] == "T4"
     assert page.keys(Keys.PAGE_DOWN)["report"]["placement"] == "measured"
 
 
@@ -179,5 +179,5 @@ def test_without_the_viewer_the_report_stays_and_the_command_is_named(gridlens, 
             (tmp_path / part.name).symlink_to(part)
     done = gridlens("run", "scale", "--html", "page.html", "--json", status=[2], GRIDLENS_DATA=str(tmp_path))
     assert "scripts/web" in done.stderr
-    assert json.loads(done.stdout)["kernel"]["name"] == "scale"
+    assert json.loads(done.stdout)["launch"]["kernel"] == "scale"
     assert not (tmp_path / "page.html").exists()

@@ -45,8 +45,10 @@ def test_every_rounding_mode_gives_the_same_bits(page, gridlens, tmp_path):
     source = ROOT / "tests/web/rounding.ptx"
     page.load()
     page.drop(source)
+    page.follow("open=/files/rounding.ptx&grid=32&block=256&arg=0=8192x82:u32&arg=1=8192x36:u64")
     page.menu("File", "Save capture…")
-    gridlens("run", source, "--engine", "emulator", "--save", "linux.gridlens", status=[0])
+    launch = ["--grid", 32, "--block", 256, "--arg", "0=8192x82:u32", "--arg", "1=8192x36:u64"]
+    gridlens("run", source, *launch, "--engine", "emulator", "--save", "linux.gridlens", status=[0])
     ours, theirs = arrays(page.downloaded("rounding.gridlens")), arrays(tmp_path / "linux.gridlens")
     written = [name for name in theirs if name.endswith("after.npy")]
     assert written

@@ -127,7 +127,7 @@ def test_a_long_run_shows_progress_and_stops(page):
     state = page.click("Stop")
     assert "stopped" in state["problem"]
     assert state["report"] == before
-    assert page.follow("open=blur")["report"]["kernel"]["name"] == "blur"
+    assert page.follow("open=blur")["report"]["launch"]["kernel"] == "blur"
 
 
 def test_it_follows_size_and_density(chromium):

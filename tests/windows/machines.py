@@ -83,9 +83,10 @@ class Windows(Machine):
         return ["wine", *(self.spelled(word) if isinstance(word, Path) else word for word in words)]
 
     @contextmanager
-    def setting(self, key: str, name: str, value: int) -> Iterator[None]:
-        """Has a number in the registry for a while."""
-        assert self.execute("reg", "add", key, "/v", name, "/t", "REG_DWORD", "/d", str(value), "/f").status == 0
+    def setting(self, key: str, name: str, value: int | str) -> Iterator[None]:
+        """Has a value in the registry for a while."""
+        kind = "REG_DWORD" if isinstance(value, int) else "REG_SZ"
+        assert self.execute("reg", "add", key, "/v", name, "/t", kind, "/d", str(value), "/f").status == 0
         try:
             yield
         finally:

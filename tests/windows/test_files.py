@@ -58,13 +58,14 @@ def test_a_handout_names_no_folder(windows: Windows, folder: Path) -> None:
 
 
 def test_ptx_and_a_lesson_may_have_windows_line_ends(windows: Windows, linux: Machine, folder: Path) -> None:
+    without_nvcc = linux.with_variables(GRIDLENS_NVCC=str(folder / "absent"))
     for source, command in (
         (ROOT / "kernels/compiled/reduction.debug.ptx", "run"),
         (min((ROOT / "assets/lessons").glob("*.lesson")), "lessons"),
     ):
         copy = folder / source.name
         copy.write_text(source.read_text(), newline="\r\n")
-        there, here = windows.gridlens(command, copy), linux.gridlens(command, source)
+        there, here = windows.gridlens(command, copy), without_nvcc.gridlens(command, source)
         assert here.output
         assert (there.status, there.output) == (here.status, here.output)
 

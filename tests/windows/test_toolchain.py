@@ -55,11 +55,16 @@ def test_a_kernel_in_a_plain_folder_is_compiled_in_place(toolkit: Toolkit, linux
 
 
 def test_no_odd_name_reaches_nvcc(toolkit: Toolkit, linux: Machine, folder: Path) -> None:
-    (folder / "temporär").mkdir()
-    temporary = toolkit.windows.spelled(folder / "temporär")
-    environment = r"HKCU\Environment"
-    assert toolkit.windows.execute("reg", "add", environment, "/v", "TMP", "/d", temporary, "/f").status == 0
-    check_project(toolkit, linux, folder, "ядро 1.cu")
+    windows, temporary = toolkit.windows, folder / "temporär"
+    temporary.mkdir()
+    # The Linux tools know Wine's short names only as links.
+    short = windows.located(windows.execute("winepath", "--short", temporary).output.strip())
+    for _ in range(3):
+        temporary.with_name(short.name).symlink_to(temporary)
+        temporary, short = temporary.parent, short.parent
+    with windows.setting(r"HKCU\Environment", "TMP", windows.spelled(folder / "temporär")):
+        check_project(toolkit, linux, folder, "ядро 1.cu")
+    assert "~" in toolkit.calls_of("nvcc")[0].temporary_folder
 
 
 def test_errors_name_the_users_files(toolkit: Toolkit, folder: Path) -> None:

@@ -18,6 +18,13 @@ f32 unless_tiny(f32 result, f32 doubled) {
     return std::abs(doubled) < 2 * std::numeric_limits<f32>::min() ? std::copysign(0.0F, result) : canonical(result);
 }
 
+/// The NaN is made from bits: clang holds any two to be alike, and would drop a choice between a root and a NaN.
+f32 root_of(f32 x) {
+    const u32 none = x >= 0 ? 0 : 0x7fff'ffff;
+    return std::bit_cast<f32>((std::bit_cast<u32>(std::sqrt(x)) & ~(none << 31)) | none);
+}
+f64 root_of(f64 x) { return std::sqrt(x); }
+
 }  // namespace
 
 Reg Arithmetic::narrowed(Reg wide) const {
@@ -95,8 +102,7 @@ Reg Arithmetic::quotient(Reg x, Reg y) const {
 
 Reg Arithmetic::root(Reg x) const {
     if (!is_nearest() && is_single()) return narrowed(b.map([](f32 p) { return std::sqrt(f64{p}); }, x));
-    const Reg nearest =
-        by_precision(type, [&]<typename T>(T) { return b.map([](T p) { return canonical(std::sqrt(p)); }, x); });
+    const Reg nearest = by_precision(type, [&]<typename T>(T) { return b.map([](T p) { return root_of(p); }, x); });
     return is_nearest() ? nearest : directed_ratio(nearest, x, nearest);
 }
 

@@ -72,7 +72,9 @@ Link link_to(const Context& context) {
         return {{"lesson", find_lesson(name) == file ? name : file.string()},
                 {"step", std::to_string(player->index() + 1)}};
     }
-    Link link = gridlens::link_to(context.workspace.current()->setup);
+    Setup setup = context.workspace.current()->setup;
+    setup.shown.clear();  // The view has the last word on that.
+    Link link = gridlens::link_to(setup);
     std::ranges::copy(view_link(context), std::back_inserter(link));
     return link;
 }

@@ -14,6 +14,7 @@ interface Files {
 
 /** See run/web/wire.hpp. */
 interface Parcel {
+    arrays: Uint8Array<ArrayBuffer>[];
     moved: ArrayBuffer[];
 }
 

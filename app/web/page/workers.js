@@ -24,6 +24,21 @@ function instantiate(module, host) {
     });
 }
 
+/**
+ * postMessage would copy it all at once, and the page would stand still for that long.
+ * @param {Uint8Array} array
+ * @param {() => boolean} wanted
+ */
+async function copyBetweenFrames(array, wanted) {
+    const partBytes = 8 * 2 ** 20,
+        copy = new Uint8Array(array.length);
+    for (let at = 0; at < array.length && wanted(); at += partBytes) {
+        copy.set(array.subarray(at, at + partBytes), at);
+        await new Promise(resolve => setTimeout(resolve));
+    }
+    return copy;
+}
+
 /** Starts workers. The first starts at once, while the program is still being compiled. */
 class WorkerSupply {
     constructor() {
@@ -76,11 +91,16 @@ class Remote {
         const files = this.log.changes('/');
         if (makesPage) files.push(['/share/gridlens/viewer.html', new TextEncoder().encode(viewerText())]);
         this.startedMs = performance.now();
-        try {
-            this.worker.postMessage({errand, files}, [...errand.moved, ...files.map(([, bytes]) => bytes.buffer)]);
-        } catch (error) {
-            queueMicrotask(() => this.fail(String(error)));
-        }
+        const {worker} = this;
+        const send = async () => {
+            for (const [index, array] of errand.arrays.entries()) {
+                if (errand.moved.includes(array.buffer)) continue;
+                errand.arrays[index] = await copyBetweenFrames(array, () => this.worker === worker);
+                errand.moved.push(errand.arrays[index].buffer);
+            }
+            worker.postMessage({errand, files}, [...errand.moved, ...files.map(([, bytes]) => bytes.buffer)]);
+        };
+        send().catch(error => this.worker === worker && this.fail(String(error)));
     }
 
     stop() {

@@ -45,6 +45,7 @@ CUresult device_attribute(int* value, int attribute) {
                                     {CU_DEVICE_ATTRIBUTE_MULTIPROCESSOR_COUNT, 40},
                                     {CU_DEVICE_ATTRIBUTE_CLOCK_RATE, 1'590'000},
                                     {CU_DEVICE_ATTRIBUTE_MAX_THREADS_PER_BLOCK, 1024},
+                                    {CU_DEVICE_ATTRIBUTE_MAX_BLOCK_DIM_Z, 64},
                                     {CU_DEVICE_ATTRIBUTE_MAX_BLOCKS_PER_MULTIPROCESSOR, 16},
                                     {CU_DEVICE_ATTRIBUTE_MAX_THREADS_PER_MULTIPROCESSOR, 1024},
                                     {CU_DEVICE_ATTRIBUTE_MAX_REGISTERS_PER_MULTIPROCESSOR, 65536},
