@@ -65,13 +65,13 @@ def compare_starts() -> None:
         print(f"{caches + ' caches':<40}{min(times):9.0f}{desktop[caches]:9.0f}{min(times) / desktop[caches]:7.2f}")
 
 
-def native_ms(*words: str) -> float:
+def native_ms(*words: str, simd: str = "on") -> float:
     """On one core."""
     command = ["taskset", "-c", str(min(os.sched_getaffinity(0))), str(GRIDLENS), "run", *words, "--device", "h200"]
     times = []
     for _ in range(RUNS):
         start = time.perf_counter()
-        subprocess.run(command, stdout=subprocess.DEVNULL, check=True)
+        subprocess.run(command, stdout=subprocess.DEVNULL, env=os.environ | {"GRIDLENS_SIMD": simd}, check=True)
         times.append(1000 * (time.perf_counter() - start))
     return median(times)
 
@@ -94,16 +94,20 @@ def worker_ms(page: Page, link: str) -> tuple[float, float]:
 
 
 def compare_emulators() -> None:
-    print(f"{f'ms on one core, median of {RUNS}':<30}{'browser':>9}{'native':>9}{'ratio':>7}  and with all checks")
+    print(
+        f"{f'ms on one core, median of {RUNS}':<30}{'browser':>9}{'native':>9}{'ratio':>7}  with all checks, and no AVX2"
+    )
     process_ms = native_ms("scale", "--arg", "in=1x1", "--no-check")  # A worker has already started.
     with new_browser() as page:
         page.load()
+        page.resize(64, 64)  # Drawing with no GPU would take the cores.
         for example, arguments in WORKLOADS.items():
             words = [example, *(word for argument in arguments for word in ("--arg", argument))]
             native = native_ms(*words, "--no-check") - process_ms, native_ms(*words) - process_ms
             browser = worker_ms(page, "&arg=".join([f"open={example}", *arguments]))
             cells = [f"{there:9.0f}{here:9.0f}{there / here:7.2f}" for there, here in zip(browser, native, strict=True)]
-            print(f"{example:<30}{''.join(cells)}", flush=True)
+            narrow = native_ms(*words, "--no-check", simd="off") - process_ms
+            print(f"{example:<30}{''.join(cells)}{narrow:9.0f}{browser[0] / narrow:7.2f}", flush=True)
 
 
 if __name__ == "__main__":

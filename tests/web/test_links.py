@@ -1,5 +1,7 @@
 """The address holds what is on show, and is not to be trusted."""
 
+import shutil
+
 import pytest
 from browser import INDEX
 
@@ -17,7 +19,7 @@ def test_an_address_brings_back_the_launch_the_view_and_the_selection(page):
 
 
 def test_a_page_embeds_it(page, tmp_path):
-    (tmp_path / "gridlens.html").symlink_to(INDEX)
+    shutil.copy(INDEX, tmp_path / "gridlens.html")
     course = tmp_path / "course.html"
     frame = '<iframe frameborder="0" sandbox="allow-scripts" width="1000" height="600" src="gridlens.html#open=volume&view=3d">'
     course.write_text(f"<!DOCTYPE html><body style=margin:0>{frame}</iframe><p>Week 2")

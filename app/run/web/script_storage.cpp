@@ -13,6 +13,17 @@ emscripten::val view_of(std::span<const std::byte> bytes) {
         emscripten::typed_memory_view(bytes.size(), reinterpret_cast<const std::uint8_t*>(bytes.data())));
 }
 
+emscripten::val copy_out(const Storage& storage) {
+    const emscripten::val array = emscripten::val::global("Uint8Array").new_(storage.size());
+    Bytes band(128 << 10);
+    for (std::size_t at = 0; at < storage.size(); at += band.size()) {
+        const std::span part = band.span().first(std::min(band.size(), storage.size() - at));
+        storage.read(at, part);
+        array.call<void>("set", view_of(part), at);
+    }
+    return array;
+}
+
 void ScriptStorage::read(std::size_t offset, std::span<std::byte> into) const {
     require(offset <= size_ && into.size() <= size_ - offset);
     if (bytes_.isUndefined()) {

@@ -26,6 +26,9 @@ private:
     std::size_t size_;
 };
 
+/// A new Uint8Array. It is filled a band at a time, so records that are worked out on reading never lie here whole.
+[[nodiscard]] emscripten::val copy_out(const Storage& storage);
+
 /// A Uint8Array over our own memory, which holds only until that grows.
 [[nodiscard]] emscripten::val view_of(std::span<const std::byte> bytes);
 

@@ -43,7 +43,7 @@ public:
         moved_ = emscripten::val::array();
         write(value);
         emscripten::val parcel = emscripten::val::object();
-        parcel.set("head", copy_to_move(head_));
+        parcel.set("head", to_move(view_of(head_).call<emscripten::val>("slice")));
         parcel.set("arrays", std::exchange(arrays_, {}));
         parcel.set("moved", std::exchange(moved_, {}));
         return parcel;
@@ -62,10 +62,9 @@ private:
     /// A smaller array is cheaper in the head, and to read from our own memory.
     static constexpr std::size_t large_array_bytes = std::size_t{1} << 20;
 
-    emscripten::val copy_to_move(std::span<const std::byte> bytes) {
-        auto copy = view_of(bytes).call<emscripten::val>("slice");
-        moved_.call<void>("push", copy["buffer"]);
-        return copy;
+    emscripten::val to_move(emscripten::val array) {
+        moved_.call<void>("push", array["buffer"]);
+        return array;
     }
 
     void put(std::span<const std::byte> bytes) { head_.insert(head_.end(), bytes.begin(), bytes.end()); }
@@ -188,7 +187,7 @@ private:
         write(storage.size());
         if (storage.size() < large_array_bytes) return put(storage.host());
         const auto* sent = dynamic_cast<const ScriptStorage*>(&storage);
-        arrays_.call<void>("push", sent && !sent->array().isUndefined() ? sent->array() : copy_to_move(storage.host()));
+        arrays_.call<void>("push", sent && !sent->array().isUndefined() ? sent->array() : to_move(copy_out(storage)));
     }
 
     std::shared_ptr<const Storage> read_storage() {

@@ -107,8 +107,12 @@ void perform_parcel(const val& parcel) {
     static Runner runner;
     wire::End end;
     Progress progress(send_progress);
-    perform(end.open<Errand>(parcel), runner, progress, [&](const News& news) {
-        script().call<void>("tell", end.pack(news), std::holds_alternative<Ended>(news));
+    const auto errand = end.open<Errand>(parcel);
+    double worked_ms = 0, since_ms = emscripten_get_now();  // Without the time that parcels take.
+    perform(errand, runner, progress, [&](const News& news) {
+        worked_ms += emscripten_get_now() - since_ms;
+        script().call<void>("tell", end.pack(news), std::holds_alternative<Ended>(news), worked_ms);
+        since_ms = emscripten_get_now();
     });
 }
 

@@ -146,11 +146,12 @@ class Remote {
 function serveErrands() {
     /** @type {Promise<{program: Program, log: FileLog}>} */
     let started;
-    /** @type {(news: Parcel, last: boolean) => void} */
+    /** @type {(news: Parcel, last: boolean, ms: number) => void} */
     let tell;
     const host = {
         progress: (/** @type {number} */ stage, /** @type {number} */ fraction) => postMessage({stage, fraction}),
-        tell: (/** @type {Parcel} */ news, /** @type {boolean} */ last) => tell(news, last),
+        tell: (/** @type {Parcel} */ news, /** @type {boolean} */ last, /** @type {number} */ ms) =>
+            tell(news, last, ms),
     };
     self.onmessage = async ({data: {module, errand, files}}) => {
         if (module) started = instantiate(module, host).then(program => ({program, log: new FileLog(program.FS)}));
@@ -158,12 +159,11 @@ function serveErrands() {
         try {
             const {program, log} = await started;
             log.write(files);
-            const startedMs = performance.now();
-            tell = (news, last) => {
+            tell = (news, last, ms) => {
                 const ended = last && {
                     files: log.changes(ownFolder),
                     large: program.memoryBytes() > mostIdleBytes,
-                    ms: performance.now() - startedMs,
+                    ms,
                 };
                 postMessage({news, ended}, {transfer: news.moved});
             };
