@@ -8,6 +8,7 @@ namespace gridlens::win32 {
 std::wstring wide(std::string_view text, unsigned code_page) {
     std::wstring result(text.size(), L'\0');
     const auto size = static_cast<int>(text.size());
+    // NOLINTNEXTLINE(bugprone-suspicious-stringview-data-usage): the size goes with it.
     result.resize(MultiByteToWideChar(code_page, 0, text.data(), size, result.data(), size));
     return result;
 }

@@ -87,7 +87,7 @@ private:
 };
 
 Worker::Worker(std::function<void()> on_idle) : state_(std::make_unique<State>(std::move(on_idle))) {}
-Worker::~Worker() { cancel(); }
+Worker::~Worker() { cancel(); }  // NOLINT(bugprone-exception-escape): only for lack of memory.
 void Worker::submit(Errand errand, Tell tell) { state_->submit(std::move(errand), std::move(tell)); }
 void Worker::cancel() { state_->cancel(); }
 std::optional<Activity> Worker::activity() const { return state_->activity(); }

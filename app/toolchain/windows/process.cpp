@@ -99,8 +99,8 @@ private:
         auto* const list = reinterpret_cast<LPPROC_THREAD_ATTRIBUTE_LIST>(room.data());
         if (!InitializeProcThreadAttributeList(list, 1, 0, &size)) cannot_start(command[0]);
         const std::shared_ptr<void> listed(nullptr, [&](void*) { DeleteProcThreadAttributeList(list); });
-        UpdateProcThreadAttribute(list, 0, PROC_THREAD_ATTRIBUTE_HANDLE_LIST, streams.data(), sizeof streams, nullptr,
-                                  nullptr);
+        UpdateProcThreadAttribute(list, 0, PROC_THREAD_ATTRIBUTE_HANDLE_LIST, static_cast<void*>(streams.data()),
+                                  sizeof streams, nullptr, nullptr);
         STARTUPINFOEXW how{{.cb = sizeof how,
                             .dwFlags = STARTF_USESTDHANDLES | STARTF_FORCEOFFFEEDBACK,
                             .hStdInput = streams[0],

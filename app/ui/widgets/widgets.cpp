@@ -33,7 +33,7 @@ std::string shortened(std::string_view text, Font font, float width) {
     const char* end = nullptr;
     face_of(font)->CalcTextSizeA(px(font.size), std::max(width - px(font.size * 0.7F), 1.F), 0, text.data(),
                                  text.data() + text.size(), &end);
-    return std::string(text.data(), end) + "…";
+    return std::string(text.substr(0, end - text.data())) + "…";
 }
 
 void text(std::string_view words, Colour colour, Font font) {
