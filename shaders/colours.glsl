@@ -14,7 +14,7 @@
 
 uniform sampler2D palette;
 uniform float contrast;  // Falls to 0 as a pattern gets finer than the pixels, which would give moiré.
-uniform float duration_ns, playhead_ns;
+uniform float duration_ns, playhead_ns, last_thread, last_block;
 uniform ivec4 picked;  // Thread, warp within its block, block and SM; -1 for none.
 uniform vec3 neutral, glow, one_writer, several_writers, collision;
 
@@ -27,11 +27,11 @@ vec3 block_colour(uvec3 block_idx) {
 
 vec3 tint_of(Thread thread) {
 #if COLOURING == BY_BLOCK && BLOCKS_IN_ORDER
-    return ramp(float(thread.block) / float(max(count(grid_dim), 2u) - 1u));
+    return ramp(float(thread.block) / last_block);
 #elif COLOURING == BY_BLOCK
     return block_colour(thread.block_idx);
 #elif COLOURING == BY_THREAD
-    return mix(vec3(0.3, 0.55, 0.5), ramp(float(thread.in_block) / float(max(count(block_dim), 2u) - 1u)), contrast);
+    return mix(vec3(0.3, 0.55, 0.5), ramp(float(thread.in_block) / last_thread), contrast);
 #elif COLOURING == BY_WARP
     return mix(vec3(0.68), distinct(thread.in_block >> 5), contrast);
 #elif COLOURING == BY_LANE

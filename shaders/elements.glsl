@@ -4,6 +4,7 @@
 uniform uvec2 strides;  // Scalars from one element to the next, and from one channel to the next.
 uniform vec4 ranges;    // Low and 1 / span of the values shown, then of the values before the launch.
 uniform float opacity, most_reads;
+uniform uint lit_sm;
 uniform vec3 unwritten, mark_colour;
 
 // A float narrower or wider than 32 bits, from its fields.
@@ -49,15 +50,17 @@ vec3 shade(vec3 value, vec2 range) {
 #define CHANNELS(fetch, at) vec3(decode(fetch(at)))
 #endif
 
-// At full opacity the tint is exact; below, the picture's light and shade come through, then its own colours.
+// The picture keeps its light and shade, and takes the tint's hue. A ramp says much by its own lightness, so there the
+// picture only shades it. At full opacity the tint is exact.
 vec3 tinted(vec3 picture, vec3 tint) {
-#if COLOURING == BY_TIME || COLOURING == BY_READS
-    return mix(picture, tint, sqrt(sqrt(opacity)));
-#else
     float light = luma(picture);
-    vec3 shaded = mix(tint * min(0.3 + 1.2 * light, 1.0), vec3(1.0), max(light - 0.6, 0.0) * 1.4);
-    return opacity < 0.6 ? mix(picture, shaded, opacity / 0.6) : mix(shaded, tint, (opacity - 0.6) / 0.4);
+#if COLOURING == BY_TIME || COLOURING == BY_READS || COLOURING == BY_THREAD || COLOURING == BY_LANE || BLOCKS_IN_ORDER
+    vec3 shaded = mix(tint, vec3(light), 0.42);
+#else
+    float level = 0.17 + 0.76 * light;
+    vec3 shaded = vec3(level) + (tint - luma(tint)) * min(2.2 * min(level, 1.06 - level) + 0.12, 0.95);
 #endif
+    return opacity < 0.7 ? mix(picture, shaded, opacity / 0.7) : mix(shaded, tint, (opacity - 0.7) / 0.3);
 }
 
 Cell element_cell(uint element) {
@@ -80,6 +83,9 @@ Cell element_cell(uint element) {
         bool collided = (writer & collided_bit) != 0u, several = (writer & several_bit) != 0u;
         cell = cell_of(thread, tinted(picture, collided ? collision : several ? several_writers : one_writer), waiting);
         cell.hatch = collided ? -1.0 : float(several);
+#elif ONE_SM
+        vec3 lit = ramp(0.3 + 0.7 * block_life(thread.block).x / duration_ns);
+        cell = cell_of(thread, uint(thread.sm) == lit_sm ? lit : picture * (1.0 - 0.45 * opacity), waiting);
 #elif COLOURING == BY_READS || COLOURING == BY_VALUE
         cell = cell_of(thread, picture, waiting);
 #else

@@ -21,7 +21,7 @@ namespace {
 
 }  // namespace
 
-std::string compile(const CompileRequest& /*request*/, const std::stop_token& /*stop*/) { refuse_to_compile(); }
+Compiled compile(const CompileRequest& /*request*/, const std::stop_token& /*stop*/) { refuse_to_compile(); }
 
 std::optional<KernelResources> resources_of(std::string_view /*ptx*/, const std::string& /*entry*/,
                                             int /*architecture*/, int /*register_limit*/,

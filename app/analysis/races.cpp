@@ -230,7 +230,7 @@ void Races::log_race(const Visit& visit, Touch earlier, bool earlier_wrote) {
         const Launch& launch = job().launch;
         const Place place = places_.at(access.space, access.allocation, visit.offset, access.size);
         const bool writes = access.kind != Access::load;
-        return places_.finding(
+        Finding finding = places_.finding(
             FindingKind::race, line, visit.touch.thread(), place,
             fmt::format(
                 "{} {}, which {} {} on {}, and nothing decides who comes first. The result can change from run to "
@@ -240,6 +240,10 @@ void Races::log_race(const Visit& visit, Touch earlier, bool earlier_wrote) {
                 line == other_line ? "the same line" : fmt::format("line {}", other_line),
                 race_advice(launch, visit.touch.thread(), earlier.thread(), writes && earlier_wrote, line == other_line,
                             access.kind == Access::atomic || earlier.kind == Touch::atomic)));
+        finding.accesses = {
+            {line, finding.block, finding.thread, writes},
+            {other_line, launch.block_idx(earlier.thread()), launch.thread_idx(earlier.thread()), earlier_wrote}};
+        return finding;
     });
 }
 

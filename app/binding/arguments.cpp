@@ -8,6 +8,7 @@
 #include "binding/size_guesses.hpp"
 #include "binding/variables.hpp"
 #include "core/text.hpp"
+#include "data/data_file.hpp"
 #include "engine/kernel_call.hpp"
 #include "ptx/launch_bounds.hpp"
 #include "setup/examples.hpp"
@@ -94,6 +95,14 @@ private:
                                   !(numbers && numbers->items.size() == 1);
         if (!parameter.is_pointer && !given_buffer) return;
         BufferSpec& spec = slot.buffer.emplace(slot.value ? slot.value->buffer() : BufferValue{}, parameter.layout);
+        // A picture has whichever channels are asked of it; any other data brings its own.
+        const DataFile* file = spec.value.file();
+        const Fill* fill = std::get_if<Fill>(&spec.value.contents);
+        const bool any_channels = !example_ && !spec.value.channels && !spec.value.planar &&
+                                  (file ? is_picture_file(file->path) : fill && *fill == Fill::picture);
+        if (any_channels)
+            spec.layout.channels =
+                channels_as_used(parameter, usage_, binding_.job.kernel.name).value_or(spec.layout.channels);
         if (slot.guessed) spec.layout.channels = likely_channels(parameter, slots_, usage_, binding_.job.kernel.name);
         if (spec.value.file()) spec.layout = store_.get(spec, stream(slot)).layout;
         slot.sized = spec.has_extent || spec.value.file();

@@ -103,6 +103,27 @@ std::optional<std::uint32_t> channels_by_name(const ptx::Parameter& pointer) {
     return name.has({"rgb", "color", "colour"}) ? std::optional(3U) : std::nullopt;
 }
 
+bool converts_to_grey(std::string_view kernel_name) {
+    const std::string name = lower_case(kernel_name);
+    return name.find("gray") != std::string::npos || name.find("grey") != std::string::npos;
+}
+
+std::optional<std::uint32_t> channels_as_used(const ptx::Parameter& pointer, const ptx::Usage& usage,
+                                              std::string_view kernel_name) {
+    const auto found = usage.pointers.find(pointer.offset);
+    if (found == usage.pointers.end() || pointer.layout.channels != 1) return std::nullopt;
+    const ptx::PointerUse& use = found->second;
+    const std::uint64_t bytes = pointer.layout.bytes();
+    const bool converts = converts_to_grey(kernel_name);
+    if (converts && use.step == bytes && use.accesses < 3) return 1;
+    // A kernel that shrinks a grey picture takes such steps too, but reads one pixel or several rows. One that takes
+    // four bytes for each thread uses them all, where one for RGBA mostly leaves the last.
+    const bool by_pixel = use.accesses >= 3 && use.accesses <= (use.loaded && use.stored ? 8U : 4U);
+    if (!by_pixel || (bytes != 1 && !converts)) return std::nullopt;
+    if (use.step == 3 * bytes) return 3;
+    return use.step == 4 * bytes && (converts || use.accesses % 4 != 0) ? std::optional(4U) : std::nullopt;
+}
+
 std::string likely_value(const ptx::Parameter& scalar) {
     const Name name(scalar.name);
     if (scalar.layout.scalars() > 1 || name.has({"offset", "start", "first", "beta", "seed", "begin"})) return "0";

@@ -32,6 +32,12 @@ enum class Role {
 /// 3 or 4 where a buffer of bytes is named as colours.
 [[nodiscard]] std::optional<std::uint32_t> channels_by_name(const ptx::Parameter& pointer);
 
+[[nodiscard]] bool converts_to_grey(std::string_view kernel_name);
+
+/// What the kernel's addresses show, as 3 for in[3 * i + c]; empty where they show nothing.
+[[nodiscard]] std::optional<std::uint32_t> channels_as_used(const ptx::Parameter& pointer, const ptx::Usage& usage,
+                                                            std::string_view kernel_name);
+
 /// A value for a scalar that is no size.
 [[nodiscard]] std::string likely_value(const ptx::Parameter& scalar);
 

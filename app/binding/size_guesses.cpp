@@ -158,10 +158,9 @@ void guess_missing(std::span<Slot> slots, const ptx::Usage& usage, const SizeHin
 std::uint32_t likely_channels(const ptx::Parameter& pointer, std::span<const Slot> slots, const ptx::Usage& usage,
                               const std::string& kernel_name) {
     if (const auto named = channels_by_name(pointer)) return *named;
-    // colorToGrey(unsigned char* out, unsigned char* in, …) names its input's channels only in its own name.
-    const std::string kernel = lower_case(kernel_name);
-    const bool converts = kernel.find("gray") != std::string::npos || kernel.find("grey") != std::string::npos;
-    if (converts && pointer.layout.bytes() == 1) return is_input(pointer, usage) ? 3 : 1;
+    if (const auto used = channels_as_used(pointer, usage, kernel_name)) return *used;
+    // colorToGrey(unsigned char* out, unsigned char* in, …) may name its input's channels only in its own name.
+    if (converts_to_grey(kernel_name) && pointer.layout.bytes() == 1) return is_input(pointer, usage) ? 3 : 1;
     const bool has_parameter = std::ranges::count(slots, Role::channels, &Slot::role) > 0;
     return has_parameter && pointer.layout.channels == 1 ? std::clamp(given(slots, Role::channels).value_or(3), 1U, 64U)
                                                          : pointer.layout.channels;

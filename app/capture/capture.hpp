@@ -40,12 +40,11 @@ struct KernelCall {
     std::string entry;        ///< Its name in the PTX.
     std::string source_name;  ///< The example's name or the file's, without folders.
     std::string source, ptx;
+    std::shared_ptr<const std::string> ptx_as_written;  ///< With -G; null for bare PTX, and in a capture that has none.
     KernelResources resources;
     std::vector<Argument> arguments;
     std::string fitted_to;  ///< The buffer that the grid was rounded up to cover; empty if the grid was given.
     std::string shown;      ///< The buffer that the set-up asks to draw; may be empty.
-
-    bool operator==(const KernelCall&) const = default;
 };
 
 struct CapturedBuffer {
@@ -64,7 +63,8 @@ struct Capture {
     Device device;
     KernelCall kernel;
     Launch launch;
-    Occupancy occupancy;  ///< Of the kernel without probes.
+    std::vector<std::byte> parameters;  ///< As the kernel got them; may be empty in a capture from a file.
+    Occupancy occupancy;                ///< Of the kernel without probes.
     /// Blocks per SM that the run really allowed; lower than the occupancy where probes took more registers.
     std::uint32_t run_blocks_per_sm = 0;
     std::uint32_t timer_step_ns = 0;  ///< The measured step of %globaltimer; 0 for a model.

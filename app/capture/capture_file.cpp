@@ -109,6 +109,7 @@ SavedCapture load(const Archive& archive, const Json& manifest) {
                     .device = manifest.at("device"),
                     .kernel = read_kernel(archive, manifest.at("kernel")),
                     .launch = manifest.at("launch"),
+                    .parameters = manifest.value("parameters", std::vector<std::byte>()),
                     .run_blocks_per_sm = manifest.at("run_blocks_per_sm"),
                     .timer_step_ns = manifest.at("timer_step_ns"),
                     .printf_text = archive.read_text("printf.txt"),
@@ -135,6 +136,7 @@ SavedCapture load(const Archive& archive, const Json& manifest) {
 Json add_kernel(Archive& archive, const KernelCall& kernel) {
     archive.add_text("source.cu", kernel.source);
     archive.add_text("kernel.ptx", kernel.ptx);
+    if (kernel.ptx_as_written) archive.add_text("debug.ptx", *kernel.ptx_as_written);
     return {{"name", kernel.name},
             {"entry", kernel.entry},
             {"source_name", kernel.source_name},
@@ -153,6 +155,8 @@ KernelCall read_kernel(const Archive& archive, const Json& json) {
         .source_name = json.at("source_name"),
         .source = archive.read_text("source.cu"),
         .ptx = archive.read_text("kernel.ptx"),
+        .ptx_as_written =
+            archive.has("debug.ptx") ? std::make_shared<const std::string>(archive.read_text("debug.ptx")) : nullptr,
         .resources = {json.at("registers"), json.at("static_shared_bytes"), json.value("registers_estimated", false)},
         .arguments = json.at("arguments"),
         .fitted_to = json.at("fitted_to"),
@@ -165,6 +169,7 @@ void add_capture(Archive& archive, const Capture& capture, const Analysis& analy
                      {"device", capture.device},
                      {"kernel", add_kernel(archive, capture.kernel)},
                      {"launch", capture.launch},
+                     {"parameters", capture.parameters},
                      {"run_blocks_per_sm", capture.run_blocks_per_sm},
                      {"timer_step_ns", capture.timer_step_ns},
                      {"buffers", Json::array()},

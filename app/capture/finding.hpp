@@ -39,6 +39,15 @@ struct Finding {
     std::optional<std::int64_t> element;  ///< In `buffer`; outside it for an out-of-bounds access.
     std::string message;                  ///< What went wrong, then what usually mends it.
 
+    struct Access {
+        int line = 0;
+        Index3 block, thread;
+        bool writes = false;
+
+        bool operator==(const Access&) const = default;
+    };
+    std::vector<Access> accesses;  ///< The two of a race, with this thread's first.
+
     bool operator==(const Finding&) const = default;
 };
 

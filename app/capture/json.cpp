@@ -29,6 +29,9 @@ void to_json(Json& json, const Finding& finding) {
     if (!finding.buffer.empty()) json["buffer"] = finding.buffer;
     if (finding.element) json["element"] = *finding.element;
     json["message"] = finding.message;
+    for (const Finding::Access& each : finding.accesses)
+        json["accesses"].push_back(
+            {{"line", each.line}, {"block", each.block}, {"thread", each.thread}, {"writes", each.writes}});
 }
 
 void from_json(const Json& json, Finding& finding) {
@@ -40,6 +43,8 @@ void from_json(const Json& json, Finding& finding) {
                .buffer = json.value("buffer", ""),
                .message = json.at("message")};
     if (json.contains("element")) finding.element = json["element"].get<std::int64_t>();
+    for (const Json& each : json.value("accesses", Json::array()))
+        finding.accesses.push_back({each.at("line"), each.at("block"), each.at("thread"), each.at("writes")});
 }
 
 void to_json(Json& json, const Argument& argument) {

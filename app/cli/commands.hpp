@@ -20,7 +20,7 @@ struct RunOptions {
     bool json = false;
     std::optional<Colouring> colouring;
     std::optional<Dim3> size;
-    std::string png, gif, html, trace, save, record, threads;
+    std::string png, svg, gif, html, phases, trace, save, record, threads;
     bool handout = false;
     std::string views, selected, title;
     std::optional<float> at;  ///< Per cent of the launch.

@@ -109,12 +109,16 @@ void add_report_options(CLI::App& app, RunOptions& options) {
 void add_figure_options(CLI::App& app, RunOptions& options) {
     app.option_defaults()->group("Figures");
     option(app, "--png", "FILE", "A picture, with its legend and caption", into(options.png));
+    option(app, "--svg", "FILE", "The same, with its text as text", into(options.svg));
     option(app, "--gif", "FILE", "An animation of the playback", into(options.gif));
     option(app, "--trace", "FILE", "The timeline as a Chrome trace, for Perfetto", into(options.trace));
-    option(app, "--view", "NAME[,NAME]", "As the window's tabs name them: timeline, 3d, data,sms", into(options.views));
+    option(app, "--phases", "FILE.json", "The selected block's shared memory and variables at each barrier",
+           into(options.phases));
+    option(app, "--view", "NAME[,NAME]", "As the window names them: block, tree, timeline, 3d, data,sms",
+           into(options.views));
     option(app, "--select", "WHAT", "What lights up: 'block 2,1 thread 5,0', 'element 41,21', 'sm 3'",
            into(options.selected));
-    option(app, "--at", "PERCENT", "The playhead's place in the launch",
+    option(app, "--at", "PERCENT", "The playhead's place in the launch, or in the block",
            [&](const std::string& text) { options.at = read_real(text); });
     option(app, "--title", "TEXT", "The caption's first line", into(options.title));
     choice<ui::Look>(app, "--theme", "The colours (dark)", options.look, ui::look_names);

@@ -2,9 +2,11 @@
 
 #include <algorithm>
 
+#include "analysis/trace/phases_file.hpp"
 #include "capture/verdict.hpp"
 #include "cli/commands.hpp"
 #include "cli/outputs.hpp"
+#include "core/text.hpp"
 #include "data/data_file.hpp"
 #include "desktop/headless.hpp"
 #include "query/views.hpp"
@@ -26,6 +28,19 @@ void write_files(const RunOptions& options, const Capture& capture, const Analys
     if (!options.threads.empty()) outputs.attempt([&] { write_threads(options.threads, capture); });
     if (!options.trace.empty())
         outputs.attempt([&] { save_as(SaveAs::chrome_trace, options.trace, capture, analysis); });
+}
+
+void write_block_phases(const RunOptions& options, const Outcome& outcome, const Analysis& analysis,
+                        const std::optional<Pick>& pick, Progress& progress) {
+    const Capture& capture = *outcome.capture;
+    const std::optional<BlockNumber> block =
+        pick ? selection_of(outcome.capture, &analysis, capture.buffer_or_main(options.setup.shown), *pick).block
+             : BlockNumber{};
+    if (!block)
+        throw Error(
+            fmt::format("--phases needs a block, and '{}' is in none; try --select 'block 0'", options.selected));
+    analysis::write_phases(options.phases, analysis::trace_block(job_to_trace(outcome), capture.device, *block,
+                                                                 {.seed = options.setup.seed}, progress));
 }
 
 /// What the options say of a figure holds for a page too.
@@ -65,9 +80,15 @@ int run_command(const RunOptions& options) {
     const Capture& capture = *outcome.capture;
     if (!setup.shown.empty()) static_cast<void>(capture.buffer(setup.shown));
     const auto analysis = analyze(setup, outcome, progress);
-    if (outcome.job && !options.json) explain_emulator(setup, runner);
+    if (outcome.job && !options.json) {
+        explain_emulator(setup, runner);
+        if (const std::string warnings = runner.inspect(setup, progress).warnings; !warnings.empty())
+            fmt::print(stderr, "{}\n", trim(warnings));
+    }
     Outputs outputs;
     write_files(options, capture, *analysis, outputs);
+    if (!options.phases.empty())
+        outputs.attempt([&] { write_block_phases(options, outcome, *analysis, contents.selected, progress); });
     if (!options.html.empty()) {
         outputs.attempt([&] {
             const Run run{.setup = setup, .outcome = outcome, .analysis = analysis};
@@ -79,11 +100,11 @@ int run_command(const RunOptions& options) {
                        runner, progress);
         });
     }
-    if (!options.png.empty() || !options.gif.empty()) {
+    if (!options.png.empty() || !options.svg.empty() || !options.gif.empty()) {
         outputs.attempt([&] {
             const desktop::HeadlessContext opengl;
             ui::export_figures({.setup = setup, .outcome = outcome, .analysis = analysis}, contents, figure,
-                               options.png, options.gif);
+                               {options.png, options.svg, options.gif});
         });
     }
     fmt::print("{}", options.json ? json_report(capture, *analysis) : text_report(capture, *analysis));

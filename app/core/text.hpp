@@ -37,6 +37,7 @@ namespace gridlens {
 
 [[nodiscard]] std::string_view trim(std::string_view text);
 [[nodiscard]] std::string lower_case(std::string_view text);
+[[nodiscard]] std::string base64(std::string_view bytes);
 
 /// 32 hexadecimal digits that stand for the text, the same on every platform.
 [[nodiscard]] std::string digest(std::string_view text);

@@ -5,6 +5,8 @@
 #include <imgui_impl_glfw.h>
 
 #include <algorithm>
+#include <atomic>
+#include <csignal>
 
 #include "core/conventions.hpp"
 #include "core/files.hpp"
@@ -13,6 +15,20 @@
 
 namespace gridlens::desktop {
 namespace {
+
+#ifdef SIGHUP
+constexpr std::array ending_signals{SIGINT, SIGTERM, SIGHUP};
+#else
+constexpr std::array ending_signals{SIGINT, SIGTERM};
+#endif
+std::atomic<int> ending_signal = 0;
+
+/// A second one ends the process at once.
+void note_signal(int number) {
+    std::signal(number, SIG_DFL);
+    ending_signal = number;
+    glfwPostEmptyEvent();  // NOLINT(bugprone-signal-handler): it only writes to a pipe.
+}
 
 [[noreturn]] void fail(std::string_view what, std::string_view advice) {
     const char* reason = nullptr;
@@ -96,7 +112,7 @@ void Application::frame(const std::function<void(render::PixelSize)>& drawn) {
 }
 
 void Application::run() {
-    while (!context().view.quit) {
+    while (!context().view.quit && ending_signal == 0) {
         frame();
         const std::optional<double> rest_s = shell_->rest_s();
         if (!rest_s) glfwWaitEvents();
@@ -104,25 +120,36 @@ void Application::run() {
     }
 }
 
-void Application::save_settings() {
-    if (host_.settings_file.empty()) return;
+bool Application::save_settings() {
+    if (host_.settings_file.empty()) return false;
     shell_->remember();
     const auto [width, height] = full_screen_.own_size(window());
     settings_.width = static_cast<int>(width / monitor_scale());
     settings_.height = static_cast<int>(height / monitor_scale());
     gridlens::save_settings(host_.settings_file, settings_);
+    return true;
 }
 
 int run_window(const Setup& setup, const ui::WindowOptions& options) {
     if (!options.lesson.empty())
         static_cast<void>(read_lesson(options.lesson));  // Its mistakes belong on the terminal.
     Application application(setup, options, {config_directory() / "settings.json"});
+    for (const int number : ending_signals) {
+        if (std::signal(number, note_signal) == SIG_IGN) std::signal(number, SIG_IGN);
+    }
     application.run();
+    for (const int number : ending_signals) std::signal(number, SIG_DFL);
+    bool remembered = false;
     try {
-        application.save_settings();
+        remembered = application.save_settings();
     } catch (const Error& error) {
         fmt::print(stderr, "gridlens: {}\n", error.what());
     }
+    for (const auto& [source, edit] : application.context().editor.edits()) {
+        if (remembered) fmt::print(stderr, "gridlens: your unsaved edit of {} is kept for the next start\n", source);
+        if (!remembered) fmt::print(stderr, "gridlens: this is your unsaved edit of {}:\n{}\n", source, edit.first);
+    }
+    if (ending_signal != 0) std::raise(ending_signal);
     return 0;
 }
 

@@ -31,7 +31,8 @@ public:
     void frame(const std::function<void(render::PixelSize)>& drawn = {});
 
     /// Throws an Error if the file cannot be written. One that could not be read is left alone.
-    void save_settings();
+    /// False where there is no file for them.
+    bool save_settings();
 
     [[nodiscard]] ui::Context& context() { return shell_->context(); }
     [[nodiscard]] bool exporting() const { return shell_->exporting(); }

@@ -15,7 +15,8 @@ public:
     HeadlessContext& operator=(const HeadlessContext&) = delete;
 
 private:
-    void *display_ = nullptr, *context_ = nullptr;
+    [[maybe_unused]] void* display_ = nullptr;  ///< Windows needs none.
+    void* context_ = nullptr;
 };
 
 /// For `gridlens doctor`: what the current context offers.

@@ -8,14 +8,17 @@
 namespace gridlens::emulator {
 namespace {
 
-enum class Purpose { capture, raw, observe };
+enum class Purpose { capture, raw, observe, observe_insides };
 
 /// A launch, decoded and ready to run once.
 struct Run {
     Run(const Job& job, const Device& modelled, u32 seed, Purpose purpose)
         : device(modelled),
           blocks_per_sm(resident_blocks(job, device)),
-          program(decode(job, device, purpose == Purpose::observe)),
+          program(decode(job, device,
+                         purpose == Purpose::observe_insides ? Telling::insides
+                         : purpose == Purpose::observe       ? Telling::events
+                                                             : Telling::nothing)),
           memory(job, purpose == Purpose::capture ? std::optional(program.smallest_store) : std::nullopt),
           machine{job, program, memory, model::Timing(device, job.launch, blocks_per_sm)},
           placer(device, blocks_per_sm, seed) {}
@@ -96,7 +99,9 @@ RawResult run_raw(const Job& job, const Device& device, std::uint32_t seed) {
 ObservedRun run_observed(const Job& job, const Device& device, const ObserveOptions& options,
                          const std::function<Observer&(std::uint32_t worker)>& observer_for, Progress& progress) {
     for (const BlockNumber block : options.blocks) require(block.value < job.launch.blocks());
-    GridResult result = Run(job, device, options.seed, Purpose::observe).execute({options, observer_for}, progress);
+    GridResult result =
+        Run(job, device, options.seed, options.inside_threads ? Purpose::observe_insides : Purpose::observe)
+            .execute({options, observer_for}, progress);
     return {result.blocks_done, std::move(result.faults)};
 }
 

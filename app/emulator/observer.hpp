@@ -53,6 +53,12 @@ struct MemoryAccess {
     }
 };
 
+/// Where in the module a straight run begins.
+struct Position {
+    std::uint32_t function = 0, statement = 0;  ///< A later instruction's site is greater by as much as its statement.
+    std::uint32_t instructions = 0, depth = 0;  ///< The kernel's own depth is 0.
+};
+
 /// Of these, only `barrier` (__syncwarp) orders memory.
 enum class WarpSync : std::uint8_t { barrier, shuffle, vote, match, reduce };
 
@@ -85,12 +91,25 @@ public:
     virtual void fence(const WarpStep& /*step*/, Scope /*scope*/) {}
     /// Lanes end, by returning from the kernel or by a failed assertion.
     virtual void exited(const WarpStep& /*step*/) {}
+
+    // Only with ObserveOptions::inside_threads:
+
+    /// Follows each `executed`.
+    virtual void reached(const WarpStep& /*step*/, const Position& /*position*/) {}
+    /// Lanes have used their own memory, each at its offset.
+    virtual void local_access(const WarpStep& /*step*/, Fault::Access /*kind*/, std::uint32_t /*size*/,
+                              const std::uint32_t* /*offsets*/) {}
+    /// One of a function's locals has new values, in the low bytes of a number for each of the 32 lanes.
+    virtual void assigned(const WarpStep& /*step*/, std::uint32_t /*function*/, std::uint32_t /*local*/,
+                          const std::uint64_t* /*values*/) {}
 };
 
 struct SharedVariable {
     std::string name;  ///< In the PTX.
     std::uint32_t offset = 0, size = 0;
-    bool is_dynamic = false;  ///< All extern arrays start at the same offset and span the dynamic part.
+    bool is_dynamic = false;        ///< All extern arrays start at the same offset and span the dynamic part.
+    std::optional<Layout> element;  ///< These two as in ptx::Variable.
+    std::vector<std::uint32_t> shape;
 };
 
 /// A block's shared memory, packed as the hardware's is, so that (offset / 4) % 32 is the bank.
@@ -106,6 +125,7 @@ struct ObserveOptions {
     std::vector<BlockNumber> blocks;  ///< Started in this order; empty for all.
     std::chrono::duration<double> budget = std::chrono::hours(24);  ///< After it, no further block starts.
     std::uint32_t seed = 0;
+    bool inside_threads = false;  ///< Also tell of what only a thread itself can see.
 };
 
 struct ObservedRun {

@@ -90,7 +90,8 @@ void bind_variables(Job& job) {
 }
 
 Capture begin_capture(const Job& job, EngineKind engine, const Device& device) {
-    Capture capture{.engine = engine, .device = device, .kernel = job.kernel, .launch = job.launch};
+    Capture capture{
+        .engine = engine, .device = device, .kernel = job.kernel, .launch = job.launch, .parameters = job.parameters};
     capture.occupancy = occupancy(device, job.launch.threads_per_block(), job.kernel.resources.registers,
                                   job.kernel.resources.shared_bytes + job.launch.shared_bytes);
     capture.run_blocks_per_sm = capture.occupancy.blocks_per_sm;

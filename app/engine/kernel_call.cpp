@@ -4,6 +4,7 @@
 
 #include "core/text.hpp"
 #include "engine/toolchain.hpp"
+#include "ptx/diagnostics.hpp"
 #include "ptx/estimate.hpp"
 #include "ptx/names.hpp"
 
@@ -14,9 +15,14 @@ KernelResources resources_of(const CompiledSource& source, const ptx::Function& 
         return shipped->second;
     const std::string_view target = source.module->target;
     const int oldest = parse_number<int>(target.substr(target.find('_') + 1)).value_or(0);
-    const auto counted =
-        toolchain::resources_of(source.ptx, entry.name, std::max(source.architecture, oldest), 0, stop);
-    return counted ? *counted : ptx::estimate_resources(*source.module, entry);
+    try {
+        const auto counted =
+            toolchain::resources_of(source.ptx, entry.name, std::max(source.architecture, oldest), 0, stop);
+        return counted ? *counted : ptx::estimate_resources(*source.module, entry);
+    } catch (const Error& error) {
+        if (source.ptx_as_written.empty()) throw;  // The PTX is the user's own.
+        throw Error(ptx::in_source_lines(error.what(), source.ptx, source.name), error.subject());
+    }
 }
 
 KernelCall call_of(const CompiledSource& source, const ptx::Function& entry, KernelResources resources) {
@@ -25,6 +31,7 @@ KernelCall call_of(const CompiledSource& source, const ptx::Function& entry, Ker
             .source_name = source.name,
             .source = source.text,
             .ptx = source.ptx,
+            .ptx_as_written = source.kept_as_written,
             .resources = resources};
 }
 

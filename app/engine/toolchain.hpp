@@ -24,8 +24,12 @@ struct CompileRequest {
     std::vector<std::string> defines;  ///< NAME or NAME=VALUE.
 };
 
-/// The PTX. Throws a ptx::CompileError, or an Error that says what the machine lacks.
-[[nodiscard]] std::string compile(const CompileRequest& request, const std::stop_token& stop = {});
+struct Compiled {
+    std::string ptx, warnings;
+};
+
+/// Throws a ptx::CompileError, or an Error that says what the machine lacks.
+[[nodiscard]] Compiled compile(const CompileRequest& request, const std::stop_token& stop = {});
 
 /// What the assembler gives one kernel; a `register_limit` above 0 caps the registers of each thread. Empty where there
 /// is no assembler, or the PTX is too new for it. Throws an Error with the assembler's words for bad PTX.

@@ -8,6 +8,7 @@
 #include "core/error.hpp"
 #include "core/files.hpp"
 #include "core/text.hpp"
+#include "lesson/block_figures.hpp"
 #include "query/figures.hpp"
 
 namespace gridlens {
@@ -61,7 +62,7 @@ private:
 
     static void check_figures(const Paragraph& paragraph) {
         for (const Span& span : paragraph.spans) {
-            if (span.figure) check_figure(span.text);
+            if (span.figure && !is_block_figure(span.text)) check_figure(span.text);
         }
     }
 
@@ -123,7 +124,7 @@ private:
         const std::vector<Span> spans = parse_paragraph(answer).spans;
         if (spans.size() == 1 && spans[0].figure) {
             question.figure = spans[0].text;
-            check_figure(question.figure);
+            if (!is_block_figure(question.figure)) check_figure(question.figure);
         } else if (parse_number<double>(answer)) {
             throw Error("an answer comes from the launch, so name a figure, as in '= {blocks}', not a number");
         } else {

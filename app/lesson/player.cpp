@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include "capture/verdict.hpp"
 #include "core/text.hpp"
 
 namespace gridlens {
@@ -35,13 +36,28 @@ FigureScene scene_of(const Shown& shown) {
 
 }  // namespace
 
-void play_to(Workspace& workspace, const Stage& stage) {
+void play_to(Workspace& workspace, const Stage& stage, int line) {
     const Run& run = *workspace.current();
     const Stage::Moment& moment = stage.moment;
     const CapturedBuffer* buffer = run.capture().buffer_or_main(stage.setup.shown);
     workspace.selection =
         moment.selected ? selection_of(run.outcome.capture, run.analysis.get(), buffer, *moment.selected) : Selection{};
     workspace.playback.rest();
+    if (stage.inside_block()) {
+        const auto index = [](std::optional<std::uint32_t> number) {
+            return number ? std::optional<std::size_t>(*number - 1) : std::nullopt;
+        };
+        BlockGoal goal{.phase = index(moment.phase),
+                       .step = index(moment.line_step),
+                       .share = moment.at,
+                       .line = line,
+                       .cell = moment.cell,
+                       .play = moment.play};
+        if (moment.selected && moment.selected->finding)
+            goal.finding = all_findings(run.capture(), *run.analysis).front();
+        workspace.stepper.set_unit(stage.views.back() == "Warp" || line > 0 ? StepUnit::line : StepUnit::phase);
+        return workspace.stepper.aim(std::move(goal));
+    }
     if (moment.at) workspace.playback.seek(*moment.at * workspace.duration_ns(), workspace.duration_ns());
     if (moment.play) workspace.playback.toggle();
 }
@@ -82,6 +98,7 @@ void Player::previous() {
 
 void Player::restore() {
     preparing_ = true;
+    aimed_ = false;
     requested_.reset();
     shown_.reset();
     code_.reset();
@@ -127,7 +144,7 @@ bool Player::bring(const Setup& setup) {
     return false;
 }
 
-void Player::take_stage() {
+bool Player::take_stage() {
     const Stage::Moment& moment = stage().moment;
     Shown shown{.run = *workspace_.current(), .program = workspace_.program.record, .pattern = stage().pattern};
     if (workspace_.pinned()) shown.beside = *workspace_.pinned();
@@ -135,9 +152,18 @@ void Player::take_stage() {
     if (!moment.code_from.empty()) code_ = find_lines(capture.kernel.source, moment.code_from, moment.code_to);
     if (!moment.line.empty()) shown.line = find_lines(capture.kernel.source, moment.line).first;
 
-    play_to(workspace_, stage());
+    if (!std::exchange(aimed_, true)) play_to(workspace_, stage(), shown.line);
     shown.selection = workspace_.selection;
+    if (Stepper& stepper = workspace_.stepper; stage().inside_block()) {
+        stepper.follow(shown.run, shown.selection);
+        if (!stepper.trace() && stepper.why_not().empty()) return false;
+        if (stepper.trace()) shown.block = {stepper.trace(), stepper.now(), stepper.thread(), stepper.picked};
+        if (stepper.trace() && !moment.variable.empty() && moment.variable != "banks" &&
+            std::ranges::count(variable_names(*stepper.trace()), moment.variable) == 0)
+            throw Error(fmt::format("the kernel has no variable '{}'", moment.variable));
+    }
     shown_ = std::move(shown);
+    return true;
 }
 
 bool Player::update() {
@@ -160,7 +186,7 @@ bool Player::update() {
         const std::optional<Pick>& selected = stage().moment.selected;
         const bool needs_checks = selected && selected->finding && !workspace_.current()->analysis;
         if (needs_checks && (workspace_.activity() || workspace_.poll())) return false;
-        take_stage();
+        if (!take_stage()) return false;
     } catch (const Cancelled&) {
         preparing_ = false;  // The user has asked for something else.
         return false;
@@ -192,7 +218,8 @@ std::optional<std::string> Player::figure(const std::string& name) {
     if (!shown_) return std::nullopt;
     if (figures_.contains(name)) return figures_.at(name);
     try {
-        std::optional<std::string> value = figure_value(name, scene_of(*shown_));
+        std::optional<std::string> value =
+            is_block_figure(name) ? block_figure_value(name, shown_->block) : figure_value(name, scene_of(*shown_));
         if (value) figures_[name] = *value;
         return value;
     } catch (const Error& error) {

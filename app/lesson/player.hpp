@@ -4,6 +4,7 @@
 #include <optional>
 #include <string>
 
+#include "lesson/block_figures.hpp"
 #include "lesson/lesson.hpp"
 #include "query/figures.hpp"
 #include "workspace/workspace.hpp"
@@ -18,11 +19,12 @@ struct Shown {
     Selection selection;
     int line = 0;  ///< That the stage points at; 0 for none.
     IssuePattern pattern;
+    BlockScene block;
 };
 
 /// Gives the workspace, whose current run is the stage's, the stage's selection and playhead. Throws an Error if the
 /// launch has no such thing.
-void play_to(Workspace& workspace, const Stage& stage);
+void play_to(Workspace& workspace, const Stage& stage, int line = 0);
 
 /// The lesson with all its launches; `engine` is as for a Player.
 [[nodiscard]] PagePlan page_of(const Lesson& lesson, EngineChoice engine);
@@ -83,7 +85,8 @@ public:
 private:
     /// Asks the workspace for the next thing that the stage lacks; true if it lacks nothing.
     bool prepare();
-    void take_stage();
+    /// False while its block is being traced.
+    bool take_stage();
     /// True if that launch is the current one; else asks for it.
     bool bring(const Setup& setup);
     [[nodiscard]] Setup to_run(Setup setup) const;
@@ -94,7 +97,7 @@ private:
     Lesson lesson_;
     EngineChoice engine_;
     std::size_t index_ = 0;
-    bool revealed_ = false, preparing_ = false;
+    bool revealed_ = false, preparing_ = false, aimed_ = false;
     std::optional<Setup> requested_;  ///< The last set-up that was asked for on the way to this stage.
     std::optional<Shown> shown_;
     std::optional<LineRange> code_;

@@ -100,9 +100,14 @@ const std::map<std::string_view, Setting>& settings() {
         {"code", {set_code}},
         {"line", {[](const Line& l) { l.stage.moment.line = l.value; }}},
         {"zoom", {[](const Line& l) { l.stage.moment.zoom = parse_dim3(l.value, "zoom"); }}},
+        {"phase", {[](const Line& l) { l.stage.moment.phase = l.number(1); }}},
+        {"line-step", {[](const Line& l) { l.stage.moment.line_step = l.number(1); }}},
+        {"cell", {[](const Line& l) { l.stage.moment.cell = lower_case(l.value) == "none" ? "" : l.value; }}},
+        {"variable", {[](const Line& l) { l.stage.moment.variable = l.value; }}},
         {"slice", {[](const Line& l) { l.stage.moment.slice = l.number(); }}},
         {"at", {[](const Line& l) { l.stage.moment.at = static_cast<float>(l.number(0, 100)) / 100; }}},
         {"play", {[](const Line& l) { l.stage.moment.play = true; }, false}},
+        {"all-buffers", {[](const Line& l) { l.stage.moment.all_buffers = true; }, false}},
         {"before", {[](const Line& l) { l.stage.moment.before = true; }, false}},
     };
     return table;

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <array>
 #include <filesystem>
 #include <optional>
@@ -32,12 +33,16 @@ struct Stage {
     struct Moment {
         std::optional<Setup> beside;
         std::optional<Pick> selected;
-        std::string code_from, code_to, line;  ///< Text by which lines of the source are found.
-        std::optional<Dim3> zoom;              ///< The Data view's cells, from its top left corner.
-        std::optional<float> at;               ///< The playhead's share of the launch.
+        std::string code_from, code_to, line;           ///< Text by which lines of the source are found.
+        std::optional<Dim3> zoom;                       ///< The Data view's cells, from its top left corner.
+        std::optional<float> at;                        ///< The playhead's share of the launch.
+        std::optional<std::uint32_t> phase, line_step;  ///< Of the block, from 1.
+        std::string cell, variable;                     ///< What the Block place picks, and colours by.
         std::uint32_t slice = 0;
-        bool play = false, before = false;
+        bool play = false, before = false, all_buffers = false;
     } moment;
+
+    [[nodiscard]] bool inside_block() const { return std::ranges::any_of(views, looks_inside_block); }
 };
 
 /// Applies one of a lesson's "> key value" lines. `earlier` was on the screen before, and files are sought in `folder`.

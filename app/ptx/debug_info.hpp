@@ -14,6 +14,10 @@ struct DebugEntry {
     std::map<std::uint64_t, std::uint64_t> numbers;  ///< By attribute; a member's location is its offset.
     std::string name, linkage_name;
     std::vector<std::uint64_t> children;
+    std::string first_label, end_label;  ///< Of a scope.
+    /// Where a variable is: in these registers by turns, or at this symbol plus its location's number.
+    std::vector<std::string> registers;
+    std::string symbol;
 };
 
 /// The entries of PTX compiled with -G, by their offset, which is how they refer to each other.

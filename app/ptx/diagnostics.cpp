@@ -1,5 +1,8 @@
 #include "ptx/diagnostics.hpp"
 
+#include <fmt/format.h>
+#include <fmt/ranges.h>
+
 #include <optional>
 
 #include "core/text.hpp"
@@ -29,12 +32,44 @@ std::optional<Diagnostic> parse_diagnostic(std::string_view line) {
     return std::nullopt;
 }
 
+/// By the last .loc before it that is in the first file, which is the user's; 0 if there is none.
+int source_line_at(std::string_view ptx, std::size_t ptx_line) {
+    const std::vector<std::string_view> lines = split(ptx, "\n");
+    for (std::size_t at = std::min(ptx_line, lines.size()); at-- > 0;) {
+        const std::vector<std::string_view> words = split(trim(lines[at]), " \t");
+        if (words.size() < 3 || words[0] != ".loc" || words[1] != "1") continue;
+        if (const int line = parse_number<int>(words[2]).value_or(0); line > 0) return line;
+    }
+    return 0;
+}
+
 }  // namespace
 
-CompileError::CompileError(const std::string& output) : Error(std::string(trim(output)), "source") {
+std::vector<Diagnostic> diagnostics_in(std::string_view output) {
+    std::vector<Diagnostic> found;
     for (const std::string_view line : split(output, "\n")) {
-        if (auto diagnostic = parse_diagnostic(line)) diagnostics_.push_back(std::move(*diagnostic));
+        if (auto diagnostic = parse_diagnostic(line)) found.push_back(std::move(*diagnostic));
     }
+    return found;
 }
+
+std::string in_source_lines(std::string_view message, std::string_view ptx, std::string_view source_name) {
+    std::vector<std::string> lines;
+    for (const std::string_view line : split(message, "\n")) {
+        const std::string_view lead = line.starts_with("PTX:") ? "PTX:" : "ptxas PTX, line ";
+        const std::size_t end = line.find_first_of(":;", lead.size()), words = line.find(": ", end);
+        if (!line.starts_with(lead) || words == std::string_view::npos) {
+            lines.emplace_back(line);
+            continue;
+        }
+        const auto number = parse_number<std::size_t>(line.substr(lead.size(), end - lead.size()));
+        const int own = source_line_at(ptx, number.value_or(0));
+        lines.push_back(
+            fmt::format("{}{}: error{}", source_name, own > 0 ? fmt::format("({})", own) : "", line.substr(words)));
+    }
+    return fmt::to_string(fmt::join(lines, "\n"));
+}
+
+CompileError::CompileError(const std::string& output) : Error(std::string(trim(output)), "source") {}
 
 }  // namespace gridlens::ptx

@@ -40,6 +40,17 @@ std::vector<std::string_view> Instruction::types() const {
     return found;
 }
 
+std::vector<std::string_view> Instruction::results() const {
+    const bool only_reads = opcode == "bra" || opcode == "brx" || opcode == "call" || opcode == "nanosleep" ||
+                            (opcode.starts_with("bar") && !has("red"));
+    if (only_reads || operands.empty() || operands[0].kind == Operand::Kind::address) return {};
+    std::vector<std::string_view> names;
+    for (const Operand& each : operands[0].items.empty() ? std::span(operands).first(1) : operands[0].items) {
+        if (each.kind == Operand::Kind::reg) names.emplace_back(each.name);
+    }
+    return names;
+}
+
 std::string Instruction::mnemonic() const {
     std::string text = opcode;
     for (const std::string& modifier : modifiers) text.append(".").append(modifier);

@@ -8,6 +8,8 @@
 #include <variant>
 #include <vector>
 
+#include "data/layout.hpp"
+
 // PTX as a tree. Nested { } scopes are flattened and their names made unique, so a name means one thing in a function.
 namespace gridlens::ptx {
 
@@ -56,6 +58,8 @@ struct Instruction {
     [[nodiscard]] std::uint32_t vector_width() const;
     /// The modifiers that are types, in order.
     [[nodiscard]] std::vector<std::string_view> types() const;
+    /// The registers that it writes.
+    [[nodiscard]] std::vector<std::string_view> results() const;
     /// "ld.global.v2.f32".
     [[nodiscard]] std::string mnemonic() const;
 };
@@ -97,6 +101,9 @@ struct Variable {
     std::vector<std::byte> initial;  ///< May be shorter than the variable; the rest is zero.
     std::vector<Relocation> relocations;
     std::string initializer;  ///< The text after =, for printing.
+    /// Of a shared variable, where debug information has them: one element, and the lengths in its brackets.
+    std::optional<Layout> element;
+    std::vector<std::uint32_t> shape;
 
     [[nodiscard]] std::uint64_t size() const;
 };
@@ -106,6 +113,18 @@ struct Registers {
     std::string type;
     std::string name;
     std::optional<std::uint32_t> count;
+};
+
+/// A number that the source names inside a function: a variable, or one field or element of it.
+struct Local {
+    std::string name;  ///< "sum", "p.x", "acc[2]".
+    Scalar scalar = Scalar::i32;
+    bool is_pointer = false;
+    std::uint32_t first = 0, last = 0;  ///< The statements in which it is in scope.
+    /// It is in whichever of these was written last; or else at an offset of a local variable.
+    std::vector<std::string> registers;
+    std::string frame;
+    std::uint32_t offset = 0;
 };
 
 struct Function {
@@ -119,6 +138,7 @@ struct Function {
     std::vector<Statement> body;
     std::string file;  ///< The source file that defines it; empty without line information.
     int line = 0;
+    std::vector<Local> locals;  ///< From debug information, for the user's own functions.
 };
 
 struct Module {

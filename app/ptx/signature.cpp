@@ -6,110 +6,15 @@
 #include <ranges>
 
 #include "core/limits.hpp"
+#include "ptx/debug_types.hpp"
+#include "ptx/locals.hpp"
 #include "ptx/names.hpp"
 #include "ptx/usage.hpp"
 
 namespace gridlens::ptx {
 namespace {
 
-// DWARF's numbers for tags and attributes.
-namespace tag {
-constexpr std::uint64_t array = 0x01, klass = 0x02, enumeration = 0x04, parameter = 0x05, member = 0x0d, pointer = 0x0f,
-                        reference = 0x10, structure = 0x13, alias = 0x16, inheritance = 0x1c, base = 0x24,
-                        constant = 0x26, function = 0x2e, variable = 0x34, is_volatile = 0x35, restricted = 0x37;
-}
-namespace attribute {
-constexpr std::uint64_t size = 0x0b, upper_bound = 0x2f, count = 0x37, offset = 0x38, encoding = 0x3e, type = 0x49;
-}
-
-/// One walk over the entries. Damaged data can make a type contain itself, so the walk's length is bounded.
-struct Walk {
-    const std::map<std::uint64_t, DebugEntry>& entries;
-    int steps_left = 1 << 18;
-};
-
-/// An entry of the tree. A missing one is void, and so is one too far down or too late in the walk.
-class Node {
-public:
-    Node(Walk& walk, std::uint64_t offset, int depth = 0) : walk_(&walk), depth_(depth) {
-        static const DebugEntry nothing{.name = "void"};
-        const auto found = walk.entries.find(offset);
-        walk.steps_left = std::max(walk.steps_left - 1, 0);
-        entry_ = found == walk.entries.end() || depth > 24 || walk.steps_left == 0 ? &nothing : &found->second;
-    }
-
-    [[nodiscard]] std::uint64_t tag() const { return entry_->tag; }
-    [[nodiscard]] const std::string& name() const { return entry_->name; }
-    [[nodiscard]] bool has(std::uint64_t key) const { return entry_->numbers.contains(key); }
-    [[nodiscard]] std::uint64_t number(std::uint64_t key) const { return has(key) ? entry_->numbers.at(key) : 0; }
-    [[nodiscard]] Node type() const { return {*walk_, number(attribute::type), depth_ + 1}; }
-    [[nodiscard]] std::vector<Node> children() const {
-        std::vector<Node> nodes;
-        nodes.reserve(entry_->children.size());
-        for (const std::uint64_t child : entry_->children) nodes.emplace_back(*walk_, child, depth_ + 1);
-        return nodes;
-    }
-
-    [[nodiscard]] bool is_wrapper() const {
-        return tag() == tag::alias || tag() == tag::constant || tag() == tag::is_volatile || tag() == tag::restricted;
-    }
-    [[nodiscard]] Node bare() const { return is_wrapper() ? type().bare() : *this; }
-    [[nodiscard]] bool is_const() const { return tag() == tag::constant || (is_wrapper() && type().is_const()); }
-    [[nodiscard]] bool is_pointer() const { return tag() == tag::pointer || tag() == tag::reference; }
-
-    [[nodiscard]] std::vector<Node> fields() const {
-        if (tag() != tag::structure && tag() != tag::klass) return {};
-        auto nodes = children();
-        std::erase_if(nodes, [](const Node& node) {
-            return (node.tag() != tag::member && node.tag() != tag::inheritance) || !node.has(attribute::offset);
-        });
-        return nodes;
-    }
-
-private:
-    Walk* walk_;
-    const DebugEntry* entry_;
-    int depth_;
-};
-
-std::string spelling(const Node& type) {
-    if (type.is_pointer()) return spelling(type.type()) + "*";
-    if (type.tag() == tag::array) return spelling(type.type()) + "[]";
-    if (type.tag() == tag::constant && !type.type().is_pointer()) return "const " + spelling(type.type());
-    return type.name().empty() && type.is_wrapper() ? spelling(type.type()) : type.name();
-}
-
-std::optional<Scalar> scalar_of(const Node& type) {
-    if (type.is_pointer()) return Scalar::u64;
-    if (type.name() == "__half") return Scalar::f16;
-    if (type.name() == "__nv_bfloat16") return Scalar::bf16;
-    if (type.tag() != tag::base && type.tag() != tag::enumeration) return std::nullopt;
-    const std::uint64_t encoding = type.number(attribute::encoding);
-    const char kind = encoding == 4 ? 'f' : encoding == 5 || encoding == 6 || encoding == 0 ? 'i' : 'u';
-    return scalar_named(fmt::format("{}{}", kind, 8 * type.number(attribute::size)));
-}
-
-Layout layout_of(const Node& wrapped) {
-    const Node type = wrapped.bare();
-    if (const auto scalar = scalar_of(type)) return {*scalar};
-    if (type.tag() == tag::array) {
-        Layout layout = layout_of(type.type());
-        const auto axes = type.children();
-        for (const Node& axis : std::views::reverse(axes)) {
-            const auto length = static_cast<std::uint32_t>(
-                axis.has(attribute::count) ? axis.number(attribute::count) : axis.number(attribute::upper_bound) + 1);
-            (layout.extent.x == 1   ? layout.extent.x
-             : layout.extent.y == 1 ? layout.extent.y
-                                    : layout.extent.z) *= length;
-        }
-        return layout;
-    }
-    const auto fields = type.fields();
-    Scalar scalar = fields.empty() ? Scalar::u8 : layout_of(fields[0].type()).scalar;
-    const auto differs = [&](const Node& field) { return layout_of(field.type()).scalar != scalar; };
-    if (std::ranges::any_of(std::views::drop(fields, 1), differs)) scalar = Scalar::u8;
-    return {scalar, {}, std::max<std::uint32_t>(type.number(attribute::size) / size_of(scalar), 1)};
-}
+using namespace dwarf;
 
 /// False for an array of no length, and for a size that only damaged data gives.
 bool is_storable(const Layout& layout) {
@@ -199,12 +104,35 @@ std::optional<Parameter> Signatures::variable(const Variable& variable) const {
         if (candidate.linkage_name != variable.name && !(candidate.linkage_name.empty() && candidate.name == name))
             continue;
         const Node type = Node(walk, offset).type();
-        Parameter found{.name = name, .type = spelling(type), .layout = layout_of(type)};
+        Parameter found{.name = name, .type = spelling(type), .layout = layout_of(type), .shape = shape_of(type)};
         if (found.layout.elements() == 0) found.layout.extent = {};  // Dynamic shared memory has no length.
         if (!is_storable(found.layout)) continue;
         if (found.layout.bytes() == variable.size() || variable.size() == 0) return found;
     }
     return std::nullopt;
+}
+
+void Signatures::describe(Module& module) const {
+    const auto describe_shared = [&](std::vector<Variable>& variables) {
+        for (Variable& each : variables) {
+            const auto type = each.space == Space::shared ? variable(each) : std::nullopt;
+            if (!type) continue;
+            each.element = Layout{type->layout.scalar, {}, type->layout.channels};
+            each.shape = type->shape;
+        }
+    };
+    describe_shared(module.variables);
+    std::map<std::string_view, Function*> own;
+    for (Function& function : module.functions) {
+        describe_shared(function.variables);
+        if (function.line != 0) own[function.name] = &function;
+    }
+    Walk walk{entries_};
+    for (const auto& [offset, entry] : entries_) {
+        const auto function = own.find(entry.linkage_name);
+        if (entry.tag == tag::function && !entry.first_label.empty() && function != own.end())
+            function->second->locals = locals_of(Node(walk, offset), *function->second);
+    }
 }
 
 }  // namespace gridlens::ptx

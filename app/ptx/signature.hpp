@@ -22,8 +22,9 @@ struct Parameter {
     /// The value's own layout; for a pointer, that of one element. A struct of one scalar type has a channel for each
     /// field, and any other a channel for each byte.
     Layout layout;
-    bool is_const = false;  ///< Points at const.
-    bool is_typed = true;   ///< False for void* and in bare PTX, where the layout is a guess.
+    bool is_const = false;             ///< Points at const.
+    bool is_typed = true;              ///< False for void* and in bare PTX, where the layout is a guess.
+    std::vector<std::uint32_t> shape;  ///< Of a variable that is an array, as declared.
 };
 
 /// The names and types in a module's debug information.
@@ -38,6 +39,9 @@ public:
 
     /// The type and shape of a __device__, __constant__ or __shared__ variable, if they are known.
     [[nodiscard]] std::optional<Parameter> variable(const Variable& variable) const;
+
+    /// Gives the module of the same PTX its functions' locals and its shared arrays' types.
+    void describe(Module& module) const;
 
 private:
     std::map<std::uint64_t, DebugEntry> entries_;

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "ptx/index_arithmetic.hpp"
 #include "ptx/origins.hpp"
 
 namespace gridlens::ptx {
@@ -16,7 +17,8 @@ void note_operand(const Operand& operand, Usage& usage) {
     }
 }
 
-void note_access(const Instruction& instruction, const Function& entry, const Origins& origins, Usage& usage) {
+void note_access(const Instruction& instruction, const Function& entry, const Origins& origins,
+                 const IndexArithmetic& arithmetic, Usage& usage) {
     const auto address = std::ranges::find(instruction.operands, Operand::Kind::address, &Operand::kind);
     if (address == instruction.operands.end() || instruction.types().empty()) return;
     const auto origin = origins.of(*address);
@@ -24,7 +26,9 @@ void note_access(const Instruction& instruction, const Function& entry, const Or
     PointerUse& use =
         usage.pointers[parameter_offsets(entry)[origin->variable - entry.parameters.data()] + origin->offset];
     (instruction.opcode == "ld" ? use.loaded : instruction.opcode == "st" ? use.stored : use.updated) = true;
-    if (use.type.empty()) use.type = instruction.types().back();
+    if (use.accesses++ > 0) return;
+    use.type = instruction.types().back();
+    use.step = arithmetic.of(*address).step;
 }
 
 }  // namespace
@@ -32,12 +36,15 @@ void note_access(const Instruction& instruction, const Function& entry, const Or
 Usage usage_of(const Module& module, const Function& entry) {
     Usage usage;
     const Origins origins(module, entry);
+    IndexArithmetic arithmetic(entry, {});
     for (const Function* function : module.reachable_from(entry)) {
         for (const Statement& statement : function->body) {
             const auto* instruction = std::get_if<Instruction>(&statement);
             if (!instruction) continue;
             for (const Operand& operand : instruction->operands) note_operand(operand, usage);
-            if (function == &entry) note_access(*instruction, entry, origins, usage);
+            if (function != &entry) continue;
+            note_access(*instruction, entry, origins, arithmetic, usage);
+            arithmetic.execute(*instruction);
         }
     }
     usage.has_dynamic_shared = std::ranges::any_of(module.variables, [&](const Variable& variable) {

@@ -12,6 +12,9 @@ namespace gridlens::ptx {
 struct PointerUse {
     bool loaded = false, stored = false, updated = false;  ///< The last is by atomics.
     std::string type;                                      ///< Of the first access.
+    /// The bytes from one thread's first access to that of the next along x; empty where that cannot be told.
+    std::optional<std::uint64_t> step;
+    std::uint32_t accesses = 0;  ///< Instructions.
 };
 
 /// What can be told of a kernel by reading it.

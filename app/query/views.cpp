@@ -4,6 +4,7 @@
 #include <fmt/ranges.h>
 
 #include <algorithm>
+#include <map>
 
 #include "core/error.hpp"
 #include "core/text.hpp"
@@ -11,9 +12,13 @@
 namespace gridlens {
 
 std::vector<std::string> parse_views(std::string_view text) {
+    static const std::map<std::string, std::string> other_names{
+        {"grid", "data"}, {"memory", "block"}, {"gpu", "sms"}, {"speed", "sweep"}};
     std::vector<std::string> views;
     for (const std::string_view word : split(text, ",")) {
-        const auto found = std::ranges::find(view_names, lower_case(trim(word)), lower_case);
+        const std::string name = lower_case(trim(word));
+        const auto found =
+            std::ranges::find(view_names, other_names.contains(name) ? other_names.at(name) : name, lower_case);
         if (found == view_names.end())
             throw Error(fmt::format("there is no view '{}'; there are {}", trim(word), fmt::join(view_names, ", ")));
         views.emplace_back(*found);

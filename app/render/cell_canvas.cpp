@@ -68,7 +68,7 @@ void CellCanvas::draw(Graphics graphics, Pass cells, Cell plane, const Viewport&
         glDrawArrays(GL_TRIANGLES, 0, 3);
         last_pixels_ = std::move(pixels);
     }
-    Pen(viewport.rect).image(viewport.rect, pixels_.texture());
+    Pen(viewport.rect).image(viewport.rect, pixels_.picture());
 }
 
 Colour CellCanvas::colour_of(Cell cell) {

@@ -37,9 +37,8 @@ void draw_axes(const CubeMap& map) {
         }
         const ImVec2 unit = along / length, from = map.to_screen(start) + outward * px(10);
         const ImVec2 to = from + unit * std::max(length * map.size[axis] * map.zoom, px(14));
-        pen.list().AddLine(from, to - unit * px(6), theme().muted, 1.2F * ui_scale());
-        pen.list().AddTriangleFilled(to, to - unit * px(8) + outward * px(4), to - unit * px(8) - outward * px(4),
-                                     theme().muted);
+        pen.path(std::array{from, to - unit * px(6)}, theme().muted, 1.2F);
+        pen.triangle(to, to - unit * px(8) + outward * px(4), to - unit * px(8) - outward * px(4), theme().muted);
         const std::string label = sides[axis] == 1
                                       ? fmt::format("{} = 0", "xyz"[axis])
                                       : fmt::format("{} 0 … {}", "xyz"[axis], with_commas(sides[axis] - 1));
@@ -95,7 +94,7 @@ void CubeCanvas::draw(Graphics graphics, const Scene& scene, const CubeMap& map)
         glDisable(GL_DEPTH_TEST);
         last_ = std::move(pass);
     }
-    Pen(map.rect).image(map.rect, target_.texture());
+    Pen(map.rect).image(map.rect, target_.picture());
     draw_axes(map);
 }
 

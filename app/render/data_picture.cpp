@@ -94,6 +94,24 @@ void draw_block_labels(const Pen& pen, const Scene& scene, const DataMap& map, c
     }
 }
 
+/// A block of a large picture is a speck, so each of the lit SM's gets a dot.
+void draw_blocks_of_sm(const Pen& pen, const Scene& scene, const DataMap& map, const Viewport& viewport) {
+    constexpr std::uint32_t most_searched = 1 << 20, most_dots = 2500;
+    const SmId sm = scene.lit_sm();
+    if (map.launch.blocks() > most_searched || scene.capture.counts.blocks_on_sm.at(sm.value) > most_dots) return;
+    const std::span<const BlockRecord> blocks = scene.capture.blocks.all();
+    for (std::uint32_t block = 0; block < blocks.size(); ++block) {
+        if (blocks[block].sm != sm || blocks[block].start_ns > scene.playhead_ns.value_or(FLT_MAX)) continue;
+        const std::optional<Cell> cell = map.cell_of(ThreadNumber{block * map.launch.threads_per_block()});
+        if (!cell) continue;
+        const Rect whole = viewport.rect_of(*cell, map.block_cells());
+        const ImVec2 grow{std::max(px(5) - whole.width(), 0.F) / 2, std::max(px(5) - whole.height(), 0.F) / 2};
+        const Rect dot{whole.min - grow, whole.max + grow};
+        pen.fill(dot.inset(-px(1)), rgb(0x10141a));
+        pen.fill(dot, ramp_colour(std::lerp(one_sm_ramp_from, 1.F, blocks[block].start_ns / scene.duration_ns())));
+    }
+}
+
 /// As many digits as fit.
 std::string cell_number(Scalar scalar, const std::byte* from, std::size_t room) {
     std::string text = scalar_text(scalar, from);
@@ -170,7 +188,8 @@ void draw_data(Graphics graphics, CellCanvas& canvas, const Scene& scene, const 
                const Viewport& viewport) {
     const double zoom = viewport.camera.zoom;
     const Cell block = map.block_cells();
-    Pass pass = colour_pass(scene, legibility(scene, block, zoom * pixel_density()));
+    const Legibility legible = legibility(scene, block, zoom * pixel_density());
+    Pass pass = colour_pass(scene, legible);
     pass.fragment = "data.frag";
     pass.defines["WRAPPED"] = map.wrapped;
     pass.defines["OVERHANG"] = static_cast<int>(map.rule);
@@ -180,7 +199,7 @@ void draw_data(Graphics graphics, CellCanvas& canvas, const Scene& scene, const 
 
     const bool by_warp = scene.colouring == Colouring::warp || scene.colouring == Colouring::lane;
     const auto lines = static_cast<float>(std::clamp(zoom * std::min(block.x, block.y) / px(16), 0.0, 1.0));
-    const float strength = scene.colouring == Colouring::value ? 0 : std::min(2 * scene.opacity, 1.F);
+    const float strength = scene.colouring == Colouring::value || legible.one_sm ? 0 : std::min(2 * scene.opacity, 1.F);
     canvas.draw(graphics, std::move(pass), map.size, viewport, {false, by_warp ? strength : 0, lines * strength});
 
     const Pen pen(viewport.rect);
@@ -189,6 +208,7 @@ void draw_data(Graphics graphics, CellCanvas& canvas, const Scene& scene, const 
     } else {
         draw_block_labels(pen, scene, map, viewport);
     }
+    if (legible.one_sm) draw_blocks_of_sm(pen, scene, map, viewport);
     draw_rulers(pen, map, viewport);
     for (const Overlay& overlay : scene.overlays) draw_overlay(pen, overlay, map, viewport);
 }

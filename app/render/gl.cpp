@@ -30,9 +30,9 @@ void Texture::assign(PixelSize size, const void* pixels) {
         GLint stored;
         GLenum layout, type;
     };
-    const Formats as = format_ == Format::colour ? Formats{GL_RGBA8, GL_RGBA, GL_UNSIGNED_BYTE}
-                       : format_ == Format::ids  ? Formats{GL_RG32UI, GL_RG_INTEGER, GL_UNSIGNED_INT}
-                                                 : Formats{GL_DEPTH_COMPONENT24, GL_DEPTH_COMPONENT, GL_UNSIGNED_INT};
+    const Formats as = format_ <= Format::cells ? Formats{GL_RGBA8, GL_RGBA, GL_UNSIGNED_BYTE}
+                       : format_ == Format::ids ? Formats{GL_RG32UI, GL_RG_INTEGER, GL_UNSIGNED_INT}
+                                                : Formats{GL_DEPTH_COMPONENT24, GL_DEPTH_COMPONENT, GL_UNSIGNED_INT};
     glBindTexture(GL_TEXTURE_2D, name());
     if (size == size_) {
         if (pixels) glTexSubImage2D(GL_TEXTURE_2D, 0, 0, 0, size.width, size.height, as.layout, as.type, pixels);

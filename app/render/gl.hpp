@@ -36,7 +36,8 @@ struct PixelSize {
 /// A 2D texture. Row 0 is the top, here and in the shaders.
 class Texture {
 public:
-    enum class Format { colour, ids, depth };
+    /// Cells are colours that stay square when enlarged.
+    enum class Format { colour, cells, ids, depth };
 
     explicit Texture(Format format = Format::colour) : format_(format) {}
 
@@ -45,6 +46,7 @@ public:
 
     [[nodiscard]] unsigned name() const { return object_.name(); }
     [[nodiscard]] Format format() const { return format_; }
+    [[nodiscard]] PixelSize size() const { return size_; }
 
 private:
     GlObject object_{GlObject::Kind::texture};
@@ -62,6 +64,7 @@ public:
 
     [[nodiscard]] unsigned framebuffer() const { return framebuffer_.name(); }
     [[nodiscard]] unsigned texture(std::size_t index = 0) const { return textures_.at(index).name(); }
+    [[nodiscard]] const Texture& picture() const { return textures_.front(); }
     [[nodiscard]] PixelSize size() const { return size_; }
 
 private:

@@ -7,12 +7,29 @@
 #include "core/files.hpp"
 #include "core/text.hpp"
 #include "render/opengl.hpp"
+#include "render/system_fonts.hpp"
 #include "render/theme.hpp"
 
 namespace gridlens::render {
 namespace {
 
 const Gui& current_gui() { return *static_cast<const Gui*>(ImGui::GetIO().UserData); }
+
+/// Lets the face that was added last borrow the letters that it lacks.
+void merge_system_fonts(ImFontAtlas& atlas) {
+    static ImFontLoader loader;
+    loader.Name = "system";
+    loader.FontBakedLoadGlyph = [](ImFontAtlas* into, ImFontConfig* /*source*/, ImFontBaked* baked, void* /*data*/,
+                                   ImWchar letter, ImFontGlyph* glyph, float* advance) {
+        // ImGui asks for these of itself, and a search for fonts would slow every start.
+        const bool own_question = letter < 0x100 || letter == IM_UNICODE_CODEPOINT_INVALID;
+        return !own_question && load_system_glyph(*into, *baked, letter, glyph, advance);
+    };
+    ImFontConfig source;
+    source.MergeMode = true;
+    source.FontLoader = &loader;
+    atlas.AddFont(&source);
+}
 
 void set_colours(ImGuiStyle& style, const Theme& t) {
     const auto set = [&](Colour colour, std::initializer_list<ImGuiCol> uses) {
@@ -50,8 +67,11 @@ Gui::Gui(Use use) : use_(use), outer_(ImGui::GetCurrentContext()) {
     ImGuiIO& io = ImGui::GetIO();
     io.UserData = this;
     io.IniFilename = nullptr;
-    for (std::size_t i = 0; i < names.size(); ++i)
+    for (std::size_t i = 0; i < names.size(); ++i) {
         faces_[i] = io.Fonts->AddFontFromFileTTF((folder / names[i]).string().c_str());
+        merge_system_fonts(*io.Fonts);
+        for (ImWchar byte = 0xa0; byte <= 0xff; ++byte) faces_[i]->AddRemapChar(stray_bytes + byte, byte);
+    }
     ImGui_ImplOpenGL3_Init(std::string(split(shader_preamble(), "\n")[0]).c_str());
     keep_opengl_loaded();
     set_look(dark_theme, 1);
@@ -102,6 +122,7 @@ void Gui::end_frame(unsigned framebuffer) {
 const Theme& theme() { return current_gui().theme(); }
 ImFont* face_of(Font font) { return current_gui().face(font.face); }
 float ui_scale() { return current_gui().scale(); }
+Svg* current_svg() { return current_gui().svg; }
 bool drawing_picture() { return current_gui().use() == Gui::Use::picture; }
 float px(float points) { return std::round(points * ui_scale()); }
 

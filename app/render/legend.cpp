@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <cmath>
 
 #include "core/text.hpp"
 
@@ -12,9 +13,9 @@ namespace {
 using Kind = Key::Kind;
 constexpr float line_height = 22, sample_side = 14, spacing = 14;
 
-Key ramp(std::string low, std::string high) {
+Key ramp(std::string low, std::string high, float from = 0) {
     Key key{Kind::ramp, std::move(high), {}, std::move(low)};
-    for (int i = 0; i <= 9; ++i) key.colours.push_back(ramp_colour(i / 9.F));
+    for (int i = 0; i <= 9; ++i) key.colours.push_back(ramp_colour(std::lerp(from, 1.F, i / 9.F)));
     return key;
 }
 
@@ -52,7 +53,7 @@ Legend colour_keys(const Scene& scene, Legibility legibility) {
     switch (scene.drawn_colouring()) {
         case Colouring::block:
             if (legibility.blocks_in_order)
-                return {{Kind::heading, "Block number"}, ramp("0", with_commas(launch.blocks() - 1))};
+                return {{Kind::heading, "Block number"}, ramp("0", with_commas(scene.last_block()))};
             return {{Kind::heading, "Block"},
                     swatches(
                         launch.blocks(), [](std::uint32_t x) { return block_colour({x}); }, "",
@@ -60,7 +61,7 @@ Legend colour_keys(const Scene& scene, Legibility legibility) {
                         : launch.grid.rank() == 2 ? "blockIdx (x, y)"
                                                   : "blockIdx (x, y, z)")};
         case Colouring::thread:
-            return {{Kind::heading, "Thread in its block"}, ramp("0", fmt::to_string(launch.threads_per_block() - 1))};
+            return {{Kind::heading, "Thread in its block"}, ramp("0", fmt::to_string(scene.last_thread()))};
         case Colouring::warp:
             return {
                 {Kind::heading, "Warp in its block"},
@@ -68,12 +69,18 @@ Legend colour_keys(const Scene& scene, Legibility legibility) {
                          fmt::format("{}{}", launch.warps_per_block() > 8 ? "… " : "", launch.warps_per_block() - 1))};
         case Colouring::lane: return {{Kind::heading, "Lane"}, ramp("0", "31")};
         case Colouring::sm:
+            if (legibility.one_sm) {
+                const std::uint32_t sm = scene.lit_sm().value, blocks = capture.counts.blocks_on_sm.at(sm);
+                return {{Kind::heading, fmt::format("SM {} ran {}, {:.2g}%, {}", sm, counted(blocks, "block"),
+                                                    100.0 * blocks / launch.blocks(), origin)},
+                        ramp("first", "last", one_sm_ramp_from)};
+            }
             return {{Kind::heading, fmt::format("SM, {}", origin)},
                     swatches(capture.device.sms, distinct_colour, "",
                              fmt::format("{} of {} used", capture.counts.sms_used(), capture.device.sms))};
         case Colouring::time:
             return {{Kind::heading, fmt::format("Block's start, {}", origin)},
-                    ramp("0", duration_text(capture.counts.duration_ns))};
+                    ramp("0", duration_text(scene.duration_ns()))};
         case Colouring::writes:
             return {{Kind::heading, "Writers"},
                     {Kind::swatches, "one", {one_writer_colour}},
@@ -112,9 +119,9 @@ void draw_sample(const Pen& pen, const Key& key, Rect rect) {
     switch (key.kind) {
         case Kind::ramp:
             for (std::size_t i = 1; i < colours.size(); ++i) {
-                const Rect part = rect.cut_left(rect.width() / (colours.size() - i));
-                pen.list().AddRectFilledMultiColor(part.min, part.max, colours[i - 1], colours[i], colours[i],
-                                                   colours[i - 1]);
+                Rect part = rect.cut_left(rect.width() / (colours.size() - i));
+                for (int left = 48 / static_cast<int>(colours.size() - 1), all = left; left > 0; --left)
+                    pen.fill(part.cut_left(part.width() / left), mix(colours[i], colours[i - 1], (left - 0.5F) / all));
             }
             break;
         case Kind::swatches:
@@ -124,7 +131,7 @@ void draw_sample(const Pen& pen, const Key& key, Rect rect) {
             break;
         case Kind::ring: pen.ring(rect.inset(px(1)), colours[0]); break;
         case Kind::frame: pen.outline(rect, colours[0], 1.5F, 2); break;
-        case Kind::hollow: pen.list().AddCircle(rect.centre(), px(4), colours[0], 0, ui_scale()); break;
+        case Kind::hollow: pen.circle(rect.centre(), 4, colours[0], 1); break;
         case Kind::cross: draw_cross(pen, rect, colours[0]); break;
         default:
             pen.fill(rect, colours[0]);

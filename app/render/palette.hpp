@@ -26,6 +26,9 @@ inline constexpr std::uint32_t block_hues = 11;
 /// Viridis, for magnitudes from 0 to 1.
 [[nodiscard]] Colour ramp_colour(float t);
 
+/// One SM's blocks leave the ramp's dark end out, which a photograph would hide.
+inline constexpr float one_sm_ramp_from = 0.3F;
+
 inline constexpr Colour one_writer_colour = rgb(0x5fb8a5), several_writers_colour = rgb(0xf2b84b),
                         collision_colour = rgb(0xf0566a), running_colour = rgb(0xffb257);
 

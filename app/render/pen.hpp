@@ -2,9 +2,11 @@
 
 #include <imgui.h>
 
+#include <span>
 #include <string_view>
 
 #include "render/camera.hpp"
+#include "render/gl.hpp"
 #include "render/theme.hpp"
 
 namespace gridlens::render {
@@ -13,6 +15,9 @@ namespace gridlens::render {
 inline constexpr ImVec2 top_left{0, 0}, left_middle{0, 0.5F}, centred{0.5F, 0.5F}, right_middle{1, 0.5F};
 
 [[nodiscard]] ImVec2 text_size(std::string_view text, Font font);
+[[nodiscard]] ImVec2 paragraph_size(std::string_view text, Font font, float width);
+/// For text that ImGui has drawn itself: a figure's SVG gets it too.
+void note_paragraph(ImVec2 at, std::string_view text, Colour colour, Font font, float width);
 
 /// Draws into the current ImGui window, clipped to a rectangle for as long as it lives. Widths and radii are in points.
 class Pen {
@@ -30,7 +35,14 @@ public:
     void ring(Rect rect, Colour colour) const;
     void line(ImVec2 from, ImVec2 to, Colour colour, float width = 1) const;
     void hatch(Rect rect, Colour colour, bool rising) const;
-    void image(Rect rect, unsigned texture) const;
+    /// Through points that need not lie on pixels.
+    void path(std::span<const ImVec2> points, Colour colour, float width = 1) const;
+    void triangle(ImVec2 a, ImVec2 b, ImVec2 c, Colour colour) const;
+    /// Filled, or with a width outlined.
+    void circle(ImVec2 centre, float radius, Colour colour, float width = 0) const;
+    void image(Rect rect, const Texture& texture) const;
+    /// Text that wraps at `width`.
+    void paragraph(ImVec2 at, std::string_view text, Colour colour, Font font, float width) const;
 
     /// Each returns the area that it took.
     Rect text(ImVec2 at, std::string_view text, Colour colour, Font font = small_font, ImVec2 anchor = top_left) const;
@@ -39,6 +51,9 @@ public:
              Colour plate = with_alpha(rgb(0x10141a), 0.72F)) const;
 
 private:
+    [[nodiscard]] Rect clip() const { return {list_->GetClipRectMin(), list_->GetClipRectMax()}; }
+    void note_rect(Rect rect, Colour colour, float stroke, float radius) const;
+
     ImDrawList* list_;
 };
 

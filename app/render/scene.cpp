@@ -45,6 +45,18 @@ Colouring Scene::drawn_colouring() const {
     return !buffer && colouring >= Colouring::writes ? Colouring::block : colouring;
 }
 
+std::uint32_t Scene::last_thread() const {
+    return std::max(capture.launch.threads_per_block(), compared ? compared->launch.threads_per_block() : 0) - 1;
+}
+
+std::uint32_t Scene::last_block() const {
+    return std::max(capture.launch.blocks(), compared ? compared->launch.blocks() : 0) - 1;
+}
+
+std::uint64_t Scene::duration_ns() const {
+    return std::max<std::uint64_t>({capture.counts.duration_ns, compared ? compared->counts.duration_ns : 0, 1});
+}
+
 const Array<std::uint32_t>* Scene::reads() const {
     if (!analysis || !buffer) return nullptr;
     const auto found = analysis->reads.find(buffer->name);
@@ -53,6 +65,10 @@ const Array<std::uint32_t>* Scene::reads() const {
 
 ValueRange Scene::shown_range(bool earlier) const {
     ValueRange range = earlier ? buffer->range_before : buffer->range_after;
+    if (compared_buffer) {
+        const ValueRange other = earlier ? compared_buffer->range_before : compared_buffer->range_after;
+        range = {std::min(range.low, other.low), std::max(range.high, other.high)};
+    }
     // A photograph in bytes keeps its own brightness; small counts and flags in bytes are stretched.
     if (buffer->layout.scalar == Scalar::u8 && (in_colour() || range.high >= 64)) return {0, 255};
     if (range.low == range.high) range = {std::min(range.low, 0.0), std::max(range.high, 0.0)};
@@ -87,7 +103,10 @@ Legibility legibility(const Scene& scene, Cell block, double zoom) {
         case Colouring::thread: return {rising(block_px, 0.9, block.y > 1 ? 4 : 1.5)};
         case Colouring::warp: return {rising(warp_px, 0.7, 1.5)};
         case Colouring::lane: return {rising(zoom, 0.7, 1.5)};
-        case Colouring::sm: return {0.3F + 0.7F * rising(block_px, 0.3, 1.2)};
+        case Colouring::sm:
+            if (scene.buffer && block_px < px(8) && launch.blocks() > 1000 && scene.capture.counts.sms_used() > 8)
+                return {.one_sm = true};
+            return {0.3F + 0.7F * rising(block_px, 0.3, 1.2)};
         default: return {};
     }
 }
@@ -97,16 +116,20 @@ Pass colour_pass(const Scene& scene, Legibility legibility) {
     Pass pass;
     pass.defines = {{"COLOURING", static_cast<int>(scene.drawn_colouring())},
                     {"BLOCKS_IN_ORDER", legibility.blocks_in_order},
+                    {"ONE_SM", legibility.one_sm},
                     {"PLAYING", scene.playhead_ns.has_value()}};
     pass.arrays = {{"threads", capture.threads.storage(), sizeof(ThreadRecord)},
                    {"blocks", capture.blocks.storage(), sizeof(BlockRecord)}};
     pass.set("grid_dim", capture.launch.grid);
     pass.set("block_dim", capture.launch.block);
     pass.set("contrast", legibility.contrast);
-    pass.set("duration_ns", std::max<std::uint64_t>(capture.counts.duration_ns, 1));
+    pass.set("duration_ns", scene.duration_ns());
+    pass.set("last_thread", std::max(scene.last_thread(), 1U));
+    pass.set("last_block", std::max(scene.last_block(), 1U));
+    if (legibility.one_sm) pass.set("lit_sm", scene.lit_sm().value);
     pass.set("playhead_ns", scene.playhead_ns.value_or(0));
 
-    const Highlight& lit = scene.highlight;
+    const Highlight lit = legibility.one_sm ? Highlight{} : scene.highlight;
     const auto number = [](const auto& id) { return id ? static_cast<double>(id->value) : -1; };
     pass.set("picked", number(lit.thread), lit.warp ? lit.warp->value % capture.launch.warps_per_block() : -1.0,
              number(lit.block), number(lit.sm));

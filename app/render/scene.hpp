@@ -46,6 +46,15 @@ struct Scene {
     Highlight highlight;
     std::vector<Overlay> overlays;  ///< Those of `buffer`.
     std::uint32_t most_reads = 0;   ///< The top of the scale for Colouring::reads; see most_reads_of.
+    /// The run beside this one, and its buffer. The two share every scale.
+    const Capture* compared = nullptr;
+    const CapturedBuffer* compared_buffer = nullptr;
+
+    [[nodiscard]] std::uint32_t last_thread() const;
+    [[nodiscard]] std::uint32_t last_block() const;
+    [[nodiscard]] std::uint64_t duration_ns() const;
+    /// For Legibility::one_sm.
+    [[nodiscard]] SmId lit_sm() const { return highlight.sm ? *highlight.sm : capture.blocks.at(0).sm; }
 
     /// The colouring, or `block` where that one needs a buffer and there is none.
     [[nodiscard]] Colouring drawn_colouring() const;
@@ -66,6 +75,7 @@ struct Scene {
 struct Legibility {
     float contrast = 1;            ///< At 0 the pattern is finer than the pixels, and only its mean is drawn.
     bool blocks_in_order = false;  ///< Blocks are too small for a colour each, and are shaded by their number.
+    bool one_sm = false;           ///< A colour for each SM would be noise, so one at a time is lit on the picture.
 };
 
 /// For blocks that each cover about `block` cells, of `zoom` pixels a side.

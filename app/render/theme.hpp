@@ -8,6 +8,8 @@
 
 namespace gridlens::render {
 
+class Svg;
+
 struct Theme {
     Colour window, panel, canvas, field, border;  ///< Grounds, and the line between them.
     Colour text, muted, accent;
@@ -19,6 +21,9 @@ struct Theme {
 extern const Theme dark_theme, light_theme;
 /// For projectors, which lose the differences between greys.
 extern const Theme contrast_dark_theme, contrast_light_theme;
+
+/// This character and the 255 after it, which are for private use, stand for single bytes and are drawn as in Latin-1.
+inline constexpr unsigned stray_bytes = 0xf700;
 
 enum class Face { regular, bold, mono };
 
@@ -54,6 +59,8 @@ public:
     [[nodiscard]] Use use() const { return use_; }
     [[nodiscard]] ImFont* face(Face face) const { return faces_.at(static_cast<std::size_t>(face)); }
 
+    Svg* svg = nullptr;  ///< Is told all that the pens draw.
+
 private:
     Use use_;
     ImGuiContext *outer_, *context_ = nullptr;
@@ -67,6 +74,7 @@ private:
 /// Points as ImGui's units, rounded to whole ones.
 [[nodiscard]] float px(float points);
 [[nodiscard]] float ui_scale();
+[[nodiscard]] Svg* current_svg();
 /// Whether a picture is being drawn, in which controls have no place.
 [[nodiscard]] bool drawing_picture();
 

@@ -1,6 +1,10 @@
 #include "run/errand.hpp"
 
-#include "analysis/trace.hpp"
+#include "analysis/trace/trace.hpp"
+#include "binding/guesses.hpp"
+#include "emulator/emulator.hpp"
+#include "ptx/launch_bounds.hpp"
+#include "run/revival.hpp"
 
 namespace gridlens {
 namespace {
@@ -37,19 +41,20 @@ std::vector<Dim3> sweep_shapes(int rank) {
     }
 }
 
-/// Empty where the device cannot launch that block.
-std::optional<SweepPoint> sweep_point(Runner& runner, Setup setup, Dim3 block, Progress& progress) {
-    setup.block = block;
-    Outcome outcome;
-    try {
-        outcome = runner.run(setup, progress);
-    } catch (const Error&) {
-        return std::nullopt;
-    }
-    const Capture& capture = *outcome.capture;
-    return SweepPoint{block, 1 - static_cast<double>(capture.counts.working_threads) / capture.launch.threads(),
-                      occupied_share(capture.device, capture.occupancy, capture.launch.threads_per_block()),
-                      runner.plain_time_ns(outcome, progress), !capture.faults.empty()};
+/// The grid is fitted again if it was fitted, and dynamic shared memory keeps its bytes for each thread.
+Outcome run_with_block(Job job, const Device& device, Dim3 block, Progress& progress) {
+    Launch& launch = job.launch;
+    if (launch.shared_bytes % launch.threads_per_block() == 0)
+        launch.shared_bytes = launch.shared_bytes / launch.threads_per_block() * block.count();
+    launch.block = block;
+    const auto fitted = std::ranges::find(job.allocations, job.kernel.fitted_to, &Allocation::name);
+    if (fitted != job.allocations.end())
+        launch.grid = fitted_grid(fitted->layout.extent, block, ptx::usage_of(*job.module, job.entry()).rank);
+    check_launch(launch, device);
+    ptx::check_launch_bounds(job.entry(), block);
+    admit(job, device);
+    progress.begin("Running");
+    return {std::make_shared<const Capture>(emulator::make_engine(device, 0)->run(job, progress))};
 }
 
 struct Performer {
@@ -72,9 +77,22 @@ struct Performer {
     }
 
     void operator()(const errand::Sweep& sweep) const {
+        const auto saved = sweep.saved ? revived_job(*sweep.saved, false) : nullptr;
+        Setup setup = sweep.setup;
         for (const Dim3 block : sweep_shapes(sweep.rank)) {
             progress.throw_if_cancelled();
-            if (const auto point = sweep_point(runner, sweep.setup, block, progress)) tell(*point);
+            setup.block = block;
+            Outcome outcome;
+            try {
+                outcome =
+                    saved ? run_with_block(*saved, sweep.saved->device, block, progress) : runner.run(setup, progress);
+            } catch (const Error&) {
+                continue;  // The device cannot launch that block.
+            }
+            const Capture& capture = *outcome.capture;
+            tell(SweepPoint{block, 1 - static_cast<double>(capture.counts.working_threads) / capture.launch.threads(),
+                            occupied_share(capture.device, capture.occupancy, capture.launch.threads_per_block()),
+                            runner.plain_time_ns(outcome, progress), !capture.faults.empty()});
         }
     }
 
@@ -92,8 +110,8 @@ struct Performer {
 
     void operator()(const errand::Trace& trace) const {
         progress.begin("Tracing");
-        tell(std::make_shared<const analysis::BlockTrace>(
-            analysis::trace_block(trace.job, trace.device, trace.block, {.seed = trace.seed}, progress)));
+        tell(std::make_shared<const analysis::BlockTrace>(analysis::trace_block(
+            job_to_trace(trace.outcome), trace.device, trace.block, {.seed = trace.seed}, progress)));
     }
 
     void operator()(const errand::Save& save) const {

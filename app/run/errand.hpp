@@ -73,6 +73,7 @@ struct Program {
 struct Sweep {
     Setup setup;
     int rank = 1;
+    CapturePtr saved;  ///< Whose launch runs on the emulator, in place of the set-up.
 };
 
 /// Tells what each run lacks, as Learnt.
@@ -83,7 +84,7 @@ struct Check {
 
 /// Tells the trace.
 struct Trace {
-    std::shared_ptr<const Job> job;
+    Outcome outcome;  ///< With the job to trace, or else the saved capture.
     Device device;
     BlockNumber block;
     std::uint32_t seed = 0;

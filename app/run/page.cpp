@@ -173,7 +173,8 @@ private:
 
     void add_code(const Setup& setup, const Outcome& outcome) {
         const CompiledSource& source = *outcome.source;
-        if (setup.source.example() && source.path == setup.source.file() && !source.shipped_resources.empty() &&
+        if (setup.source.example() && !setup.edited_source && source.path == setup.source.file() &&
+            !source.shipped_resources.empty() &&
             !exists(data_directory() / (carried::code_name(source) + ".resources")))
             return;  // The viewer has it.
         // A template's instance is sought once the source has been found to lack it.

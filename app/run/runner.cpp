@@ -12,6 +12,7 @@
 #include "run/capture_cache.hpp"
 #include "run/carried.hpp"
 #include "run/engines.hpp"
+#include "run/revival.hpp"
 #include "run/sources.hpp"
 #include "setup/examples.hpp"
 
@@ -67,6 +68,11 @@ Outcome outcome_of(const RecordedLaunch& launch) {
     return outcome_from(launch.source, launch.job, launch.capture);
 }
 
+std::shared_ptr<const Job> job_to_trace(const Outcome& outcome) {
+    if (!outcome.job) return revived_job(*outcome.capture, true);
+    return outcome.job_as_written ? outcome.job_as_written : outcome.job;
+}
+
 struct Runner::Kept {
     Sources sources;
     BufferStore buffers;
@@ -85,7 +91,7 @@ SourceInfo Runner::inspect(const Setup& setup, Progress& progress) {
     }
     const int architecture = ptx::architecture_for(kept_->engines.choose(setup).device());
     const auto source = kept_->sources.open(setup, architecture, progress);
-    return {source->text, kernel_names(*source), source->scan.has_main};
+    return {source->text, kernel_names(*source), source->scan.has_main, nullptr, source->warnings};
 }
 
 Outcome Runner::run(const Setup& setup, Progress& progress) {

@@ -20,6 +20,7 @@ struct SourceInfo {
     std::vector<std::string> kernels;  ///< Values for Setup::kernel; a template with no instance is listed bare.
     bool has_main = false;
     std::shared_ptr<const ProgramRecord> program;  ///< Where it is the file of a recorded program.
+    std::string warnings;                          ///< The compiler's.
 };
 
 [[nodiscard]] SourceInfo source_info(const Capture& capture, std::shared_ptr<const ProgramRecord> program = {});
@@ -73,6 +74,9 @@ private:
 
 /// A program's launch as the program saw it. Nothing runs.
 [[nodiscard]] Outcome outcome_of(const RecordedLaunch& launch);
+
+/// For a trace: the code as written where there is such, also of a saved capture. Throws as revived_job does.
+[[nodiscard]] std::shared_ptr<const Job> job_to_trace(const Outcome& outcome);
 
 /// The checks that follow a run: comparisons, coverage and, unless the set-up turns it off, the deeper pass.
 /// It shares nothing with a Runner, so it can go on beside the next run.

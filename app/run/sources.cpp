@@ -13,10 +13,10 @@
 #include "engine/kernel_call.hpp"
 #include "engine/toolchain.hpp"
 #include "ptx/kernel_names.hpp"
-#include "ptx/parse.hpp"
 #include "ptx/shipped.hpp"
 #include "ptx/versions.hpp"
 #include "run/carried.hpp"
+#include "run/example_code.hpp"
 
 namespace gridlens {
 namespace {
@@ -42,9 +42,8 @@ void produce_ptx(CompiledSource& source, const Setup& setup, toolchain::CompileR
         source.ptx = source.text;
         return;
     }
-    const bool as_shipped =
-        setup.source.is<ExampleName>() && !setup.edited_source && setup.defines.empty() && instance.empty();
-    if (as_shipped && read_shipped(source)) return;
+    const bool as_shipped = setup.source.is<ExampleName>() && setup.defines.empty() && instance.empty();
+    if (as_shipped && (setup.edited_source ? read_example_code(source) : read_shipped(source))) return;
 
     progress.begin("Compiling");
 
@@ -55,19 +54,10 @@ void produce_ptx(CompiledSource& source, const Setup& setup, toolchain::CompileR
     auto optimised = std::async(beside_if_possible, [&] { return toolchain::compile(request, progress.stop_token()); });
     toolchain::CompileRequest as_written = request;
     as_written.as_written = true;
-    source.ptx_as_written = toolchain::compile(as_written, progress.stop_token());
-    source.ptx = optimised.get();
-}
-
-void digest_ptx(CompiledSource& source) {
-    source.module = std::make_shared<const ptx::Module>(ptx::parse(source.ptx, source.name));
-    if (source.ptx_as_written.empty()) {
-        source.signatures = ptx::Signatures(source.ptx);
-        return;
-    }
-    source.module_as_written = std::make_shared<const ptx::Module>(ptx::parse(source.ptx_as_written, source.name));
-    source.signatures = ptx::Signatures(source.ptx_as_written);
-    source.scan = scan_source(source.text);
+    source.ptx_as_written = toolchain::compile(as_written, progress.stop_token()).ptx;
+    toolchain::Compiled compiled = optimised.get();
+    source.ptx = std::move(compiled.ptx);
+    source.warnings = std::move(compiled.warnings);
 }
 
 }  // namespace
@@ -108,7 +98,7 @@ std::shared_ptr<const CompiledSource> Sources::open(const Setup& setup, int arch
                old.compiled->ptx_as_written == source.ptx_as_written;
     });
     if (same != recent_.end()) return same->compiled;
-    digest_ptx(source);
+    read_ptx(source);
     if (recent_.size() == 8) recent_.pop_front();
     recent_.push_back(
         {setup.source, setup.defines, self_contained, std::make_shared<const CompiledSource>(std::move(source))});

@@ -12,7 +12,7 @@ void Sweeper::start(const Run& run) {
         capture.launch.block.rank() > 1 ? capture.launch.block.rank() : std::min(data_rank, capture.launch.grid.rank());
     swept_ = run.setup;
     points_ = std::make_shared<std::vector<SweepPoint>>();
-    background_.submit(errand::Sweep{swept_, rank},
+    background_.submit(errand::Sweep{swept_, rank, run.repeatable() ? nullptr : run.outcome.capture},
                        [points = points_](const SweepPoint& point) { points->push_back(point); });
 }
 

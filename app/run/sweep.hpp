@@ -12,7 +12,7 @@ class Sweeper {
 public:
     explicit Sweeper(Background& background) : background_(background) {}
 
-    /// The run must be repeatable. Any launch stops the sweep.
+    /// The run must have its code. Any launch stops the sweep.
     void start(const Run& run);
     /// Drops the points unless they hold for this set-up, which differs at most in its block.
     void follow(const Setup& current);

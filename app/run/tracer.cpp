@@ -1,17 +1,19 @@
 #include "run/tracer.hpp"
 
+#include "run/revival.hpp"
+
 namespace gridlens {
 
 Traced Tracer::request(const Outcome& outcome, std::uint32_t seed, BlockNumber block) {
-    const std::shared_ptr<const Job> job = outcome.job_as_written ? outcome.job_as_written : outcome.job;
-    if (!job) return {.why_not = "A saved capture cannot be stepped through. Open its kernel instead."};
+    if (!has_code(*outcome.capture)) return {.why_not = "A handout holds no code to step through."};
     if (capture_.lock() == outcome.capture && block_ == block) return peek(outcome.capture, block);
 
     capture_ = outcome.capture;
     block_ = block;
     answer_ = std::make_shared<Traced>();
     background_.submit(
-        errand::Trace{job, outcome.capture->device, block, seed},
+        errand::Trace{outcome.job ? Outcome{.job = job_to_trace(outcome)} : Outcome{outcome.capture},
+                      outcome.capture->device, block, seed},
         [answer = answer_](const std::shared_ptr<const analysis::BlockTrace>& trace) { answer->trace = trace; },
         [answer = answer_](const Ended& end) {
             if (answer->trace) return;

@@ -48,15 +48,17 @@ std::optional<std::string> header_digests(const Staging& staging, const fs::path
     return lines;
 }
 
-/// An entry is its header digests, a zero byte, then the PTX.
-std::optional<std::string> cached_ptx(const std::string& key) {
+/// An entry is its header digests, the warnings and the PTX, with zero bytes between them.
+std::optional<Compiled> cached_ptx(const std::string& key) {
     const auto entry = read_cache(key);
     if (!entry) return std::nullopt;
     const std::size_t end = entry->find('\0');
     for (const std::string_view line : split(std::string_view(*entry).substr(0, end), "\n")) {
         if (!line.empty() && !line.starts_with(file_digest(line.substr(line.find(' ') + 1)))) return std::nullopt;
     }
-    return entry->substr(end + 1);
+    const std::size_t last = entry->rfind('\0');
+    return last == end ? std::nullopt
+                       : std::optional(Compiled{entry->substr(last + 1), entry->substr(end + 1, last - end - 1)});
 }
 
 /// Takes this machine's folders out of the names of files, since captures carry the PTX.
@@ -81,7 +83,7 @@ std::string portable(std::string_view ptx) {
 
 }  // namespace
 
-std::string compile(const CompileRequest& request, const std::stop_token& stop) {
+Compiled compile(const CompileRequest& request, const std::stop_token& stop) {
     const fs::path nvcc = nvcc_path();
     std::vector<std::string> options{"-ptx", fmt::format("-arch=sm_{}", known_architecture(request.architecture)),
                                      request.as_written ? "-G" : "-lineinfo"};
@@ -107,10 +109,12 @@ std::string compile(const CompileRequest& request, const std::stop_token& stop) 
         throw ptx::CompileError(fmt::format("{} does not compile:\n{}", request.path.string(),
                                             staging.restore_names(result.output + result.errors)));
     }
-    std::string ptx = portable(host::plain_text(read_file(output)));
+    Compiled compiled{portable(host::plain_text(read_file(output))),
+                      std::string(trim(staging.restore_names(result.output + result.errors)))};
+    if (ptx::diagnostics_in(compiled.warnings).empty()) compiled.warnings.clear();  // cl.exe prints the file's name.
     if (const auto headers = header_digests(staging, request.path, nvcc.parent_path().parent_path()))
-        write_cache(key, *headers + '\0' + ptx);
-    return ptx;
+        write_cache(key, *headers + '\0' + compiled.warnings + '\0' + compiled.ptx);
+    return compiled;
 }
 
 }  // namespace gridlens::toolchain

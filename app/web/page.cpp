@@ -81,6 +81,7 @@ void save_look() {
     kept.view = first.view;
     kept.dock = first.dock;
     kept.dock_open = first.dock_open;
+    kept.notes = first.notes;
     kept.recent.clear();
     kept.last = Setup{};
     save_settings(settings_file(), kept);

@@ -80,6 +80,13 @@ void Document::replace(std::string with) {
     if (std::exchange(text, std::move(with)) != text) ++revision_;
 }
 
+void Document::resume(std::string edit, const std::string& of_saved) {
+    replace(std::move(edit));
+    if (of_saved == digest(saved_) || !edited()) return;
+    contents_ += '\0';  // No file is like that, so the change stays unseen until the user has chosen.
+    in_conflict_ = true;
+}
+
 void Document::adopt(std::string contents) {
     contents_ = std::move(contents);
     saved_ = plain(contents_);
@@ -97,7 +104,7 @@ bool Document::refresh() {
 }
 
 void Document::revert() {
-    std::string now = on_disk().value_or(contents_);
+    std::string now = on_disk().value_or(contents_.substr(0, contents_.find('\0')));
     if (edited()) dropped_ = text;
     adopt(std::move(now));
 }

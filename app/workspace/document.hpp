@@ -34,6 +34,8 @@ public:
     [[nodiscard]] std::string plain(std::string_view contents) const;
 
     void replace(std::string with);
+    /// Takes up an earlier edit, which was made while the saved text had that digest.
+    void resume(std::string edit, const std::string& of_saved);
     /// Takes in a change to the file, unless that would lose an edit. True if it did.
     bool refresh();
     /// Drops the edit for the file's text; `restore` brings it back.

@@ -2,9 +2,15 @@
 
 #include <fmt/format.h>
 
+#include "core/text.hpp"
 #include "setup/changes.hpp"
 
 namespace gridlens {
+namespace {
+
+constexpr std::chrono::milliseconds typing_pause(900);
+
+}  // namespace
 
 Document* Editor::document() { return documents_.contains(source_) ? &documents_.at(source_) : nullptr; }
 const Document* Editor::document() const { return documents_.contains(source_) ? &documents_.at(source_) : nullptr; }
@@ -35,6 +41,8 @@ void Editor::open(const Source& source) {
     }
     source_ = source.text();
     edit_seen_.reset();
+    text_seen_.clear();
+    pause_ends_.reset();
     watch_.reset();
     failure_.clear();
     if (source.is<CaptureFile>()) return;
@@ -51,6 +59,12 @@ void Editor::update() {
         if (shown && setup.edited_source && !shown->edited()) shown->replace(shown->plain(*setup.edited_source));
         edit_seen_ = setup.edited_source;
     }
+    if (const Document* shown = document(); shown && shown->text != text_seen_) {
+        text_seen_ = shown->text;
+        const bool runs = shown->text == (setup.edited_source ? shown->plain(*setup.edited_source) : shown->saved());
+        pause_ends_ = runs ? std::nullopt : std::optional(std::chrono::steady_clock::now() + typing_pause);
+    }
+    if (document() && pause_left_s() == 0) run_edit();
     if (!watch_ || !watch_->changed()) return;
     attempt([&] {
         const auto [entry, fresh] = documents_.try_emplace(source_, setup.source);
@@ -58,7 +72,13 @@ void Editor::update() {
     });
 }
 
+std::optional<double> Editor::pause_left_s() const {
+    if (!pause_ends_) return std::nullopt;
+    return std::max(std::chrono::duration<double>(*pause_ends_ - std::chrono::steady_clock::now()).count(), 0.0);
+}
+
 void Editor::run_file() {
+    pause_ends_.reset();
     Setup setup = workspace_.setup();
     setup.edited_source.reset();
     edit_seen_.reset();
@@ -67,6 +87,7 @@ void Editor::run_file() {
 
 void Editor::run_edit() {
     if (!document()->edited()) return run_file();
+    pause_ends_.reset();
     Setup setup = workspace_.setup();
     setup.edited_source = edit_seen_ = document()->text;
     workspace_.change(std::move(setup));
@@ -105,6 +126,27 @@ void Editor::save_as(const std::filesystem::path& path) {
     workspace_.change(std::move(setup));
     update();
     workspace_.notice = {"Saved " + path.string()};
+}
+
+Editor::Edits Editor::edits() const {
+    Edits edits;
+    for (const auto& [source, each] : documents_) {
+        if (each.edited()) edits[source] = {each.text, digest(each.saved())};
+    }
+    return edits;
+}
+
+Editor::Edits Editor::resume(const Edits& edits) {
+    Edits left;
+    for (const auto& edit : edits) {
+        const auto take_up = [&] {
+            documents_.try_emplace(edit.first, edit.first).first->second.resume(edit.second.first, edit.second.second);
+        };
+        if (!attempt(take_up)) left.insert(edit);
+    }
+    if (const std::vector<std::string> sources = unsaved(); !sources.empty())
+        workspace_.notice = {fmt::format("Your unsaved edit of {} is back.", Source(sources[0]).name())};
+    return left;
 }
 
 void Editor::discard_all() {

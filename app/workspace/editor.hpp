@@ -1,5 +1,6 @@
 #pragma once
 
+#include <chrono>
 #include <map>
 #include <memory>
 #include <vector>
@@ -17,6 +18,8 @@ public:
 
     /// Follows the set-up's source, and runs it again when another program saves it. Call once a frame.
     void update();
+    /// An edit runs once typing has paused. These are the seconds until then; empty where none is waiting.
+    [[nodiscard]] std::optional<double> pause_left_s() const;
 
     /// Null for a capture, and for a file that cannot be read.
     [[nodiscard]] Document* document();
@@ -33,6 +36,11 @@ public:
     void revert();
     /// Goes on with the new file, under the same launch.
     void save_as(const std::filesystem::path& path);
+    /// For Settings::edits.
+    using Edits = std::map<std::string, std::pair<std::string, std::string>>;
+    [[nodiscard]] Edits edits() const;
+    /// Returns those whose file cannot be read.
+    [[nodiscard]] Edits resume(const Edits& edits);
     /// For quitting without saving.
     void discard_all();
 
@@ -45,6 +53,8 @@ private:
     Workspace& workspace_;
     std::string source_, failure_;
     std::optional<std::string> edit_seen_;  ///< The set-up's edited source, when last looked at.
+    std::string text_seen_;
+    std::optional<std::chrono::steady_clock::time_point> pause_ends_;
     std::map<std::string, Document> documents_;
     std::unique_ptr<FileWatch> watch_;
 };

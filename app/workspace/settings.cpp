@@ -83,12 +83,16 @@ void copy_fields(const Fields& field, Settings& settings) {
     field("zoom", settings.zoom);
     field("width", settings.width);
     field("height", settings.height);
+    field("code", settings.code);
     field("left", settings.left);
     field("right", settings.right);
     field("bottom", settings.bottom);
     field("dock_open", settings.dock_open);
     field("view", settings.view);
     field("dock", settings.dock);
+    field("with_picture", settings.with_picture);
+    field("notes", settings.notes);
+    field("edits", settings.edits);
     field("colouring", settings.colouring);
     field("opacity", settings.opacity);
     field("recent", settings.recent);

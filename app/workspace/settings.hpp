@@ -16,13 +16,20 @@ struct Settings {
     bool light = false;
     float zoom = 1;  ///< On top of the monitor's scale.
     int width = 1440, height = 860;
-    float left = 300, right = 264, bottom = 250;  ///< The panels around the view.
-    bool dock_open = true;
-    std::string view = "Data", dock = "Code";  ///< The chosen tabs.
+    float code = 540, right = 240;  ///< The widths of the code and of the Inspector.
+    float left = 300;               ///< Of the launch panel in 0.1.0, which may share the file.
+    float bottom = 292;             ///< The height of the notes under the code.
+    std::string view = "Data";      ///< The picture: a view of the Grid place.
+    std::string dock = "Code";      ///< The last view of another place,
+    bool dock_open = false;         ///< and whether that is on show.
+    bool with_picture = true;       ///< The picture stands over the SMs and the timeline.
+    std::string notes = "Launch";
     std::string colouring = "block";
     float opacity = 0.65F;
     std::vector<std::string> recent;  ///< Files, the newest first.
     std::optional<Setup> last;
+    /// The edits that a signal cut short, by source: the text, and a digest of what its file held.
+    std::map<std::string, std::pair<std::string, std::string>> edits;
 
     bool operator==(const Settings&) const = default;
 

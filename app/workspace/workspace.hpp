@@ -10,6 +10,7 @@
 #include "run/background.hpp"
 #include "run/run.hpp"
 #include "workspace/playback.hpp"
+#include "workspace/stepper.hpp"
 
 namespace gridlens {
 
@@ -79,6 +80,7 @@ public:
     OpenProgram program;
     std::optional<Notice> notice;
     Background background;
+    Stepper stepper{background};
 
 private:
     void take(Setup setup);

@@ -22,8 +22,9 @@ void compare(std::span<char*> files) {
     int same_occupancy = 0, same_shared = 0;
     fmt::print("{:<40}{:>10}{:>10}\n", "Kernel", "Assembler", "Estimate");
     for (const std::filesystem::path file : files) {
-        const std::string text =
-            file.extension() == ".ptx" ? read_file(file) : toolchain::compile({file, read_file(file), architecture});
+        const std::string text = file.extension() == ".ptx"
+                                     ? read_file(file)
+                                     : toolchain::compile({file, read_file(file), architecture}).ptx;
         const ptx::Module module = ptx::parse(text);
         for (const ptx::Function& entry : module.functions) {
             if (!entry.is_entry) continue;

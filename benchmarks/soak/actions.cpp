@@ -91,7 +91,8 @@ void Actions::go_home() {
     std::destroy_at(&context.shaders);
     std::construct_at(&context.shaders);
     context.view.colouring = Colouring::block;
-    context.view.dock_maximised = context.view.presenting = false;
+    context.view.asked.clear();
+    context.view.presenting = false;
     context.view.fit_all();
     glfwSetWindowSize(driver_.application().window(), 860, 480);
     // The code and data of the last few launches are kept, so the same ones come last each time.
@@ -112,7 +113,7 @@ void Actions::go_home() {
         }
     }
     context.settings = {};
-    context.view.dock_maximised = false;
+    context.view.asked.clear();
     driver_.settle();
     // ImGui keeps its buffers at their largest for a minute, and glyphs of every size until it needs the room.
     ImGui::GetIO().Fonts->CompactCache();

@@ -42,6 +42,7 @@ private:
 
 void compare_frames(Dim3 data, Dim3 window);
 void compare_changes(Dim3 data, Dim3 window);
+void compare_steps(Dim3 window);
 void compare_starts();
 /// What compare_starts runs in a process of its own.
 void report_start(std::string_view kind);

@@ -22,7 +22,7 @@ constexpr auto shots = std::to_array<Shot>({{"Data", "Data", "Code"},
                                             {"3D", "3D", "Code"},
                                             {"Data and SMs", "Data", "SMs"},
                                             {"Data and Timeline", "Data", "Timeline"},
-                                            {"Data and Occupancy", "Data", "Occupancy"},
+                                            {"Occupancy", "Data", "Occupancy"},
                                             {"Playing, SMs", "Data", "SMs", 0, true},
                                             {"Playing, Timeline", "Data", "Timeline", 0, true},
                                             {"Compare", "Data", "Timeline", 0, false, true}});

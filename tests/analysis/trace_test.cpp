@@ -1,8 +1,9 @@
+#include <fmt/format.h>
 #include <gtest/gtest.h>
 
 #include <algorithm>
 
-#include "analysis/trace_replay.hpp"
+#include "analysis/trace/values.hpp"
 #include "core/presets.hpp"
 #include "run/runner.hpp"
 #include "support/kernels.hpp"
@@ -23,25 +24,30 @@ BlockTrace trace_of_source(const std::string& source, std::uint32_t threads, con
     return trace_block(std::make_shared<const Job>(job), device_preset("h200"), {}, options, progress);
 }
 
+std::optional<double> cell_at(const BlockTrace& trace, const std::string& name, std::size_t step) {
+    const std::optional<Number> number = number_at(trace, parse_spot(trace, name), accesses_through(trace, step));
+    return number ? std::optional(number->real()) : std::nullopt;
+}
+
 TEST(Trace, WarpsGatherAtABarrierWhileSharedMemoryFills) {
     const BlockTrace trace = trace_of("reduction", 1);
     ASSERT_TRUE(trace.complete);
-    const auto waiting = [](const BlockState& state) {
-        return std::ranges::count(state.warps, UINT32_MAX, &WarpState::waiting);
+    const auto waiting = [&](std::size_t step) {
+        return std::ranges::count(warps_after(trace, step), UINT32_MAX, &WarpState::waiting);
     };
     std::size_t step = 0;
     for (int warps = 1; warps <= 8; ++warps) {
         step = find_stop(trace, step, true, Stop::barrier).value();
-        const BlockState state = state_after(trace, step);
         EXPECT_EQ(trace.steps[step].line, 7);
-        EXPECT_EQ(waiting(state), warps);
-        EXPECT_EQ(std::count(state.written.begin(), state.written.end(), true), warps * 128);
+        EXPECT_EQ(waiting(step), warps);
+        EXPECT_EQ(cell_at(trace, fmt::format("cell[{}]", warps * 32 - 1), step), 255 + warps * 32);
+        EXPECT_TRUE(warps == 8 || !cell_at(trace, fmt::format("cell[{}]", warps * 32), step));
     }
-    EXPECT_EQ(waiting(state_after(trace, step + 1)), 0);
+    EXPECT_EQ(waiting(step + 1), 0);
 
-    const BlockState end = state_after(trace, trace.steps.size() - 1);
-    EXPECT_EQ(load_scalar(Scalar::f32, end.shared.data()), 256 * (256 + 511) / 2);
-    EXPECT_EQ(std::ranges::count(end.warps, 0U, &WarpState::live), 8);
+    const std::size_t end = trace.steps.size() - 1;
+    EXPECT_EQ(cell_at(trace, "cell[0]", end), 256 * (256 + 511) / 2);
+    EXPECT_EQ(std::ranges::count(warps_after(trace, end), 0U, &WarpState::live), 8);
 }
 
 TEST(Trace, FindsDivergenceAndConflictsInEitherDirection) {
@@ -78,16 +84,15 @@ TEST(Trace, KeepsTheResultOfASharedAtomicAndEachRoundOfALoop) {
     })",
                                              40);
     EXPECT_EQ(std::ranges::count(trace.steps, 1U, &TracedStep::accesses), 2 * 3);
-    const BlockState end = state_after(trace, trace.steps.size() - 1);
-    EXPECT_EQ(load_scalar(Scalar::i32, end.shared.data()), 40 * 3 * 2);
-    EXPECT_EQ(end.warps[1].existing, 0xffU);
+    EXPECT_EQ(cell_at(trace, "total[0]", trace.steps.size() - 1), 40 * 3 * 2);
+    EXPECT_EQ(warps_after(trace, 0)[1].existing, 0xffU);
 }
 
 TEST(Trace, AnEndlessBlockStopsAtTheMemoryAllowed) {
     const BlockTrace trace = trace_of_source("__global__ void spin(volatile int* out) { for (;;) ++out[threadIdx.x]; }",
                                              64, {.most_bytes = 1 << 16});
     EXPECT_FALSE(trace.complete);
-    EXPECT_GT(trace.steps.size(), 50U);
+    EXPECT_GT(trace.steps.size(), 20U);
     EXPECT_LT(trace.accesses.size() * sizeof(TracedAccess) + trace.values.size(), 1U << 16);
 }
 

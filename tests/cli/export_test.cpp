@@ -30,8 +30,9 @@ private:
 
 TEST_F(Exports, EveryViewAndEveryOptionGivesItsOwnPicture) {
     std::set<std::string> pictures;
-    for (const char* view : {"data", "threads", "3d", "source", "schedulers", "code", "SMs", "timeline", "occupancy",
-                             "sweep", "output", "findings", "warp", "program", "data,timeline"}) {
+    for (const char* view :
+         {"data", "threads", "3d", "source", "schedulers", "block", "tree", "variables", "SMs", "timeline", "occupancy",
+          "sweep", "output", "findings", "warp", "program", "data,timeline"}) {
         // With one title, only the view itself can tell them apart.
         EXPECT_TRUE(pictures.insert(picture({"scale", "--device", "toy", "--view", view, "--title", "%s {}"})).second)
             << view;

@@ -43,6 +43,7 @@ TEST_F(Run, EveryExampleIsCleanExceptThoseWithABugToFind) {
                                                       {"bug_divergent_reduction", "divergence"},
                                                       {"bug_strided_access", "uncoalesced"},
                                                       {"two_paths", "divergence"},
+                                                      {"scan", "divergencedivergence"},
                                                       {"transpose_naive", "uncoalesced"},
                                                       {"rgb_to_grey", "uncoalesced"}};
     setenv("GRIDLENS_NVCC", "/no/compiler", 1);

@@ -64,7 +64,8 @@ TEST_F(OnGpu, CountsTheResourcesOfAKernelWithManagedVariables) {
             cell[threadIdx.x] = total;
             __syncthreads();
             out[threadIdx.x] = cell[299 - threadIdx.x];
-        })"});
+        })"})
+                                .ptx;
     const KernelResources counted = engine_->resources_of(ptx, "turn");
     EXPECT_EQ(counted.shared_bytes, 1200);
     EXPECT_EQ(counted.registers,

@@ -37,6 +37,10 @@ TEST_P(Probes, SkipWildWrites) {
     EXPECT_EQ(summary(run_and_compare(kernel("stray", {{1}, {4}}, {scalar(0LL), scalar(1LL)}))), "out-of-bounds 4");
 }
 
+TEST_P(Probes, CountAThreadWhoseOnlyAccessFaultedAsWorking) {
+    EXPECT_EQ(run_and_compare(kernel("stray", {{1}, {4}}, {scalar(0LL), scalar(1LL)})).idle_threads(), 0U);
+}
+
 TEST_P(Probes, TellMisalignedFromOutside) {
     const Capture capture =
         run_and_compare(kernel("odd_address", {{1}, {8}}, {buffer("out", {Scalar::u8, {30}}), scalar(1)}));

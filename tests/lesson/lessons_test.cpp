@@ -28,7 +28,10 @@ const std::vector<std::vector<std::string_view>> worked_answers{{"Host", "1", "8
                                                                 {"16", "32", "1"},
                                                                 {"4", "32", "32"},
                                                                 {"4", "6", "4", "32", "1"},
-                                                                {recorded, "4,712", "7 × 5", "8 × 4", "408"}};
+                                                                {recorded, "4,712", "7 × 5", "8 × 4", "408"},
+                                                                {"56", "16", "9"},
+                                                                {"4", "8", "4"},
+                                                                {"12", "0"}};
 
 /// An answer that no rule gives, read straight from the records.
 std::string from_records(const Player& player) {

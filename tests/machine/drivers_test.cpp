@@ -104,9 +104,11 @@ TEST_F(MockDriver, CompilesEverythingWhereThereIsNoToolkit) {
 TEST_F(MockDriver, CountsAKernelsRegistersWithoutManagedMemory) {
     install("12040");
     if (ran_in_own_process()) return;
-    const std::string ptx = toolchain::compile(
-        {.path = "/mine.cu",
-         .source = "__managed__ int total; __global__ void mine(int* out) { atomicAdd(out, total); }"});
+    const std::string ptx =
+        toolchain::compile(
+            {.path = "/mine.cu",
+             .source = "__managed__ int total; __global__ void mine(int* out) { atomicAdd(out, total); }"})
+            .ptx;
     ASSERT_TRUE(mentions(ptx, {".managed", "inlined_at"}));
     const auto engine = gpu::GpuEngine::open();
     EXPECT_EQ(engine->resources_of(ptx, "_Z4minePi"), toolchain::resources_of(ptx, "_Z4minePi", 75));
@@ -118,8 +120,8 @@ TEST_F(MockDriver, CountsAKernelsRegistersWithoutManagedMemory) {
 TEST_F(MockDriver, ServesAnyThreadThatReadsOrFreesACapture) {
     install("13000");
     if (ran_in_own_process()) return;
-    const Job job = make_job(toolchain::compile({.path = "/mine.cu", .source = read_file(own_kernel())}), {{1}, {2}},
-                             {buffer("out", {Scalar::i32, {2}})});
+    const Job job = make_job(toolchain::compile({.path = "/mine.cu", .source = read_file(own_kernel())}).ptx,
+                             {{1}, {2}}, {buffer("out", {Scalar::i32, {2}})});
     Progress progress;
     std::optional<Capture> capture = gpu::GpuEngine::open()->run(job, progress);
     std::jthread([&] { EXPECT_EQ(capture->threads.all().size(), 2); }).join();

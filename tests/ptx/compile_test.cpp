@@ -21,9 +21,9 @@ TEST(Compile, NamesStayTextAndChangedHeadersAreNoticed) {
                                      "p) { *p = BESIDE + FAR + SUM; }",
                                  .include_directories = {folder / "more"},
                                  .defines = {"SUM=(30 + 4)"}};
-    EXPECT_TRUE(test::mentions(compile(request), {"1234"}));
+    EXPECT_TRUE(test::mentions(compile(request).ptx, {"1234"}));
     write_file(folder / "beside.h", "#define BESIDE 7000\n");
-    EXPECT_TRUE(test::mentions(compile(request), {"7234"}));
+    EXPECT_TRUE(test::mentions(compile(request).ptx, {"7234"}));
 }
 
 TEST(Compile, ErrorsHaveTheirFileAndLine) {
@@ -32,10 +32,10 @@ TEST(Compile, ErrorsHaveTheirFileAndLine) {
             static_cast<void>(compile({.path = "/my kernel.cu", .source = source}));
             FAIL() << source;
         } catch (const ptx::CompileError& error) {
-            ASSERT_FALSE(error.diagnostics().empty()) << error.what();
-            EXPECT_EQ(error.diagnostics()[0].file, "my kernel.cu");
-            EXPECT_EQ(error.diagnostics()[0].line, 2);
-            EXPECT_TRUE(test::mentions(error.diagnostics()[0].message, {"oops"}));
+            ASSERT_FALSE(ptx::diagnostics_in(error.what()).empty()) << error.what();
+            EXPECT_EQ(ptx::diagnostics_in(error.what())[0].file, "my kernel.cu");
+            EXPECT_EQ(ptx::diagnostics_in(error.what())[0].line, 2);
+            EXPECT_TRUE(test::mentions(ptx::diagnostics_in(error.what())[0].message, {"oops"}));
         }
     }
 }

@@ -15,7 +15,11 @@ namespace gridlens {
 namespace {
 
 void expect_same_launch(const Capture& a, const Capture& b) {
-    EXPECT_EQ(a.kernel, b.kernel);
+    const auto call = [](const KernelCall& k) {
+        return std::tie(k.name, k.entry, k.source_name, k.source, k.ptx, k.resources, k.arguments, k.fitted_to,
+                        k.shown);
+    };
+    EXPECT_EQ(call(a.kernel), call(b.kernel));
     EXPECT_EQ(a.launch, b.launch);
     EXPECT_EQ(a.counts, b.counts);
     EXPECT_EQ(a.printf_text, b.printf_text);

@@ -15,7 +15,7 @@ std::filesystem::path test_file(const std::string& relative) {
 }
 
 std::string ptx_of(const std::string& source, bool as_written, const std::vector<std::string>& options) {
-    return toolchain::compile({"/test.cu", source, 90, as_written, options});
+    return toolchain::compile({"/test.cu", source, 90, as_written, options}).ptx;
 }
 
 Value buffer(const std::string& name, const Layout& layout, std::span<const std::byte> contents) {

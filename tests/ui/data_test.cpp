@@ -34,7 +34,7 @@ TEST(DataView, EachColouringGivesTheWritersColour) {
 
 TEST(DataView, APixelSelectsItsThreadWarpBlockSmAndBar) {
     Driver window(picture_setup());
-    window.click("tab Timeline");
+    window.visit("Timeline");
     window.click(window.data_cell({41, 21}));
     const Selection& selection = window.workspace().selection;
     EXPECT_EQ(selection.element, ElementNumber{21 * 76 + 41});
@@ -61,7 +61,7 @@ TEST(DataView, APixelSelectsItsThreadWarpBlockSmAndBar) {
 TEST(DataView, AnSmLightsUpItsBlocksAlone) {
     Driver window(picture_setup());
     window.context().settings.opacity = 1;
-    window.click("tab SMs");
+    window.visit("SMs");
     const SmId sm = window.capture().blocks.at(7).sm;
     window.click("SM " + std::to_string(sm.value));
     EXPECT_EQ(window.workspace().selection.sm, sm);

@@ -31,22 +31,24 @@ void click_and_trace(Driver& window, ImVec2 at) {
 
 TEST(Parameters, GuessesAreMarkedAndAnErrorStandsBesideItsField) {
     Driver window(small_kernel("reverse", {64}), tall);
+    window.drag(window.place("notes splitter").centre(), {0, -500});
     window.click("Parameters");
     EXPECT_TRUE(window.shows("guessed n"));
     window.enter("arg n", "many");
-    EXPECT_GE(window.place("problem").min.y, window.place("arg n").max.y);
-    EXPECT_LE(window.place("problem").max.y, window.place("shared").min.y);
+    EXPECT_GE(window.place("problem beside its row").min.y, window.place("arg n").max.y);
+    EXPECT_LE(window.place("problem beside its row").max.y, window.place("shared").min.y);
     window.enter("arg n", "100");
     EXPECT_FALSE(window.shows("guessed n"));
     EXPECT_EQ(window.capture().buffer("out").writes.written, 100U);
     window.enter("arg in", "100:stripes");
-    EXPECT_GE(window.place("problem of in").min.y, window.place("arg in").max.y);
+    EXPECT_GE(window.place("problem beside its row").min.y, window.place("arg in").max.y);
 }
 
 TEST(Parameters, ABufferIsFilledFromAFileReshapedAndShown) {
     const TemporaryDirectory folder;
     write_data_file(folder.path() / "photo.png", Buffer({Scalar::u8, {12, 10}, 3}).view());
     Driver window(picture_setup(), tall);
+    window.drag(window.place("notes splitter").centre(), {0, -500});
     window.click("Parameters");
     window.click("Size and contents of in");
     window.click("contents");
@@ -146,26 +148,28 @@ TEST(Findings, AwkwardSizesNeitherBreakARightExampleNorMendAWrongOne) {
 
 TEST(Warp, StepsByLineAndJumpsToBarriersAndDivergence) {
     Driver window(example("bug_divergent_reduction"));
-    click_and_trace(window, window.place("tab Warp").centre());
+    window.visit("Warp");
     window.click("Barrier");
     EXPECT_TRUE(window.shows("warp 0 at line 7"));
     window.click("Barrier");
     EXPECT_TRUE(window.shows("Warps: 2 of 8 wait"));
-    EXPECT_TRUE(window.shows("Shared: 64 of 1,024 words set"));
+    EXPECT_TRUE(window.shows("cell has 64 set"));
     window.press(ImGuiKey_LeftBracket);
     EXPECT_TRUE(window.shows("warp 1 at line 6"));
+    window.context().show_only({"Data", "Warp"});
+    window.frames();
     EXPECT_EQ(window.context().shown_buffer(window.capture())->name, "in");
     EXPECT_EQ(window.context().view.overlays.at("warp").elements.at(31), 63);
     EXPECT_TRUE(window.shows("4 sectors of 32 bytes, the fewest possible"));
 
     window.click("Divergence");
-    window.click("Next line");
+    window.click("Step forward");
     EXPECT_TRUE(window.shows("warp 0 at line 10"));
     const auto lane = [&](const char* name) { return window.pixel(window.place(name).min + ImVec2(4, 2)); };
     EXPECT_TRUE(same_colour(lane("lane 2"), render::dark_theme.accent));
     EXPECT_FALSE(same_colour(lane("lane 3"), render::dark_theme.accent, 40));
 
-    window.click("tab Code");
+    window.visit("Data");
     EXPECT_EQ(window.context().view.buffer, "");
 }
 

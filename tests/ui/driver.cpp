@@ -37,6 +37,11 @@ void Driver::settle() {
     }
 }
 
+std::string Driver::starting(const std::string& words) {
+    const auto found = ui::landmarks().lower_bound(words);
+    return found != ui::landmarks().end() && found->first.starts_with(words) ? found->first : "";
+}
+
 bool Driver::shows(const std::string& landmark) { return ui::landmarks().contains(landmark); }
 
 Rect Driver::place(const std::string& landmark) {
@@ -61,6 +66,15 @@ void Driver::click(ImVec2 at) {
     ImGui::GetIO().AddMousePosEvent(at.x, at.y);
     for (const bool down : {true, false}) ImGui::GetIO().AddMouseButtonEvent(ImGuiMouseButton_Left, down);
     frames();
+}
+
+void Driver::visit(std::string_view view) {
+    const ui::PanelKind& kind = ui::panel_named(view);
+    if (beside_code(kind.place))
+        click(fmt::format("place {}", ui::place_labels.at(static_cast<std::size_t>(kind.place)).name));
+    if (const std::string tab = fmt::format("tab {}", kind.tab()); shows(tab)) click(tab);
+    settle();
+    EXPECT_TRUE(context().showing(view)) << view;
 }
 
 void Driver::drag(ImVec2 from, ImVec2 by) {

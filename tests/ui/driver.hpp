@@ -32,6 +32,8 @@ public:
     /// Waits for the background work as well.
     void settle();
 
+    /// The first landmark that begins so; empty if none does.
+    [[nodiscard]] static std::string starting(const std::string& words);
     [[nodiscard]] static bool shows(const std::string& landmark);
     /// Throws if it is not on the screen.
     [[nodiscard]] static Rect place(const std::string& landmark);
@@ -42,6 +44,8 @@ public:
     void move(ImVec2 to);
     void click(ImVec2 at);
     void click(const std::string& landmark) { click(place(landmark).centre()); }
+    /// Clicks the view's place and then its tab, and waits for what that starts.
+    void visit(std::string_view view);
     void drag(ImVec2 from, ImVec2 by);
     void wheel(ImVec2 at, float notches);
     void press(ImGuiKeyChord chord);

@@ -26,8 +26,12 @@ TEST(ExportDialog, SavesTheViewsAtAnySizeAndLeavesTheWindowAsItWas) {
 
     driver.press(ImGuiMod_Ctrl | ImGuiKey_E);
     driver.enter("figure x", "2400");
-    driver.click("Both");
+    const Rect preview = driver.place("preview");
+    EXPECT_NEAR(preview.width() / preview.height(), 2400.0 / 1080, 0.02);
+    EXPECT_TRUE(same_colour(driver.pixel(preview.min + ImVec2(3, 3)), render::dark_theme.panel));
     driver.click("Light");
+    driver.settle();
+    EXPECT_TRUE(same_colour(driver.pixel(preview.min + ImVec2(3, 3)), render::light_theme.panel));
     driver.click("Save a picture…");
     save_as(driver, folder.path() / "slide");
     driver.settle();
@@ -74,7 +78,7 @@ TEST(ExportDialog, SavesAHandoutAndATraceAndEveryViewOpensOnTheHandout) {
     EXPECT_FALSE(driver.workspace().current()->repeatable());
     EXPECT_EQ(driver.capture().kernel.source + driver.capture().kernel.ptx, "");
     for (const std::string_view view : view_names) {
-        driver.click("tab " + std::string(view));
+        driver.context().show(view);
         driver.settle();
         EXPECT_FALSE(Driver::shows("panel error")) << view;
     }

@@ -35,7 +35,7 @@ TEST(WindowOnGpu, ColoursByRealSmAndOutlivesFaultyKernels) {
         }
     }
 
-    window.click("tab Sweep");
+    window.visit("Sweep");
     window.click("Sweep block shapes");
     window.settle();
     ASSERT_FALSE(window.context().sweeper.points().empty());

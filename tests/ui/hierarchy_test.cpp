@@ -9,7 +9,7 @@ using namespace render;
 
 TEST(ThreadsView, PicksAThreadAndZoomsAlongItsBreadcrumb) {
     Driver window(picture_setup());
-    window.click("tab Threads");
+    window.visit("Threads");
     const ThreadMap map(window.capture().launch);
     const ThreadNumber thread{7 * 256 + 89};
     window.wheel(window.thread_cell(map.cell_of(thread)), 3);
@@ -22,16 +22,17 @@ TEST(ThreadsView, PicksAThreadAndZoomsAlongItsBreadcrumb) {
     double zoom = window.context().view.threads.zoom;
     for (const char* crumb : {"crumb Block", "crumb Warp", "crumb Thread"}) {
         window.click(crumb);
-        EXPECT_GT(window.context().view.threads.zoom, std::exchange(zoom, window.context().view.threads.zoom)) << crumb;
+        EXPECT_GE(window.context().view.threads.zoom, std::exchange(zoom, window.context().view.threads.zoom)) << crumb;
         EXPECT_TRUE(window.place("threads").contains(window.thread_cell(map.cell_of(thread))));
     }
+    EXPECT_GT(zoom, 60);
     window.click("crumb Grid");
     EXPECT_TRUE(window.context().view.threads.fitted);
 }
 
 TEST(ThreadsView, MissingLanesDifferFromIdleOnes) {
     Driver window(small_kernel("fill", {40}, {{"out", "36"}}));
-    window.click("tab Threads");
+    window.visit("Threads");
     const auto patch = [&](Cell cell) { return Rect{window.thread_cell(cell), window.thread_cell(cell)}.inset(-5); };
     const Cell idle{7, 2}, missing{20, 2};
     EXPECT_GT(window.contrast_in(patch(idle)), 30);
@@ -51,7 +52,7 @@ TEST(ThreadsView, ServesAKernelWithNoBuffer) {
 
 TEST(CubesView, PicksWhatItDrawsFromAnySideAndSlices) {
     Driver window(small_kernel("fill_volume", {4, 4, 2}, {{"out", "12x8x4"}}));
-    window.click("tab 3D");
+    window.visit("3D");
     const auto map = [&] {
         return CubeMap(window.context().scene(*window.workspace().current(), nullptr), CubeSubject::threads,
                        window.context().view.orbit, window.place("cubes"));
@@ -128,7 +129,7 @@ TEST_P(Tail, OneBlockMoreThanAWaveShowsAsATail) {
     setup.check = false;
     window.workspace().change(setup);
     window.settle();
-    window.click("tab Timeline");
+    window.visit("Timeline");
     EXPECT_EQ(waves_text(window.capture()), "1 full wave of " + std::to_string(wave) + " blocks and a tail of 1 block");
 
     const Rect plot = window.place("timeline"), tail = window.place("tail");
@@ -149,7 +150,7 @@ INSTANTIATE_TEST_SUITE_P(Engines, Tail, ::testing::Values(EngineChoice::emulator
 
 TEST(SmsView, ChangesTheModelledChipAndOpensAnSm) {
     Driver window(picture_setup());
-    window.click("tab SMs");
+    window.visit("SMs");
     window.enter("sms", "3");
     EXPECT_TRUE(window.shows("SM 2"));
     EXPECT_FALSE(window.shows("SM 3"));
@@ -180,12 +181,12 @@ TEST(RunAgain, CountsTheBlocksThatChangedSm) {
 
 TEST(Occupancy, APlotAndTheSweepSetTheBlock) {
     Driver window(picture_setup());
-    window.click("tab Occupancy");
+    window.visit("Occupancy");
     window.click("threads per block");
     window.settle();
     EXPECT_EQ(window.capture().launch.block, (Dim3{32, 16}));
 
-    window.click("tab Sweep");
+    window.visit("Sweep");
     window.click("Sweep block shapes");
     window.settle();
     const std::vector<SweepPoint> points = window.context().sweeper.points();

@@ -3,6 +3,7 @@
 #include <thread>
 
 #include "core/files.hpp"
+#include "core/json.hpp"
 #include "data/image.hpp"
 #include "driver.hpp"
 #include "setup/examples.hpp"
@@ -34,7 +35,8 @@ TEST(LaunchPanel, AnImpossibleBlockIsExplainedBesideItAndThePictureStays) {
     ASSERT_TRUE(window.workspace().problem());
     EXPECT_NE(std::string(window.workspace().problem()->what()).find("1040"), std::string::npos);
     EXPECT_GE(window.place("problem").min.y, window.place("block x").max.y);
-    EXPECT_LE(window.place("problem").max.y, window.place("grid x").min.y);
+    EXPECT_LE(window.place("problem").min.y, window.place("block x").max.y + 12);
+    EXPECT_TRUE(same_colour(window.pixel(window.place("problem").min + ImVec2(3, 3)), render::rgb(0xc22a33)));
     EXPECT_EQ(window.pixel(window.data_cell({40, 28})), before);
 
     window.enter("block x", "32");
@@ -83,9 +85,9 @@ TEST(LaunchPanel, EveryExampleDrawsInEveryView) {
         window.settle();
         ASSERT_EQ(window.workspace().current()->setup.source.text(), example.name);
         for (const ui::PanelKind& kind : ui::panel_kinds()) {
-            if (kind.place != ui::Place::centre && kind.place != ui::Place::dock) continue;
+            if (!kind.is_offered(window.context())) continue;
             window.context().show(kind.name);
-            window.frames();
+            window.settle();
             EXPECT_FALSE(window.shows("panel error")) << example.name << ": " << window.workspace().notice->text;
         }
     }
@@ -151,7 +153,7 @@ TEST(Handling, ALongRunShowsProgressAndStops) {
     window.settle();
     EXPECT_FALSE(window.shows("progress"));
     EXPECT_TRUE(window.shows("problem"));
-    EXPECT_TRUE(window.shows("408 idle"));
+    EXPECT_EQ(window.capture().idle_threads(), 408U);
 
     // The newest request wins over one that would never end.
     window.workspace().change(endless);
@@ -190,7 +192,7 @@ TEST(Handling, SettingsAndTheLastSetUpAreRemembered) {
     Driver window({}, unnamed, file);
     EXPECT_EQ(window.capture().launch.block, (Dim3{16, 4}));
     EXPECT_EQ(window.context().view.colouring, Colouring::thread);
-    EXPECT_NEAR(left, 340, 2);
+    EXPECT_NEAR(left, 580, 2);
     EXPECT_EQ(window.place("left splitter").min.x, left);
     EXPECT_TRUE(same_colour(window.pixel(window.place("data").min + ImVec2(2, 2)), render::light_theme.canvas));
 }
@@ -211,8 +213,12 @@ TEST(Handling, MenusKeysAndHelpShareTheirCommands) {
     Driver window(picture_setup());
     window.click("menu View");
     window.frames();
-    window.click("menu Threads");
+    window.click("menu Next view of the place");
     EXPECT_TRUE(window.shows("threads"));
+    window.press(ImGuiKey_V);
+    window.press(ImGuiKey_V);
+    window.press(ImGuiKey_4);
+    EXPECT_FALSE(window.shows("data"));
     window.press(ImGuiKey_1);
     EXPECT_TRUE(window.shows("data"));
     window.type("?");
@@ -231,14 +237,52 @@ TEST(Handling, MenusKeysAndHelpShareTheirCommands) {
 TEST(Keys, AChordCountsEvenIfItsModifierComesUpInTheSameFrame) {
     Driver driver(picture_setup());
     ImGuiIO& io = ImGui::GetIO();
-    io.AddKeyEvent(ImGuiMod_Shift, true);
+    io.AddKeyEvent(ImGuiMod_Ctrl, true);
     driver.frames();
-    io.AddKeyEvent(ImGuiKey_3, true);
-    io.AddKeyEvent(ImGuiMod_Shift, false);
-    io.AddKeyEvent(ImGuiKey_3, false);
+    io.AddKeyEvent(ImGuiKey_Equal, true);
+    io.AddKeyEvent(ImGuiMod_Ctrl, false);
+    io.AddKeyEvent(ImGuiKey_Equal, false);
     driver.frames();
-    EXPECT_EQ(driver.context().settings.dock, "Timeline");
-    EXPECT_EQ(driver.context().settings.view, "Data");
+    EXPECT_GT(driver.context().settings.zoom, 1);
+    EXPECT_EQ(driver.workspace().playback.speed, 1);
+}
+
+TEST(Handling, ComparedRunsShareTheRangeOfTheirReads) {
+    Driver window({.source = "matmul_tiled", .shown = "a", .engine = EngineChoice::emulator});
+    window.context().view.colouring = Colouring::reads;
+    window.context().view.buffer = "a";
+    const auto top = [&](const gridlens::Run& run) {
+        return window.context().scene(run, &run.capture().buffer("a")).most_reads;
+    };
+    EXPECT_EQ(top(*window.workspace().current()), 4U);
+    window.press(ImGuiKey_P);
+    window.enter("data x", "130");
+    window.enter("data y", "130");
+    EXPECT_EQ(top(*window.workspace().current()), 9U);
+    EXPECT_EQ(top(*window.workspace().pinned()), 9U);
+}
+
+TEST(Handling, AllBuffersStandSideBySideWithWhatAThreadRead) {
+    Driver window({.source = "matmul_tiled", .engine = EngineChoice::emulator});
+    window.press(ImGuiKey_A);
+    window.click("data c");
+    window.settle();
+    EXPECT_EQ(window.workspace().selection.buffer, "c");
+    for (const std::string input : {"a", "b"}) {
+        EXPECT_GT(window.contrast_in(window.place("data " + input).inset(50)), 100);
+        EXPECT_EQ(window.context().view.overlays.at("read " + input).buffer, input);
+    }
+}
+
+TEST(Handling, EveryTabOfTheFirstReleaseOpensFromItsSettings) {
+    const TemporaryDirectory folder;
+    for (const auto& [view, dock] :
+         {std::pair("Schedulers", "Findings"), {"3D", "Timeline"}, {"Source", "Warp"}, {"Threads", "Code"}}) {
+        write_file(folder.path() / "s.json",
+                   Json{{"format", 1}, {"view", view}, {"dock", dock}, {"dock_open", true}}.dump());
+        Driver window(picture_setup(), {.size = Dim3{1280, 720}}, folder.path() / "s.json");
+        EXPECT_TRUE(window.context().showing(view) && window.context().showing(dock)) << view << ", " << dock;
+    }
 }
 
 }  // namespace

@@ -7,10 +7,10 @@ namespace {
 
 TEST(ProgramPanel, OffersTheProgramThenOpensAndRerunsItsLaunches) {
     Driver driver({.source = test_file("programs/mistakes/host.cu"), .engine = EngineChoice::emulator});
-    ASSERT_TRUE(Driver::shows("Run program"));
+    EXPECT_TRUE(Driver::shows("standing guessed launch") || Driver::shows("choice of kernel"));
     EXPECT_FALSE(driver.workspace().program.record) << "opening a file must not run its host code";
 
-    driver.click("Run program");
+    driver.click("Run the program");
     driver.settle();
     const auto program = driver.workspace().program.record;
     ASSERT_TRUE(program);

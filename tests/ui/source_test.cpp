@@ -6,6 +6,8 @@
 #include "driver.hpp"
 #include "setup/examples.hpp"
 #include "support/kernels.hpp"
+#include "toolchain/process.hpp"
+#include "ui/shell/commands.hpp"
 
 namespace gridlens::test {
 namespace {
@@ -17,14 +19,13 @@ std::string kernel_with(const std::string& rest, const std::string& line_end = "
     return "__global__ void put(int* out, int n) {" + line_end + "    out[threadIdx.x] = " + rest;
 }
 
-/// The Source view on a file of its own.
+/// The editor on a file of its own.
 class Source : public ::testing::Test {
 protected:
     void open(const std::string& contents) {
         write_file(file, contents);
         window.emplace(
             gridlens::Setup{.source = file, .grid = Dim3{}, .block = Dim3{32}, .engine = EngineChoice::emulator});
-        window->click("tab Source");
     }
 
     /// Types over the last characters of the text.
@@ -55,6 +56,12 @@ protected:
         EXPECT_TRUE(done());
     }
 
+    void more(const std::string& choice) {
+        window->click("More about the code");
+        window->frames();
+        window->click(choice);
+    }
+
     int result() { return values_of<int>(window->capture(), "out")[0]; }
     Document& document() { return *window->context().editor.document(); }
 
@@ -70,7 +77,6 @@ TEST_F(Source, SavingRunsTheEditAndKeepsTheLineEndsAndTheMark) {
     window->type("}");
     window->press(ImGuiKey_Escape);
     EXPECT_EQ(document().text, kernel_with("2;\n}"));
-    EXPECT_EQ(result(), 1);
     save();
     EXPECT_EQ(read_file(file), "\xEF\xBB\xBF" + kernel_with("2;\r\n}", "\r\n"));
     EXPECT_EQ(result(), 2);
@@ -79,13 +85,14 @@ TEST_F(Source, SavingRunsTheEditAndKeepsTheLineEndsAndTheMark) {
 TEST_F(Source, ACompileErrorStandsOnItsLineAndADefineMendsIt) {
     open(kernel_with("VALUE;}"));
     EXPECT_TRUE(window->shows("line 2 compiler"));
-    EXPECT_TRUE(window->shows("compile error"));
+    for (const char* sign : {"compile error", "problem", "problem in full", "standing did not run"})
+        EXPECT_TRUE(window->shows(sign)) << sign;
     window->click("editor");
     window->press(ImGuiMod_Ctrl | ImGuiKey_Home);
     window->press(ImGuiKey_Enter);
     EXPECT_TRUE(window->shows("line 3 compiler"));
 
-    window->click("Options…");
+    more("Options…");
     window->frames();
     window->click("Defines");
     window->type("VALUE=7");
@@ -150,7 +157,6 @@ TEST_F(Source, AnExampleIsSavedUnderANewNameWithItsLaunch) {
     const std::string before = read_file(original);
     window.emplace(gridlens::Setup{.source = "bug_rounded_down", .engine = EngineChoice::emulator});
     const Launch launch = window->capture().launch;
-    window->click("tab Source");
     retype(0, "// mine");
     EXPECT_THROW(document().save_copy(original), Error);
     save();
@@ -164,9 +170,85 @@ TEST_F(Source, AnExampleIsSavedUnderANewNameWithItsLaunch) {
     EXPECT_TRUE(window->context().editor.unsaved().empty());
 }
 
+TEST_F(Source, APauseRunsTheEditAndNoLetterIsAShortcut) {
+    open(kernel_with("1;}"));
+    const Settings before = window->context().settings;
+    retype(3, "5;}");
+    for (const ui::Command& command : ui::commands()) {
+        const bool types =
+            command.key != ImGuiKey_None && !(command.key & ImGuiMod_Ctrl) && command.key_text().size() <= 3;
+        if (types && command.key != ImGuiKey_Escape && !command.key_text().starts_with("F1") &&
+            command.key != ImGuiKey_F5)
+            window->press(command.key);
+    }
+    window->press(ImGuiKey_Space);
+    wait_until([&] { return result() == 5; });
+    EXPECT_EQ(window->context().settings, before);
+    EXPECT_FALSE(window->workspace().pinned() || window->workspace().playback.playing ||
+                 window->context().view.all_buffers);
+    EXPECT_EQ(read_file(file), kernel_with("1;}"));
+}
+
+TEST_F(Source, InALatin1FileTheCursorIsWhereItIsDrawnAndTheBytesStay) {
+    const std::string code = kernel_with("1;} // d\xe9j\xe0 \xe9t\xe9 \xef\x9e\x80\xe9");
+    open(code);
+    retype(0, "!");
+    for (int i = 0; i < 9; ++i) window->press(ImGuiKey_LeftArrow);
+    window->type("x");
+    save();
+    EXPECT_EQ(read_file(file), kernel_with("1;} // d\xe9j\xe0 x\xe9t\xe9 \xef\x9e\x80\xe9!"));
+}
+
+TEST_F(Source, ChineseAndJapaneseComeFromTheSystemsFont) {
+    open(kernel_with("1;} // 中文の"));
+    if (!run_process({"sh", "-c", "fc-list ':charset=4e2d 306e' | grep -q ."}).status) {
+        ImFontBaked* font = render::face_of(render::code_font)->GetFontBaked(16);
+        EXPECT_TRUE(font->FindGlyphNoFallback(0x4e2d) && font->FindGlyphNoFallback(0x306e));
+    }
+    EXPECT_EQ(result(), 1);
+}
+
+TEST_F(Source, TheCompilersWarningsStandOnTheirLinesEvenFromItsCache) {
+    for (int start = 0; start < 2; ++start) {
+        open(kernel_with("1;\n    int unused;\n}"));
+        window->click("tab Findings");
+        EXPECT_TRUE(window->shows("line 3 compiler") && window->shows("compiler warnings"));
+        EXPECT_FALSE(window->shows("problem"));
+    }
+}
+
+TEST_F(Source, SeveralKernelsAreAChoiceAndNoError) {
+    open(kernel_with("1;}\n__global__ void other(int* out) { out[0] = 2; }"));
+    EXPECT_FALSE(window->shows("problem"));
+    window->click("run other");
+    window->settle();
+    EXPECT_EQ(result(), 2);
+}
+
+TEST_F(Source, ANewKernelRuns) {
+    window.emplace(picture_setup());
+    window->press(ImGuiMod_Ctrl | ImGuiKey_N);
+    window->settle();
+    EXPECT_EQ(values_of<float>(window->capture(), "out"), values_of<float>(window->capture(), "in"));
+    EXPECT_TRUE(window->shows("standing no errors"));
+}
+
+TEST_F(Source, AnEditThatWasCutShortIsBackAtTheNextStart) {
+    write_file(file, kernel_with("1;}"));
+    const gridlens::Setup setup{.source = file, .grid = Dim3{}, .block = Dim3{32}, .engine = EngineChoice::emulator};
+    const ui::WindowOptions options{.size = Dim3{1280, 720}, .source_named = true};
+    window.emplace(setup, options, folder.path() / "settings.json");
+    retype(3, "8;}");
+    EXPECT_TRUE(window->application().save_settings());
+    window.emplace(setup, options, folder.path() / "settings.json");
+    EXPECT_EQ(document().text, kernel_with("8;}"));
+    EXPECT_EQ(read_file(file), kernel_with("1;}"));
+    wait_until([&] { return result() == 8; });
+}
+
 TEST_F(Source, ATemplateInstanceCanBeTyped) {
     open("template <int N> " + kernel_with("N;}"));
-    window->click("source kernel");
+    window->click("kernel");
     window->frames();
     window->enter("instance", "put<9>");
     EXPECT_EQ(result(), 9);
@@ -174,13 +256,14 @@ TEST_F(Source, ATemplateInstanceCanBeTyped) {
 
 TEST_F(Source, TheMarginHasFindingsAndCountsAndThePtxFollowsTheCursor) {
     window.emplace(gridlens::Setup{.source = "bug_bank_conflict", .engine = EngineChoice::emulator});
-    window->click("Hide the lower panel");
-    window->click("tab Source");
+    more("Counts");
     for (const char* mark : {"line 18 bank-conflict", "line 18 passes 32 / 1", "line 18 sectors 4 / 4",
                              "line 10 passes 1 / 1", "line 10 lanes 32"})
         EXPECT_TRUE(window->shows(mark)) << mark;
 
-    window->click("PTX");
+    window->click("tab Findings");
+    more("PTX");
+    window->drag(window->place("notes splitter").centre(), {0, 300});
     EXPECT_FALSE(window->shows("ptx of line 18"));
     window->click(window->place("line 18 bank-conflict").centre() + ImVec2(120, 0));
     window->frames();

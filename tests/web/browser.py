@@ -112,9 +112,8 @@ class Page:
         actions.perform()
         return self.settle() if settle else self.frames()
 
-    def menu(self, menu, command):
-        self.click(f"menu {menu}")
-        return self.click(f"menu {command}")
+    def menu(self, *path):
+        return [self.click(f"menu {name}") for name in path][-1]
 
     def keys(self, *keys):
         for key in keys:

@@ -29,7 +29,7 @@ def test_a_page_embeds_it(page, tmp_path):
         page.until(lambda: page.script("return !!window.gridlens"))
         assert page.settle()["link"][:2] == [["open", "volume"], ["view", "3d"]]
         assert ["view", "data"] in page.click("tab Data")["link"]
-        page.menu("Launch", "Copy link")
+        page.menu("View", "Launch", "Copy link")
         assert page.script("return location.hash") == "#open=volume&view=data"
     finally:
         page.driver.switch_to.default_content()

@@ -83,10 +83,8 @@ def test_students_change_and_step_through_the_teachers_kernel(page, gridlens, tm
     assert page.script("return window.escaped") is None
     link = dict(state["link"])
     assert (link["view"], link["select"], link["color-by"]) == ("data,warp", "block 0", "warp")
-    before = page.screenshot().crop((*page.at("Next line", 0, 1), 1280, 690))
-    page.click("Next line")
-    page.click("Next line")
-    assert page.screenshot().crop((*page.at("Next line", 0, 1), 1280, 690)) != before
+    page.click("Step forward")
+    assert int(dict(page.click("Step forward")["link"])["line-step"]) == int(link["line-step"]) + 2
 
     page.click("block x")
     assert page.keys("2", Keys.ENTER)["report"] == in_page(gridlens.report(*words, "--block", "2,16"), tmp_path)

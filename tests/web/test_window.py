@@ -38,7 +38,7 @@ def test_a_lesson_takes_an_answer(page, address):
     page.click("guess")
     assert page.keys("5x4", Keys.ENTER)["lesson"]["result"] == {"answer": "5 × 4", "guess": "5x4", "right": True}
     assert page.keys(Keys.PAGE_DOWN)["lesson"]["step"] == 2
-    result = page.click("data", 0.1, 0.9)["lesson"]["result"]
+    result = page.click("data", 0.3, 0.6)["lesson"]["result"]
     assert (result["answer"], result["right"]) == ("column 34, row 17", False)
 
 
@@ -109,9 +109,15 @@ def test_saving_is_a_download(page, gridlens):
 
 def test_every_view_draws(page):
     page.load("open=matmul_tiled&select=block+1,1+thread+2,3")
-    for tab in ("Threads", "3D", "Source", "Schedulers", "SMs", "Timeline", "Occupancy", "Findings", "Warp", "Sweep"):
-        state = page.click(f"tab {tab}")
-        assert "panel error" not in state["places"], state.get("notice")
+    for place, tabs in {
+        "Grid": ("Threads", "3D", "Findings"),
+        "Block": ("Tree", "Variables", "Warp"),
+        "GPU": ("Timeline", "Occupancy", "Schedulers"),
+        "Speed": (),
+    }.items():
+        for name in (f"place {place}", *(f"tab {tab}" for tab in tabs)):
+            state = page.click(name)
+            assert "panel error" not in state["places"], state.get("notice")
     assert "shape 16x16" in page.click("Sweep block shapes")["places"]
     for colouring in ("thread", "warp", "lane", "sm", "time", "writes", "reads", "value"):
         state = page.follow(f"open=matmul_tiled&view=data&color-by={colouring}&at=50")

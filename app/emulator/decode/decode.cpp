@@ -6,6 +6,7 @@
 
 #include "emulator/instructions/families.hpp"
 #include "emulator/machine/block.hpp"
+#include "emulator/machine/insides.hpp"
 
 namespace gridlens::emulator {
 namespace {
@@ -37,6 +38,21 @@ Lower lowerer_of(const ptx::Instruction& instruction) {
     return lower;
 }
 
+/// Tells of each local that the instruction gives a value.
+void watch_locals(FunctionScope& scope, const ptx::Instruction& instruction) {
+    const std::vector<ptx::Local>& locals = scope.function.locals;
+    for (const std::string_view result : instruction.results()) {
+        for (const ptx::Local& local : locals) {
+            const auto holds = [&](std::string_view name) { return std::ranges::count(local.registers, name) > 0; };
+            // Where paths meet, it moves from one of its registers to another, even if it has not been set.
+            if (!holds(result) || (instruction.opcode == "mov" && holds(instruction.operands.back().name))) continue;
+            const Reg value = scope.reg(std::string(result));
+            if (const Handler tell = assignment_teller(scope.unit.builder.width(value)))
+                scope.unit.builder.effect({.run = tell, .in = {value.id}, .immediate = &local - locals.data()});
+        }
+    }
+}
+
 void lower(FunctionScope& scope, const ptx::Instruction& instruction) {
     Lowering l(scope, instruction);
     const Lower lower_it = lowerer_of(instruction);
@@ -47,6 +63,7 @@ void lower(FunctionScope& scope, const ptx::Instruction& instruction) {
     if (skips) branch_if(l, l.guard(), !instruction.guard->negated, after, leaves);
     lower_it(l);
     l.finish();
+    if (scope.unit.program.tells_insides) watch_locals(scope, instruction);
     if (skips) l.b.begin(after);
 }
 
@@ -88,6 +105,12 @@ void lower_function(Unit& unit, const ptx::Function& function, const std::vector
     Builder& b = unit.builder;
     b.begin_routine(index);
     FunctionScope scope(unit, function, unit.program.routines[index]);
+    for (u32 i = 0; unit.program.tells_insides && i < function.locals.size(); ++i) {
+        const ptx::Local& local = function.locals[i];
+        if (local.frame.empty()) continue;
+        const auto offset = static_cast<u32>(scope.symbol(local.frame).address + local.offset);
+        unit.program.routines[index].frame_locals.push_back({i, offset, size_of(local.scalar)});
+    }
     const std::set<std::string> targets = jump_targets(function);
     const ptx::Instruction implied{.opcode = "ret"};
     const ptx::Instruction* current = &implied;
@@ -108,7 +131,7 @@ void lower_function(Unit& unit, const ptx::Function& function, const std::vector
             const auto site = static_cast<u32>(&statement - function.body.data()) + 1;
             b.at(current->line, site, model::cycles_of(*current));
             if (unit.observed && !run) {
-                b.effect({.run = tell_executed});
+                b.effect({.run = unit.program.tells_insides ? tell_reached : tell_executed});
                 run = b.last_place();
             }
             if (run) ++b.op_at(*run).immediate;
@@ -159,16 +182,17 @@ void link(RoutineDraft& routine, Program& program) {
 
 }  // namespace
 
-Program decode(const Job& job, const Device& device, bool observed) {
+Program decode(const Job& job, const Device& device, Telling telling) {
     const ptx::Module& module = *job.module;
     Program program;
     program.shared = shared_layout(job);
+    program.tells_insides = telling == Telling::insides;
     program.routines.resize(module.functions.size());
     program.kernel = &job.entry() - module.functions.data();
 
     Draft draft;
     Builder builder(draft);
-    Unit unit{job, device, observed, program, builder};
+    Unit unit{job, device, telling != Telling::nothing, program, builder};
     const std::vector<const ptx::Function*> functions = module.reachable_from(job.entry());
     for (const ptx::Function* function : functions) {
         if (!function->has_body || (function->is_entry && function != &job.entry())) continue;

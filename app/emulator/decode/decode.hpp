@@ -5,8 +5,11 @@
 
 namespace gridlens::emulator {
 
-/// Decodes the job's kernel and all that it can call; it points into the job's module. An `observed` program tells its
-/// block's Observer what it does. Throws an Error that names any instruction that cannot be run, and its line.
-[[nodiscard]] Program decode(const Job& job, const Device& device, bool observed);
+/// What a program tells its block's Observer.
+enum class Telling { nothing, events, insides };
+
+/// Decodes the job's kernel and all that it can call; it points into the job's module. Throws an Error that names any
+/// instruction that cannot be run, and its line.
+[[nodiscard]] Program decode(const Job& job, const Device& device, Telling telling);
 
 }  // namespace gridlens::emulator

@@ -42,13 +42,15 @@ SharedLayout shared_layout(const Job& job) {
             continue;
         }
         const std::uint32_t offset = round_up(layout.bytes, variable->align);
-        layout.variables.push_back({variable->name, offset, static_cast<std::uint32_t>(variable->size())});
+        layout.variables.push_back({variable->name, offset, static_cast<std::uint32_t>(variable->size()), false,
+                                    variable->element, variable->shape});
         layout.bytes = offset + variable->size();
     }
     const std::uint32_t dynamic_offset = round_up(layout.bytes, dynamic_align);
     for (const ptx::Variable* variable : variables) {
         if (variable->count != 0) continue;
-        layout.variables.push_back({variable->name, dynamic_offset, job.launch.shared_bytes, true});
+        layout.variables.push_back(
+            {variable->name, dynamic_offset, job.launch.shared_bytes, true, variable->element, variable->shape});
     }
     if (job.launch.shared_bytes > 0) layout.bytes = dynamic_offset + job.launch.shared_bytes;
     return layout;

@@ -3,6 +3,7 @@
 #include <atomic>
 #include <cstring>
 
+#include "emulator/machine/insides.hpp"
 #include "emulator/machine/region.hpp"
 #include "emulator/machine/simd.hpp"
 
@@ -49,6 +50,7 @@ LaneMask locate(const Op* op, const Warp& warp, Part& part) {
 [[gnu::noinline]] void skip(const Op* op, Warp& warp, u32 lane) {
     const AccessForm& form = *op->access;
     report_bad_access(op, warp, lane, address_of(op, warp, lane));
+    warp.working |= lane_bit[lane];  // It is not idle, though its work came to nothing.
     for (u32 i = 0; form.kind != Fault::Access::store && i < form.count; ++i) {
         if (form.size == 8 * form.count) {
             warp.row<u64>(op->out[i])[lane] = 0;
@@ -121,6 +123,8 @@ const Op* guarded(const Op* op, Warp& warp, Transfer transfer) {
             tell<T>(op, warp, part);
         }
         transfer(part);
+        if (region.space == ptx::Space::local && warp.program().tells_insides)
+            tell_local_access(op, warp, part.lanes, part.offsets);
     }
     return op + 1;
 }

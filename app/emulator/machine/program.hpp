@@ -63,6 +63,11 @@ struct Routine {
     u32 local_bytes = 0, local_align = 16;
     /// Its registers lie together, by Width: kind w spans from rows[w] for row_count[w] rows.
     std::array<u32, 3> rows{}, row_count{};
+
+    struct FrameLocal {
+        u32 local, offset, size;
+    };
+    std::vector<FrameLocal> frame_locals;  ///< Only in a program that tells its insides.
 };
 
 /// A kernel decoded for one launch: its parameters, sizes and variables' addresses are constants in it.
@@ -85,6 +90,7 @@ struct Program {
     bool reads_placement = false;  ///< It reads %smid, %warpid or a clock.
     bool polls = false;            ///< Some access does.
     bool uses_reserved_shared = false;
+    bool tells_insides = false;
 };
 
 }  // namespace gridlens::emulator

@@ -65,6 +65,7 @@ public:
     /// Live lanes that are not active, whose registers must be kept.
     [[nodiscard]] LaneMask resting() const { return resting_; }
     [[nodiscard]] const Frame& frame() const { return frames_[frame_]; }
+    [[nodiscard]] const Frame& caller_of(const Frame& callee) const { return frames_[callee.parent]; }
     [[nodiscard]] int line_of(const Op* op) const { return op->line != 0 ? op->line : frame().line; }
     [[nodiscard]] WarpStep step(const Op* op, LaneMask lanes) const {
         return {index_, lanes, line_of(op), frame().path + op->site};

@@ -205,7 +205,8 @@ private:
         out_.put("@!%gl_p1 bra {};\n{}:", next, done);
     }
 
-    /// Takes the address's low word in %gl_r0. The thread gets `flags` if the access passes.
+    /// Takes the address's low word in %gl_r0. The thread gets `flags` if the access passes, and is no longer idle if
+    /// it does not.
     void decide(Fault fault, const std::string& flags) {
         const bool sticky = out_.quick() && !quiet_;
         if (sticky) out_.put("and.pred %gl_p1, %gl_p1, %gl_ok;");
@@ -215,7 +216,7 @@ private:
         if (sticky) return;
 
         const std::string passed = out_.new_label();
-        out_.put("@%gl_ok bra {};", passed);
+        out_.put("@%gl_ok bra {};\nor.b32 %gl_flags, %gl_flags, {};", passed, ThreadRecord::working_bit);
         fault.access = access_.kind;
         fault.size = access_.size;
         std::array faults{fault, fault};

@@ -5,7 +5,7 @@
 
 #include <utility>
 
-#include "analysis/trace.hpp"
+#include "analysis/trace/trace.hpp"
 #include "run/web/wire.hpp"
 
 // A page from file:// has no threads, so each worker is another instance of the program, in a Web Worker. This is both

@@ -8,12 +8,14 @@ void Classroom::open(Context& context, const std::filesystem::path& file) {
     try {
         Lesson lesson = read_lesson(file);
         if (!player_) {
-            own_tabs_ = {context.settings.view, context.settings.dock, context.settings.dock_open};
+            own_tabs_ = {context.settings.view, context.settings.dock, context.settings.notes,
+                         context.settings.dock_open};
             engine_ = context.workspace.setup().engine;
         }
         watch_ = std::make_unique<FileWatch>(lesson.file, context.workspace.background.waker());
         player_ = std::make_unique<Player>(context.workspace, std::move(lesson), engine_);
         context.view.offer_lesson = false;
+        context.show("Lesson");
     } catch (const Error& error) {
         context.workspace.notice = {error.what(), true};
     }
@@ -27,7 +29,9 @@ void Classroom::close(Context& context) {
     context.settings.view = own_tabs_.view;
     context.settings.dock = own_tabs_.dock;
     context.settings.dock_open = own_tabs_.dock_open;
-    context.view.dock_maximised = context.view.code_only = false;
+    context.settings.notes = own_tabs_.notes;
+    context.view.asked.clear();
+    context.view.code_only = false;
     context.view.overlays.erase("guess");
     context.view.excerpt = {};
 }
@@ -55,6 +59,7 @@ void Classroom::set_views(Context& context) {
     const Shown& shown = *player_->shown();
     ViewState& view = context.view;
     context.show_only(stage.views);
+    context.show("Lesson");
     view.take(stage);
     view.line = shown.line;
     view.reveal = static_cast<bool>(shown.selection);

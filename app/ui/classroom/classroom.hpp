@@ -40,7 +40,7 @@ private:
     void set_views(Context& context);
 
     struct Tabs {
-        std::string view, dock;
+        std::string view, dock, notes;
         bool dock_open = true;
     };
 

@@ -19,21 +19,29 @@ public:
     [[nodiscard]] bool working() const { return job_.has_value(); }
 
 private:
+    enum class Form { png, svg, gif };
+
     void draw_choices(Context& context);
     void draw_progress();
-    void ask_for_file(Context& context, bool animated);
+    void draw_preview(Rect rect) const;
+    void make_preview(Context& context, Panels& panels);
+    void ask_for_file(Context& context, Form form);
     void ask_for_page(Context& context) const;
 
     struct Job {
         std::filesystem::path file;
-        bool animated = false, announced = false, stopped = false;
+        Form form = Form::png;
+        bool announced = false, stopped = false;
         std::unique_ptr<Figure> figure;
         Filming filming;
     };
 
     FigureOptions options_{.size = {1920, 1080}};
     std::size_t which_ = 0;
-    bool handout_ = false;
+    bool handout_ = false, open_ = false;
+    std::unique_ptr<Figure> preview_;
+    std::optional<FigureOptions> previewed_;
+    std::string no_preview_;  ///< Why not.
     std::optional<Job> job_;
 };
 

@@ -5,9 +5,12 @@
 #include <algorithm>
 #include <cmath>
 
+#include "core/files.hpp"
 #include "core/text.hpp"
 #include "data/image.hpp"
 #include "render/screenshot.hpp"
+#include "render/svg.hpp"
+#include "run/revival.hpp"
 #include "ui/widgets/widgets.hpp"
 
 namespace gridlens::ui {
@@ -30,26 +33,29 @@ private:
 std::string title_of(const Context& context, std::string_view view) {
     const Capture& capture = context.workspace.current()->capture();
     const CapturedBuffer* buffer = context.shown_buffer(capture);
-    if (view != "Data" || !buffer) return fmt::format("{}: {}", capture.kernel.name, view);
+    if (view != "Data" || !buffer || context.view.all_buffers) return fmt::format("{}: {}", capture.kernel.name, view);
     const std::uint32_t depth = buffer->layout.extent.z;
     return fmt::format("{} → {}, {}{}{}", capture.kernel.name, buffer->name, to_string(buffer->layout),
                        depth > 1 ? fmt::format(", slice z = {}", std::min(context.view.slice, depth - 1)) : "",
                        context.view.before ? ", before the launch" : "");
 }
 
-void draw_caption(const Workspace& workspace, std::string_view title, Rect rect) {
+void draw_caption(const Context& context, std::string_view title, Rect rect) {
+    const Workspace& workspace = context.workspace;
+    // A block is always traced on the CPU, in an order of warps that no GPU promises.
+    const bool traced = context.place() == Place::block;
     const Capture& capture = workspace.current()->capture();
     const Pen pen(rect);
     const ImVec2 corner = rect.min + ImVec2(px(14), px(8));
     float room = rect.width() - px(28);
-    if (const std::optional<float> at = workspace.playback.at_ns) {
+    if (const std::optional<float> at = workspace.playback.at_ns; at && !traced) {
         pen.text(corner + ImVec2(room, px(2)), duration_text(*at), theme().text, bold_font, {1, 0});
         room -= px(80);
     }
     pen.text(corner, shortened(title, title_font, room), theme().text, title_font);
     pen.text(corner + ImVec2(0, px(25)),
-             fmt::format("{} · {} · {} · {} idle", placement_of(capture.engine), capture.device.name,
-                         launch_text(capture.launch), with_commas(capture.idle_threads())),
+             fmt::format("{} · {} · {} · {} idle", placement_of(traced ? EngineKind::emulator : capture.engine),
+                         capture.device.name, launch_text(capture.launch), with_commas(capture.idle_threads())),
              theme().muted);
 }
 
@@ -60,12 +66,16 @@ const Theme& theme_of(Look look) {
     return *themes.at(static_cast<std::size_t>(look));
 }
 
-Figure::Figure(FigureOptions options) : options_(std::move(options)) {
-    const Dim3 size = options_.size;
+void Figure::check(Dim3 size) {
     if (std::min(size.x, size.y) < smallest_side || std::max(size.x, size.y) > largest_side || size.z != 1) {
         throw Error(fmt::format("a picture of {} pixels cannot be drawn; its width and height go from {} to {}",
                                 to_string(size), smallest_side, largest_side));
     }
+}
+
+Figure::Figure(FigureOptions options) : options_(std::move(options)) {
+    const Dim3 size = options_.size;
+    check(size);
     const KeepContext keep;
     if (ImGui::GetCurrentContext()) window_scale_ = ui_scale();
     gui_ = std::make_unique<Gui>(Gui::Use::picture);
@@ -100,62 +110,89 @@ void Figure::settle(Context& context, Panels& panels) {
     }
 }
 
-void Figure::draw_views(Context& context, Panels& panels, Rect rect) const {
-    const std::vector<std::string> names = views(context);
-    draw_caption(context.workspace, options_.title.empty() ? title_of(context, names[0]) : options_.title,
-                 rect.cut_top(px(56)));
-    if (names.size() > 1)
-        panels.draw(context, panel_named(names[1]), rect.cut_bottom(std::round(rect.height() * 0.38F)));
-    panels.draw(context, panel_named(names[0]), rect);
+std::string Figure::title(const Context& context) const {
+    return options_.title.empty() ? title_of(context, views(context)[0]) : options_.title;
 }
 
-Buffer Figure::draw(Context& context, Panels& panels) {
+void Figure::draw_views(Context& context, Panels& panels, Rect rect) const {
+    const std::vector<const PanelKind*> stack = context.stack();
+    draw_caption(context, title(context), rect.cut_top(px(56)));
+    if (stack.size() > 1) panels.draw(context, *stack[1], rect.cut_bottom(std::round(rect.height() * 0.42F)));
+    panels.draw(context, *stack[0], rect);
+}
+
+void Figure::paint(Context& context, Panels& panels) {
     // Legends and ImGui's own boxes take their sizes from the frame before.
     const int frames = view_ ? 1 : 3;
     if (!view_) {
         view_ = context.view;
+        view_->asked = views(context);
+        view_->code_only = false;
+        view_->excerpt = {};
         for (Camera* camera : {&view_->data, &view_->threads}) camera->zoom *= gui_->scale() / window_scale_;
         view_->orbit.shift *= gui_->scale() / window_scale_;
     }
     std::swap(context.view, *view_);
     for (int i = 0; i < frames; ++i) frame([&](Rect rect) { draw_views(context, panels, rect); });
     std::swap(context.view, *view_);
+}
+
+Buffer Figure::draw(Context& context, Panels& panels) {
+    paint(context, panels);
     return screenshot(target_.size());
 }
 
+std::string Figure::draw_svg(Context& context, Panels& panels) {
+    paint(context, panels);
+    Svg svg;
+    gui_->svg = &svg;
+    paint(context, panels);
+    gui_->svg = nullptr;
+    return svg.document(ImVec2(options_.size.x, options_.size.y), gui_->theme().panel, title(context));
+}
+
 bool Filming::advance(Figure& figure, Context& context, Panels& panels, const std::filesystem::path& file) {
+    Workspace& workspace = context.workspace;
+    Stepper& stepper = workspace.stepper;
+    const bool of_block = std::ranges::any_of(figure.options().views, looks_inside_block) && stepper.trace();
+    const bool by_phase = of_block && stepper.unit() == StepUnit::phase;
     const auto draw_at = [&](double share) {
-        Workspace& workspace = context.workspace;
         const Playback own = workspace.playback;
-        workspace.playback.seek(share * workspace.duration_ns(), workspace.duration_ns());
+        const std::size_t step = stepper.step();
+        of_block ? stepper.seek(share)
+                 : workspace.playback.seek(share * workspace.duration_ns(), workspace.duration_ns());
         Buffer picture = figure.draw(context, panels);
         workspace.playback = own;
+        if (of_block) stepper.go_to(step);
         return picture;
     };
-    if (!animation_) animation_ = std::make_unique<Animation>(std::array{draw_at(1), draw_at(0.25), draw_at(0.6)});
-    const bool last = ++frame_ == frames;
-    animation_->add(draw_at(progress()), last ? 200 : 10);
+    if (!animation_) {
+        if (of_block)
+            frames_ = static_cast<int>(std::clamp<std::size_t>(
+                by_phase ? stepper.trace()->phases.size() : stepper.trace()->steps.size(), 2, frames_));
+        animation_ = std::make_unique<Animation>(std::array{draw_at(1), draw_at(0.25), draw_at(0.6)});
+    }
+    const bool last = ++frame_ == frames_;
+    const int hundredths = last ? 200 : by_phase ? 100 : of_block ? 30 : 10;
+    animation_->add(draw_at(of_block ? (frame_ - 1.0) / (frames_ - 1) : progress()), hundredths);
     if (last) animation_->save(file);
     return last;
 }
 
 void export_figures(const Run& run, const FigureContents& contents, const FigureOptions& options,
-                    const std::filesystem::path& png, const std::filesystem::path& gif) {
-    const Capture& capture = run.capture();
-    const CapturedBuffer* buffer = capture.buffer_or_main(run.setup.shown);
+                    const FigureFiles& files) {
     Workspace workspace;
     workspace.adopt(run);
     workspace.program.record = contents.program;
-    if (contents.selected)
-        workspace.selection = selection_of(run.outcome.capture, run.analysis.get(), buffer, *contents.selected);
-    if (contents.at) workspace.playback.seek(*contents.at * workspace.duration_ns(), workspace.duration_ns());
+    play_to(workspace,
+            {.setup = run.setup, .views = options.views, .moment = {.selected = contents.selected, .at = contents.at}});
 
     Figure figure(options);
     Settings settings;
     Context context{.workspace = workspace, .settings = settings};
     Panels panels;
     figure.settle(context, panels);
-    if (std::ranges::count(options.views, "Sweep") > 0 && run.repeatable()) context.sweeper.start(run);
+    if (std::ranges::count(options.views, "Sweep") > 0 && has_code(run.capture())) context.sweeper.start(run);
     context.view.colouring = contents.colouring;
     if (context.view.buffer.empty()) context.view.buffer = run.setup.shown;
     figure.settle(context, panels);
@@ -163,13 +200,18 @@ void export_figures(const Run& run, const FigureContents& contents, const Figure
     const auto check_panels = [&] {
         if (workspace.notice && workspace.notice->failed) throw Error(workspace.notice->text);
     };
-    if (!png.empty()) {
+    if (!files.png.empty()) {
         const Buffer picture = figure.draw(context, panels);
         check_panels();
-        write_png(png, picture.view());
+        write_png(files.png, picture.view());
     }
-    if (gif.empty()) return;
-    for (Filming filming; !filming.advance(figure, context, panels, gif);) check_panels();
+    if (!files.svg.empty()) {
+        const std::string document = figure.draw_svg(context, panels);
+        check_panels();
+        write_file(files.svg, document);
+    }
+    if (files.gif.empty()) return;
+    for (Filming filming; !filming.advance(figure, context, panels, files.gif);) check_panels();
 }
 
 }  // namespace gridlens::ui

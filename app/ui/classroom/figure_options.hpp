@@ -18,19 +18,25 @@ struct FigureOptions {
     Dim3 size{1280, 800};            ///< In pixels.
     Look look = Look::dark;
     std::string title;  ///< In place of the kernel's and the buffer's names.
+
+    bool operator==(const FigureOptions&) const = default;
 };
 
 /// What the window would take from its own state.
 struct FigureContents {
     Colouring colouring = Colouring::block;
     std::optional<Pick> selected;
-    std::optional<float> at;  ///< The playhead's share of the launch.
+    std::optional<float> at;  ///< The playhead's share of the launch, or of the block's phases.
     std::shared_ptr<const ProgramRecord> program;
 };
 
-/// Writes a PNG, a GIF of the playback or both, with the current OpenGL context; an empty path is left out. Throws an
-/// Error for a size that cannot be drawn.
+/// An empty path is left out.
+struct FigureFiles {
+    std::filesystem::path png, svg, gif;  ///< The last is of the playback.
+};
+
+/// Needs a current OpenGL context. Throws an Error for a size that cannot be drawn.
 void export_figures(const Run& run, const FigureContents& contents, const FigureOptions& options,
-                    const std::filesystem::path& png, const std::filesystem::path& gif);
+                    const FigureFiles& files);
 
 }  // namespace gridlens::ui

@@ -7,6 +7,7 @@
 
 #include "core/text.hpp"
 #include "ui/shell/commands.hpp"
+#include "ui/shell/panel.hpp"
 #include "ui/widgets/fields.hpp"
 #include "ui/widgets/prose_text.hpp"
 
@@ -128,6 +129,11 @@ void draw_foot(Context& context, Rect rect) {
     if (pressed) classroom.open(context, own[1].file);
 }
 
+class LessonPanel : public Panel {
+public:
+    void draw(Context& context, Rect rect) override { draw_lesson(context, rect); }
+};
+
 }  // namespace
 
 void draw_lesson(Context& context, Rect rect) {
@@ -153,14 +159,14 @@ void draw_lesson(Context& context, Rect rect) {
 }
 
 void draw_lesson_offer(Context& context, Rect rect) {
-    Pen(rect).fill(rect, mix(theme().panel, theme().accent, 0.1F));
-    const Region region("lesson offer", rect, {12, 10}, Region::fixed);
-    caption("New to CUDA, or teaching it?", theme().text, bold_font, px(34));
-    align_right(px(28));
-    if (icon_button("Not now", Icon::close)) context.view.offer_lesson = false;
+    const std::string_view answer = banner(rect, "lesson offer", "New to CUDA, or teaching it?", theme().accent,
+                                           {"Start the first lesson", "Not now"});
+    if (answer.empty()) return;
+    context.view.offer_lesson = false;
     const std::vector<LessonEntry>& library = context.classroom.library();
-    if (button("Start the first lesson", -FLT_MIN, true) && !library.empty())
-        context.classroom.open(context, library.front().file);
+    if (answer != "Not now" && !library.empty()) context.classroom.open(context, library.front().file);
 }
+
+std::unique_ptr<Panel> lesson_panel() { return std::make_unique<LessonPanel>(); }
 
 }  // namespace gridlens::ui

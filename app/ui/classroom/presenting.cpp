@@ -5,8 +5,6 @@
 
 #include "core/text.hpp"
 #include "ui/classroom/lesson_card.hpp"
-#include "ui/shell/bars.hpp"
-#include "ui/shell/commands.hpp"
 #include "ui/shell/desk.hpp"
 #include "ui/widgets/form.hpp"
 #include "ui/widgets/widgets.hpp"
@@ -63,55 +61,17 @@ void draw_launch_strip(Context& context, Rect rect) {
     if (setup != workspace.setup()) workspace.change(std::move(setup));
 }
 
-/// What stands in for the tabs.
-void draw_view_bar(Context& context, Rect rect) {
-    Pen(rect).fill(Rect(rect).cut_bottom(px(1)), theme().border);
-    const PanelKind& first = chosen_in(context.settings, context.view.dock_maximised ? Place::dock : Place::centre);
-    {
-        const Region region("views", rect.cut_left(px(146)), {10, 5}, Region::fixed);
-        if (begin_choices("view", first.name, px(126))) {
-            for (const std::string_view name : view_names) {
-                if (choice(name, context.showing(name))) context.show_only({std::string(name)});
-            }
-            ImGui::EndCombo();
-        }
-    }
-    if (first.coloured || context.showing("Timeline")) draw_colour_bar(context, rect.cut_left(px(206)));
-    rect.cut_right(px(8));
-    draw_play_bar(context, rect.cut_right(px(360)));
-}
-
-void draw_problem(const Workspace& workspace, Rect& rect) {
-    if (!workspace.problem()) return;
-    const Rect band = rect.cut_top(px(34));
-    const Pen pen(band);
-    pen.fill(band, mix(theme().panel, theme().error, 0.16F));
-    pen.text({band.min.x + px(14), band.centre().y},
-             shortened(workspace.problem()->what(), bold_font, band.width() - px(28)), theme().error, bold_font,
-             left_middle);
-    landmark("problem", band);
-}
-
 }  // namespace
 
 void draw_presenting(Context& context, Panels& panels, Rect rect) {
     draw_launch_strip(context, part_of(rect, &Rect::cut_top, px(46)));
-    draw_problem(context.workspace, rect);
-    if (context.classroom.player()) draw_lesson(context, part_of(rect, &Rect::cut_left, px(296)));
-    draw_code_excerpt(context, rect);
-    if (context.view.code_only) return;
-
-    // A lower panel, or two runs side by side, need the whole width; the Inspector then goes underneath.
-    const bool upper = !context.view.dock_maximised, lower = !upper || context.settings.dock_open;
-    const bool side_by_side = context.workspace.pinned() && !lower;
-    const Rect dock = upper && lower ? part_of(rect, &Rect::cut_bottom, rect.height() * 0.4F) : Rect{};
-    const float under = std::clamp(rect.height() - px(side_by_side ? 430 : 350), px(80), px(150));
-    const Rect inspector =
-        upper && !side_by_side ? part_of(rect, &Rect::cut_right, px(222)) : part_of(rect, &Rect::cut_bottom, under);
-    draw_view_bar(context, rect.cut_top(px(36)));
-    if (upper) panels.draw(context, chosen_in(context.settings, Place::centre), rect);
-    if (lower) panels.draw(context, chosen_in(context.settings, Place::dock), upper ? dock : rect);
-    panels.draw(context, panel_named("Inspector"), inspector);
+    if (context.classroom.player()) {
+        draw_lesson(context, part_of(rect, &Rect::cut_left, px(296)));
+    } else {
+        draw_code_side(context, panels,
+                       split_off("left splitter", rect, &Rect::cut_left, context.settings.code, 300, 0.6F));
+    }
+    draw_picture_side(context, panels, rect);
 }
 
 }  // namespace gridlens::ui

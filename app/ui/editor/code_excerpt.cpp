@@ -1,19 +1,21 @@
+#include "ui/editor/code_excerpt.hpp"
+
 #include <fmt/format.h>
 
 #include <algorithm>
 #include <cmath>
 
 #include "core/text.hpp"
-#include "ui/classroom/lesson_card.hpp"
 #include "ui/editor/syntax.hpp"
 #include "ui/widgets/widgets.hpp"
 
 namespace gridlens::ui {
+namespace {
 
-void draw_code_excerpt(Context& context, Rect& rect) {
-    const Excerpt& excerpt = context.view.excerpt;
-    if (excerpt.lines.first == 0) return;
-    const std::vector<std::string_view> all = split(excerpt.source, "\n");
+void draw_excerpt(const Excerpt& excerpt, Rect& rect, bool alone, float largest) {
+    const std::string source = readable(excerpt.source);
+    const std::vector<std::string_view> all = split(source, "\n");
+    if (excerpt.lines.first == 0 || excerpt.lines.last > std::ssize(all)) return;
     const auto lines = std::span(all).subspan(excerpt.lines.first - 1, excerpt.lines.last - excerpt.lines.first + 1);
     std::size_t indent = SIZE_MAX, columns = 1;
     for (const std::string_view line : lines) indent = std::min(indent, line.find_first_not_of(" \r"));
@@ -25,10 +27,9 @@ void draw_code_excerpt(Context& context, Rect& rect) {
         columns = std::max(columns, unindented(only_comments ? line : line.substr(0, line.find("//"))).size());
 
     constexpr float leading = 1.14F, margin = 7, gutter = 44;
-    const bool alone = context.view.code_only;
     const float by_width = (rect.width() - px(gutter + 24)) / (columns * text_size("0", code_font).x) * code_font.size;
     const float by_height = (rect.height() * (alone ? 1 : 0.36F) / ui_scale() - 2 * margin) / (lines.size() * leading);
-    const Font font{Face::mono, std::clamp(std::floor(std::min(by_width, by_height)), 12.F, alone ? 22.F : 18.F)};
+    const Font font{Face::mono, std::clamp(std::floor(std::min(by_width, by_height)), 12.F, largest)};
     const float height = px(font.size * leading), whole = lines.size() * height + 2 * px(margin);
 
     const Rect plate = alone ? rect : rect.cut_top(std::min(whole, std::round(rect.height() / 2)));
@@ -46,6 +47,23 @@ void draw_code_excerpt(Context& context, Rect& rect) {
                   shortened(unindented(line), font, plate.width() - px(gutter + 2)), false, font);
         y += height;
     }
+}
+
+}  // namespace
+
+void draw_code_excerpt(Context& context, Rect& rect) {
+    Excerpt excerpt = context.view.excerpt;
+    if (context.place() == Place::block) excerpt.marked = context.view.line;
+    draw_excerpt(excerpt, rect, context.view.code_only, context.view.code_only ? 22 : 18);
+}
+
+void draw_lines_around(const Context& context, Rect& rect, int line, int count) {
+    if (context.view.excerpt.lines.first > 0 || line == 0) return;
+    const std::string& source = context.workspace.current()->capture().kernel.source;
+    const int first = std::max(line - count / 2, 1),
+              last = std::min<int>(first + count - 1, std::ranges::count(source, '\n') + 1);
+    if (first <= last) draw_excerpt({source, {first, last}, line}, rect, false, 16);
+    rect.cut_top(px(4));
 }
 
 }  // namespace gridlens::ui

@@ -5,8 +5,12 @@
 #include "capture/verdict.hpp"
 #include "core/text.hpp"
 #include "engine/wording.hpp"
+#include "ptx/diagnostics.hpp"
+#include "run/revival.hpp"
 #include "ui/editor/check_tools.hpp"
+#include "ui/editor/syntax.hpp"
 #include "ui/shell/panel.hpp"
+#include "ui/shell/standing.hpp"
 #include "ui/widgets/fields.hpp"
 
 namespace gridlens::ui {
@@ -47,10 +51,35 @@ std::string as_sentence(std::string words) {
     return words;
 }
 
-/// What is wrong or wasteful in the launch, each with its way to the picture, the source and the Warp view.
+/// A compiler's lines stay as they are, with each caret under its place.
+void draw_message(const char* name, std::string_view message, Colour colour) {
+    if (ptx::diagnostics_in(message).empty()) {
+        callout(message, colour);
+        return landmark(name);
+    }
+    constexpr Font font{Face::mono, 15};
+    constexpr std::size_t most_lines = 200;
+    const std::string words = readable(trim(message));
+    std::vector<std::string_view> lines = split(words, "\n");
+    lines.resize(std::min(lines.size(), most_lines));
+    ImGui::PushStyleColor(ImGuiCol_ChildBg, mix(theme().canvas, colour, 0.1F));
+    const Region region(name,
+                        reserve({ImGui::GetContentRegionAvail().x, lines.size() * (px(font.size) + px(1)) + px(26)}),
+                        {8, 6}, ImGuiWindowFlags_HorizontalScrollbar);
+    ImGui::PopStyleColor();
+    landmark(name, {ImGui::GetWindowPos(), ImGui::GetWindowPos() + ImGui::GetWindowSize()});
+    ImGui::PushStyleVarY(ImGuiStyleVar_ItemSpacing, px(1));
+    for (const std::string_view line : lines) text(line, line.starts_with(' ') ? theme().text : colour, font);
+    ImGui::PopStyleVar();
+}
+
+/// What is wrong or wasteful in the launch, each with its way to the picture, the source and its block.
 class FindingsPanel : public Panel {
 public:
     void update(Context& context) override {
+        const std::optional<Error>& problem = context.workspace.problem();
+        const bool refused = problem && problem->subject() == "source";
+        if (!std::exchange(refused_, refused) && refused && !context.classroom.player()) context.show("Findings");
         const Run* run = context.workspace.current();
         if (!run) return;
         if (capture_.lock() != run->outcome.capture || analysis_ != run->analysis) read(context, *run);
@@ -62,26 +91,28 @@ public:
         tools_.update(context.workspace);
     }
 
-    [[nodiscard]] std::string badge(const Context& /*context*/) const override {
-        return findings_.empty() ? "" : with_commas(findings_.size());
+    [[nodiscard]] std::string badge(const Context& context) const override {
+        const std::size_t count = findings_.size() + ptx::diagnostics_in(context.workspace.source().warnings).size();
+        return count == 0 || context.workspace.problem() ? "" : with_commas(count);
     }
 
     void draw(Context& context, Rect rect) override {
-        const Run& run = *context.workspace.current();
-        const Rect side = rect.cut_right(drawing_picture() ? 0 : std::min(px(250), rect.width() * 0.4F));
-        Pen(side).fill(Rect(side).cut_left(px(1)), theme().border);
-        {
-            const Region region("list", rect, {12, 8});
-            ImGui::PushStyleVarY(ImGuiStyleVar_ItemSpacing, px(4));
-            draw_verdict(context.workspace, run);
-            for (std::size_t i = 0; i < findings_.size(); ++i) draw_finding(context, run, i);
-            for (const std::string& remark : run.capture().remarks) wrapped(remark, theme().muted);
-            for (const std::string& remark : run.analysis ? run.analysis->remarks : std::vector<std::string>{})
+        const Workspace& workspace = context.workspace;
+        const Region region("list", rect, {12, 8});
+        ImGui::PushStyleVarY(ImGuiStyleVar_ItemSpacing, px(4));
+        if (workspace.problem() && !awaits_kernel(workspace)) {
+            draw_message("problem in full", workspace.problem()->what(), theme().error);
+        } else if (const Run* run = workspace.current(); run && !workspace.problem()) {
+            draw_verdict(workspace, *run);
+            for (std::size_t i = 0; i < findings_.size(); ++i) draw_finding(context, *run, i);
+            if (!workspace.source().warnings.empty())
+                draw_message("compiler warnings", workspace.source().warnings, theme().warning);
+            for (const std::string& remark : run->capture().remarks) wrapped(remark, theme().muted);
+            for (const std::string& remark : run->analysis ? run->analysis->remarks : std::vector<std::string>{})
                 wrapped(remark, theme().muted);
-            ImGui::PopStyleVar();
+            if (!drawing_picture() && !context.view.presenting) tools_.draw(context);
         }
-        const Region region("tools", side, {12, 8});
-        tools_.draw(context);
+        ImGui::PopStyleVar();
     }
 
 private:
@@ -100,8 +131,6 @@ private:
     }
 
     void draw_verdict(const Workspace& workspace, const Run& run) const {
-        if (workspace.problem())
-            wrapped(fmt::format("Of the last launch that ran, {}:", run.capture().kernel.name), theme().warning);
         if (!run.analysis) {
             return wrapped(
                 workspace.activity() ? "Checking…" : "The checks did not finish, so only bad accesses are listed.",
@@ -118,8 +147,7 @@ private:
         const Severity severity = severity_of(finding.kind);
         const std::string name = fmt::format("{} {}", name_of(finding.kind), finding.line);
         const float width = ImGui::GetContentRegionAvail().x, indent = px(28), wrap = width - indent - px(10);
-        const float message_height =
-            face_of(small_font)->CalcTextSizeA(px(small_font.size), FLT_MAX, wrap, finding.message.c_str()).y;
+        const float message_height = paragraph_size(finding.message, small_font, wrap).y;
         ImGui::PushID(static_cast<int>(index));
         ImGui::SetNextItemAllowOverlap();
         const bool clicked = ImGui::InvisibleButton("card", {width, message_height + px(34)});
@@ -128,24 +156,24 @@ private:
         const Pen pen(card);
         const float tint = chosen_ == finding ? 0.2F : ImGui::IsItemHovered() ? 0.1F : 0;
         pen.fill(card, mix(theme().canvas, colour_of(severity), tint), 5);
-        pen.list().AddText(face_of(small_font), px(small_font.size), card.min + ImVec2(indent, px(27)), theme().text,
-                           finding.message.c_str(), nullptr, wrap);
+        pen.paragraph(card.min + ImVec2(indent, px(27)), finding.message, theme().text, small_font, wrap);
 
         const float y = card.min.y + px(7);
         draw_severity(pen, {card.min.x + px(14), y + px(9)}, severity);
         const Rect kind =
             pen.text({card.min.x + indent, y}, name_of(finding.kind), colour_of(severity), small_bold_font);
         float left = kind.max.x + px(10), right = card.max.x - px(10);
-        std::string_view panel;
+        bool to_line = false, to_steps = false;
         if (finding.line > 0) {
             ImGui::SetCursorScreenPos({left, y});
-            if (link("source of " + name, fmt::format("line {}", finding.line))) panel = "Source";
+            to_line = link("source of " + name, fmt::format("line {}", finding.line));
             left = ImGui::GetItemRectMax().x + px(10);
         }
-        if (run.repeatable() && !drawing_picture() && thread_of(finding, run.capture().launch)) {
+        const bool steppable = has_code(run.capture()) && thread_of(finding, run.capture().launch);
+        if (steppable && !drawing_picture()) {
             right -= text_size("Step through", small_font).x;
             ImGui::SetCursorScreenPos({right, y});
-            if (link("steps of " + name, "Step through")) panel = "Warp";
+            to_steps = link("steps of " + name, "Step through");
         }
         pen.text({left, y}, shortened(place_words(finding, run.capture()), small_font, right - left - px(10)),
                  theme().muted);
@@ -153,9 +181,15 @@ private:
         ImGui::Dummy({});
         ImGui::PopID();
 
-        if (clicked || !panel.empty()) choose(context, run, finding);
-        if (clicked && context.settings.view != "Source") panel = run.capture().buffers.empty() ? "Threads" : "Data";
-        if (!panel.empty()) context.show(panel);
+        if (!clicked && !to_line && !to_steps) return;
+        choose(context, run, finding);
+        const bool race = steppable && finding.accesses.size() == 2;
+        if (to_steps || (clicked && race)) {
+            context.show(race ? "Block" : "Warp");
+            context.workspace.stepper.aim({.finding = finding});
+        } else if (clicked) {
+            context.show(run.capture().buffers.empty() ? "Threads" : "Data");
+        }
     }
 
     void choose(Context& context, const Run& run, const Finding& finding) {
@@ -188,6 +222,7 @@ private:
     std::vector<Finding> findings_;
     std::optional<Finding> chosen_;  ///< For as long as what it selected stays so.
     Selection selected_;
+    bool refused_ = false;
 };
 
 }  // namespace

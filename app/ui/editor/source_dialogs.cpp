@@ -31,7 +31,6 @@ void lines_field(const char* name, std::string_view advice, std::string& lines) 
 void save_source(Context& context) {
     if (context.editor.document()->is_example()) return save_source_as(context);
     context.editor.save();
-    if (!context.editor.failure().empty()) context.show("Source");
 }
 
 void save_source_as(Context& context) {
@@ -41,8 +40,7 @@ void save_source_as(Context& context) {
                        (document.is_example() ? "my_" : "") + document.name(),
                        [&context](const std::filesystem::path& path) {
                            if (context.editor.document()) context.editor.save_as(path);
-                           if (context.editor.failure().empty()) return context.settings.remember(path);
-                           context.show("Source");
+                           if (context.editor.failure().empty()) context.settings.remember(path);
                        }});
 }
 
@@ -74,20 +72,19 @@ void confirm_quitting(Context& context) {
         context.view.quit = context.editor.unsaved().empty();
     } else if (keep && !unsaved.empty()) {
         context.open(unsaved.front());
-        context.show("Source");
     }
     // The question stays only where a save has worked and other edits are left.
     if (discard || cancel || (keep && (!here || open->edited() || context.view.quit))) ImGui::CloseCurrentPopup();
     ImGui::EndPopup();
 }
 
+void CompilerOptions::open(const Workspace& workspace) {
+    folders_ = fmt::to_string(fmt::join(workspace.setup().include_directories, "\n"));
+    defines_ = fmt::to_string(fmt::join(workspace.setup().defines, "\n"));
+    ImGui::OpenPopup("compiler options");
+}
+
 void CompilerOptions::draw(Workspace& workspace) {
-    if (button(label)) {
-        folders_ = fmt::to_string(fmt::join(workspace.setup().include_directories, "\n"));
-        defines_ = fmt::to_string(fmt::join(workspace.setup().defines, "\n"));
-        ImGui::OpenPopup("compiler options");
-    }
-    hint("Include folders and defines");
     if (!begin_dialog("compiler options", "Compiler options", {560, 0})) return;
     lines_field("Include folders", "One to a line. The source's own folder is always searched.", folders_);
     lines_field("Defines", "One to a line, as NAME or NAME=VALUE.", defines_);

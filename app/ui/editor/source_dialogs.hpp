@@ -11,11 +11,10 @@ void save_source_as(Context& context);
 /// Calls off a request to quit while an edit is unsaved, and asks what to do. Call late in each frame.
 void confirm_quitting(Context& context);
 
-/// A button, and the dialog behind it, for the include folders and the defines.
+/// The dialog for the include folders and the defines.
 class CompilerOptions {
 public:
-    static constexpr const char* label = "Options…";
-
+    void open(const Workspace& workspace);
     void draw(Workspace& workspace);
 
 private:

@@ -7,6 +7,7 @@
 #include "capture/verdict.hpp"
 #include "core/text.hpp"
 #include "ptx/diagnostics.hpp"
+#include "ui/block/block_view.hpp"
 #include "ui/widgets/fields.hpp"
 
 namespace gridlens::ui {
@@ -33,11 +34,11 @@ private:
 };
 
 void add_compiler_messages(const Workspace& workspace, const Document& document, SourceMarks& marks) {
-    if (!workspace.problem() || workspace.problem()->subject() != "source") return;
+    const bool failed = workspace.problem() && workspace.problem()->subject() == "source";
     const std::optional<std::string>& edit = workspace.setup().edited_source;
     const LineMap moved(edit ? document.plain(*edit) : document.saved(), document.text);
-    const ptx::CompileError error(workspace.problem()->what());
-    for (const ptx::Diagnostic& each : error.diagnostics()) {
+    for (const ptx::Diagnostic& each :
+         ptx::diagnostics_in(failed ? workspace.problem()->what() : workspace.source().warnings)) {
         const bool here = each.file == document.name();
         const int line = here ? moved(each.line) : 0;
         marks.notes[line].push_back({each.is_error ? Severity::error : Severity::warning, "compiler", each.message});
@@ -45,6 +46,20 @@ void add_compiler_messages(const Workspace& workspace, const Document& document,
             marks.compile_errors.emplace_back(
                 line, here ? each.message : fmt::format("{}:{}: {}", each.file, each.line, each.message));
     }
+}
+
+void add_moment(const Stepper& stepper, const LineMap& moved, SourceMarks& marks) {
+    const analysis::BlockTrace& trace = *stepper.trace();
+    const std::uint32_t warp = stepper.thread() / warp_size, lane = stepper.thread() % warp_size;
+    for (const std::string& name : variable_names(trace)) {
+        const analysis::VariableLanes variable(trace, name, warp, stepper.step());
+        const std::optional<std::size_t> set = variable.step_set(lane);
+        if (!set) continue;
+        std::string& words = marks.values[moved(trace.steps[*set].line)];
+        words += fmt::format("{}{} = {}", words.empty() ? "" : ", ", name, variable.words(lane));
+    }
+    if (const auto gap = stepper.race ? barrier_gap(trace, *stepper.race) : std::nullopt)
+        marks.barrier_before = moved(gap->second);
 }
 
 struct Figure {
@@ -110,12 +125,15 @@ SourceMarks marks_for(const Context& context, std::string_view text) {
     const std::string ran = document ? document->plain(source) : source;
     const LineMap moved(ran, text);
     marks.current = ran == text;
-    if (!marks.compile_errors.empty()) return marks;
+    if (!marks.compile_errors.empty() || context.classroom.asking()) return marks;
     for (const Finding& finding :
          run->analysis ? all_findings(run->capture(), *run->analysis) : run->capture().faults) {
         marks.notes[moved(finding.line)].push_back(
             {severity_of(finding.kind), std::string(name_of(finding.kind)), finding.message});
     }
+    if (context.place() == Place::block && workspace.stepper.trace() && !context.classroom.asking())
+        add_moment(workspace.stepper, moved, marks);
+    for (auto& [line, notes] : marks.notes) std::ranges::stable_sort(notes, std::greater(), &LineNote::severity);
     if (!run->analysis) return marks;
     for (const auto& [line, counts] : run->analysis->lines) marks.counts[moved(line)] = counts;
     return marks;

@@ -13,12 +13,14 @@ struct LineNote {
     std::string title, message;
 };
 
-/// What is known about the lines of the text in the Source view.
+/// What is known about the lines of the text in the editor.
 struct SourceMarks {
     std::map<int, std::vector<LineNote>> notes;  ///< The gravest first.
     std::map<int, LineCounts> counts;
     std::vector<std::pair<int, std::string>> compile_errors;  ///< With line 0 where that is in another file.
-    bool current = false;                                     ///< The text is the very one that ran.
+    std::map<int, std::string> values;  ///< One thread's variables, each at the line that set it last.
+    int barrier_before = 0;             ///< The line before which the open race lacks a barrier.
+    bool current = false;               ///< The text is the very one that ran.
 };
 
 /// False for a .ptx file with line information, whose line numbers are those of the source that it was made from.

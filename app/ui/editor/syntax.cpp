@@ -1,5 +1,7 @@
 #include "ui/editor/syntax.hpp"
 
+#include <imgui_internal.h>
+
 #include <algorithm>
 #include <cctype>
 
@@ -32,7 +34,37 @@ std::size_t string_length(std::string_view text) {
     return at + 1;
 }
 
+bool is_stray(unsigned code) { return code >= render::stray_bytes + 0x80 && code <= render::stray_bytes + 0xff; }
+
 }  // namespace
+
+std::string readable(std::string_view bytes) {
+    std::string text;
+    while (!bytes.empty()) {
+        unsigned code = 0;
+        std::array<char, 5> again{};
+        const std::string_view read =
+            bytes.substr(0, std::max(ImTextCharFromUtf8(&code, bytes.data(), bytes.data() + bytes.size()), 1));
+        ImTextCharToUtf8(again.data(), code);
+        const bool whole = (read == again.data() && !is_stray(code)) || code == 0;
+        if (!whole) ImTextCharToUtf8((again = {}).data(), render::stray_bytes + static_cast<unsigned char>(bytes[0]));
+        text += whole ? read : again.data();
+        bytes.remove_prefix(whole ? read.size() : 1);
+    }
+    return text;
+}
+
+std::string as_bytes(std::string_view text) {
+    std::string bytes;
+    while (!text.empty()) {
+        unsigned code = 0;
+        const std::size_t length = std::max(ImTextCharFromUtf8(&code, text.data(), text.data() + text.size()), 1);
+        bytes += is_stray(code) ? std::string(1, static_cast<char>(code - render::stray_bytes))
+                                : std::string(text.substr(0, length));
+        text.remove_prefix(length);
+    }
+    return bytes;
+}
 
 std::vector<Token> tokens_of(std::string_view line, bool& in_comment) {
     std::vector<Token> tokens;

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <string>
 #include <string_view>
 #include <vector>
 
@@ -17,6 +18,11 @@ struct Token {
 /// One line of CUDA in pieces to colour; together they are the whole line. `in_comment` carries a /* comment */ from
 /// one line to the next.
 [[nodiscard]] std::vector<Token> tokens_of(std::string_view line, bool& in_comment);
+
+/// A file's bytes as UTF-8 that a text field can hold: a byte that is none becomes a character of its own, from
+/// render::stray_bytes on. `as_bytes` undoes that.
+[[nodiscard]] std::string readable(std::string_view bytes);
+[[nodiscard]] std::string as_bytes(std::string_view text);
 
 /// Returns where the line ended.
 float draw_code(const render::Pen& pen, ImVec2 at, std::string_view line, bool in_comment = false,

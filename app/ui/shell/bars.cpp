@@ -7,7 +7,7 @@
 
 #include "core/platform.hpp"
 #include "core/text.hpp"
-#include "ui/shell/commands.hpp"
+#include "ui/shell/standing.hpp"
 #include "ui/widgets/widgets.hpp"
 
 namespace gridlens::ui {
@@ -85,8 +85,10 @@ void draw_status_bar(Context& context, Rect rect) {
         const std::string duration = duration_text(capture.counts.duration_ns);
         if (measured) details.emplace_back(duration);
 
-        part(capture.device.name, theme().text, small_font);
-        part("·", theme().muted, small_font);
+        if (context.view.presenting) {
+            part(capture.device.name, theme().text, small_font);
+            part("·", theme().muted, small_font);
+        }
         part(placement_of(capture.engine), measured ? theme().good : theme().accent, small_bold_font);
         for (const std::string_view detail : details) {
             part("·", theme().muted, small_font);
@@ -104,7 +106,9 @@ void draw_status_bar(Context& context, Rect rect) {
         caption(why, theme().muted, small_font, slow ? px(300) : 0);
         landmark("why no GPU");
     } else {
-        caption(workspace.problem() && workspace.current() ? "The picture is of the last launch that ran." : "",
+        caption(workspace.problem() && workspace.current() && !awaits_kernel(workspace)
+                    ? "The picture is of the last launch that ran."
+                    : "",
                 theme().warning);
     }
     if (slow) return draw_activity(context, *activity);
@@ -116,8 +120,9 @@ void draw_status_bar(Context& context, Rect rect) {
     caption(keys);
 }
 
-void draw_colour_bar(Context& context, Rect rect) {
-    const bool with_opacity = rect.width() >= px(230), with_label = rect.width() >= px(300);
+void draw_colour_bar(Context& context, Rect& rect) {
+    const float room = rect.width() - px(context.place() == Place::gpu ? 340 : 180);
+    const bool with_opacity = room >= px(230), with_label = room >= px(300);
     const Region region("colour", rect.cut_right(px(136 + (with_opacity ? 92 : 0) + (with_label ? 68 : 0))), {0, 5},
                         Region::fixed);
     if (with_label) {
@@ -138,36 +143,21 @@ void draw_colour_bar(Context& context, Rect rect) {
     hint("How far the colours cover the data");
 }
 
-void draw_play_bar(Context& context, Rect rect) {
-    Workspace& workspace = context.workspace;
-    Playback& playback = workspace.playback;
-    const Region region("play", rect.cut_right(px(560)), {0, 5}, Region::fixed);
-    const Disabled nothing(workspace.current() == nullptr);
-    const float width = ImGui::GetContentRegionAvail().x;
-    const auto command = [&](const char* name, Icon icon, bool lit = false) {
-        if (icon_button(name, icon, lit)) run_command(context, name);
-        ImGui::SameLine(0, px(2));
-    };
-    const bool roomy = width >= px(290), timed = width >= px(160);
-    if (roomy) command("Step back", Icon::back);
-    command("Play or pause", playback.playing ? Icon::pause : Icon::play, true);
-    if (roomy) command("Step forward", Icon::forward);
-
-    const double duration = workspace.duration_ns();
-    float share = playback.at_ns ? static_cast<float>(*playback.at_ns / duration) : 1;
-    if (slider("playhead", share, 0, 1, ImGui::GetContentRegionAvail().x - px(roomy ? 134 : timed ? 66 : 0)))
-        playback.seek(share * duration, duration);
-    if (!timed) return;
-    ImGui::SameLine(0, px(4));
-    caption(duration_text(playback.at_ns.value_or(duration)), theme().text);
-    if (!roomy) return;
-    align_right(px(68));
-    if (begin_choices("speed", fmt::format("{:g}×", playback.speed), px(68))) {
-        for (const float speed : {0.125F, 0.25F, 0.5F, 1.F, 2.F, 4.F}) {
-            if (choice(fmt::format("{:g}×", speed), speed == playback.speed)) playback.speed = speed;
-        }
-        ImGui::EndCombo();
+void draw_variable_bar(Context& context, Rect& rect) {
+    const auto& trace = context.workspace.stepper.trace();
+    if (!trace || context.showing("Tree")) return;
+    const Region region("colour", rect.cut_right(px(136)), {0, 5}, Region::fixed);
+    std::string& chosen = context.view.variable;
+    const std::vector<std::string> names = variable_names(*trace);
+    const bool known = chosen == "banks" || std::ranges::count(names, chosen) > 0;
+    if (!begin_choices("block colouring", known ? "By " + chosen : "Colour by", px(126))) return;
+    if (choice("Activity", !known, "what each thread is doing")) chosen.clear();
+    if (choice("Banks", chosen == "banks", "of the shared cells")) chosen = "banks";
+    if (!names.empty()) heading("A variable");
+    for (const std::string& name : names) {
+        if (choice(name, name == chosen)) chosen = name;
     }
+    ImGui::EndCombo();
 }
 
 }  // namespace gridlens::ui

@@ -5,13 +5,18 @@
 // The strips around the panels.
 namespace gridlens::ui {
 
-/// The menus, in the current window's menu bar, and the help pages that they open.
-void draw_menus(Context& context);
+/// Cut from the left of `rect`.
+void draw_menu_bar(Context& context, Rect& rect);
+/// Opens the dialog that a command has asked for, and draws the pages of help.
+void draw_help(Context& context);
 
 void draw_status_bar(Context& context, Rect rect);
 
-/// Each is drawn at the right end of `rect`, in as much of it as it needs.
-void draw_colour_bar(Context& context, Rect rect);
-void draw_play_bar(Context& context, Rect rect);
+/// What runs, with which grid and block, on what, and how that went.
+void draw_launch_bar(Context& context, Rect rect);
+
+/// The colouring of a picture, or that of a block. Each cuts what it needs from the right of `rect`.
+void draw_colour_bar(Context& context, Rect& rect);
+void draw_variable_bar(Context& context, Rect& rect);
 
 }  // namespace gridlens::ui

@@ -7,6 +7,7 @@
 #include "report/launch_code.hpp"
 #include "setup/options.hpp"
 #include "ui/shell/panel.hpp"
+#include "ui/shell/playhead.hpp"
 #include "ui/widgets/widgets.hpp"
 #include "workspace/program_run.hpp"
 
@@ -77,33 +78,6 @@ void add_launch_commands(std::vector<Command>& table) {
             {"Launch", "Stop", ctrl | ImGuiKey_Period, [](Context& c) { c.workspace.cancel(); },
              [](const Context& c) { return c.workspace.activity().has_value(); }},
             {"Launch",
-             "Play or pause",
-             ImGuiKey_Space,
-             [](Context& c) { c.workspace.playback.toggle(); },
-             has_run,
-             {},
-             true},
-            {"Launch",
-             "Step back",
-             ImGuiKey_Comma,
-             [](Context& c) { c.workspace.step(false); },
-             has_run,
-             {},
-             false,
-             true},
-            {"Launch",
-             "Step forward",
-             ImGuiKey_Period,
-             [](Context& c) { c.workspace.step(true); },
-             has_run,
-             {},
-             false,
-             true},
-            {"Launch", "Play slower", ImGuiKey_Minus, [](Context& c) { scale_speed(c, 0.5F); }, has_run},
-            {"Launch", "Play faster", ImGuiKey_Equal, [](Context& c) { scale_speed(c, 2); }, has_run},
-            {"Launch", "Show the finished launch", ImGuiKey_End, [](Context& c) { c.workspace.playback.rest(); },
-             has_run},
-            {"Launch",
              "Copy code",
              ImGuiKey_None,
              [](Context& c) {
@@ -121,24 +95,53 @@ void add_launch_commands(std::vector<Command>& table) {
     if (in_browser) table.push_back({"Launch", "Copy link", ImGuiKey_None, [](Context& c) { c.copy_link(); }, has_run});
 }
 
+void add_playback_commands(std::vector<Command>& table) {
+    const auto add = [&](const char* name, ImGuiKey key, std::function<void(Context&)> run, bool repeats = false) {
+        table.push_back({.menu = "Playback",
+                         .name = name,
+                         .key = key,
+                         .run = std::move(run),
+                         .enabled = has_run,
+                         .repeats = repeats});
+    };
+    add("Play or pause", ImGuiKey_Space, toggle_playing);
+    add("Step back", ImGuiKey_Comma, [](Context& c) { step_playhead(c, false); }, true);
+    add("Step forward", ImGuiKey_Period, [](Context& c) { step_playhead(c, true); }, true);
+    add("Previous line", ImGuiKey_LeftBracket, [](Context& c) { step_by_line(c, false); }, true);
+    add("Next line", ImGuiKey_RightBracket, [](Context& c) { step_by_line(c, true); }, true);
+    add("Play slower", ImGuiKey_Minus, [](Context& c) { scale_speed(c, 0.5F); });
+    add("Play faster", ImGuiKey_Equal, [](Context& c) { scale_speed(c, 2); });
+    add("Go to the end", ImGuiKey_End, play_to_end);
+}
+
+void next_view(Context& context) {
+    std::vector<const PanelKind*> kinds;
+    for (const PanelKind& kind : panel_kinds()) {
+        if (kind.place == context.place() && kind.is_offered(context)) kinds.push_back(&kind);
+    }
+    const auto shown = std::ranges::find_if(kinds, [&](const PanelKind* kind) { return context.showing(kind->name); });
+    context.show(kinds[(shown - kinds.begin() + 1) % kinds.size()]->name);
+}
+
 void add_view_commands(std::vector<Command>& table) {
-    // The centre's tabs take the number keys, and the dock's the same with Shift.
-    for (const Place place : {Place::centre, Place::dock}) {
-        int count = 0;
-        for (const PanelKind& kind : panel_kinds()) {
-            if (kind.place != place) continue;
-            const ImGuiKeyChord key =
-                count < 9 ? (place == Place::dock ? shift : 0) | (ImGuiKey_1 + count) : ImGuiKey_None;
-            const auto showing = [&kind](const Context& c) { return c.showing(kind.name); };
-            table.push_back({"View",
-                             std::string(kind.name),
-                             key,
-                             [&kind](Context& c) { c.show(kind.name); },
-                             {},
-                             showing,
-                             count == 0 && place == Place::dock});
-            ++count;
-        }
+    int key = ImGuiKey_1;
+    for (const PlaceLabel& each : place_labels) {
+        table.push_back({"View",
+                         std::string(each.name),
+                         key++,
+                         [&each](Context& c) { c.go_to(each.place); },
+                         {},
+                         [&each](const Context& c) { return c.place() == each.place; }});
+    }
+    table.push_back({"View", "Next view of the place", ImGuiKey_V, next_view});
+    for (const char* notes : {"Launch", "Findings", "Output"}) {
+        table.push_back({"View",
+                         notes == std::string_view("Launch") ? "Data and parameters" : notes,
+                         key++,
+                         [notes](Context& c) { c.show(notes); },
+                         {},
+                         [notes](const Context& c) { return c.showing(notes); },
+                         key == ImGuiKey_6});
     }
     const auto next_colouring = [](Context& c) {
         c.view.colouring =
@@ -154,11 +157,20 @@ void add_view_commands(std::vector<Command>& table) {
                                    {},
                                    [](const Context& c) { return c.view.before; }},
                                   {"View",
-                                   "Enlarge the lower panel",
-                                   ImGuiKey_M,
-                                   [](Context& c) { c.view.dock_maximised = !c.view.dock_maximised; },
+                                   "All buffers side by side",
+                                   ImGuiKey_A,
+                                   [](Context& c) { c.view.all_buffers = !c.view.all_buffers; },
                                    {},
-                                   [](const Context& c) { return c.view.dock_maximised; }},
+                                   [](const Context& c) { return c.view.all_buffers; }},
+                                  {"View",
+                                   "The picture over the SMs",
+                                   ImGuiKey_M,
+                                   [](Context& c) {
+                                       c.settings.with_picture = !c.settings.with_picture;
+                                       c.view.asked.clear();
+                                   },
+                                   {},
+                                   [](const Context& c) { return c.settings.with_picture; }},
                                   {"View",
                                    "Light theme",
                                    ImGuiKey_T,
@@ -184,51 +196,41 @@ void add_selection_commands(std::vector<Command>& table) {
     move("Move right", ImGuiKey_RightArrow, {1, 0});
     move("Move up", ImGuiKey_UpArrow, {0, -1});
     move("Move down", ImGuiKey_DownArrow, {0, 1});
-    for (const int by : {-1, 1}) {
-        table.push_back({.menu = "Selection",
-                         .name = by < 0 ? "Previous line" : "Next line",
-                         .key = by < 0 ? ImGuiKey_LeftBracket : ImGuiKey_RightBracket,
-                         .run =
-                             [by](Context& c) {
-                                 c.view.line_step = by;
-                                 if (!c.showing("Schedulers")) c.show("Warp");
-                             },
-                         .enabled = [](const Context& c) { return can_repeat(c) || c.showing("Schedulers"); },
-                         .starts_group = by < 0,
-                         .repeats = true});
-    }
-    table.push_back(
-        {"Selection", "Clear", ImGuiKey_Escape, [](Context& c) { c.workspace.selection = {}; }, {}, {}, true});
+    const auto clear = [](Context& c) {
+        c.workspace.selection = {};
+        c.workspace.stepper.picked.reset();
+        c.workspace.stepper.race.reset();
+    };
+    table.push_back({"Selection", "Clear", ImGuiKey_Escape, clear, {}, {}, true});
 }
 
 void add_lesson_commands(std::vector<Command>& table) {
     const auto in_lesson = [](const Context& c) { return c.classroom.player() != nullptr; };
-    table.insert(
-        table.end(),
-        {
-            {"Lessons",
-             "Next step",
-             ImGuiKey_PageDown,
-             [](Context& c) { c.classroom.player()->next(); },
-             [](const Context& c) { return c.classroom.player() && !c.classroom.player()->at_end(); },
-             {},
-             true},
-            {"Lessons", "Previous step", ImGuiKey_PageUp, [](Context& c) { c.classroom.player()->previous(); },
-             [](const Context& c) { return c.classroom.player() && !c.classroom.player()->at_start(); }},
-            {"Lessons", "Return to the step", ImGuiKey_Home, [](Context& c) { c.classroom.player()->restore(); },
-             in_lesson},
-            {"Lessons", "Save a copy to edit…", ImGuiKey_None, ask_to_copy_lesson, in_lesson},
-            {"Lessons", "Save as a page…", ImGuiKey_None, ask_for_lesson_page,
-             [](const Context& c) { return c.classroom.player() && !c.workspace.activity(); }},
-            {"Lessons", "Leave the lesson", ImGuiKey_None, [](Context& c) { c.classroom.close(c); }, in_lesson},
-            {"Lessons",
-             "Present",
-             ImGuiKey_F11,
-             [](Context& c) { c.view.presenting = !c.view.presenting; },
-             {},
-             [](const Context& c) { return c.view.presenting; },
-             true},
-        });
+    table.insert(table.end(),
+                 {
+                     {"Learn",
+                      "Next step",
+                      ImGuiKey_PageDown,
+                      [](Context& c) { c.classroom.player()->next(); },
+                      [](const Context& c) { return c.classroom.player() && !c.classroom.player()->at_end(); },
+                      {},
+                      true},
+                     {"Learn", "Previous step", ImGuiKey_PageUp, [](Context& c) { c.classroom.player()->previous(); },
+                      [](const Context& c) { return c.classroom.player() && !c.classroom.player()->at_start(); }},
+                     {"Learn", "Return to the step", ImGuiKey_Home, [](Context& c) { c.classroom.player()->restore(); },
+                      in_lesson},
+                     {"Learn", "Save a copy to edit…", ImGuiKey_None, ask_to_copy_lesson, in_lesson},
+                     {"Learn", "Save as a page…", ImGuiKey_None, ask_for_lesson_page,
+                      [](const Context& c) { return c.classroom.player() && !c.workspace.activity(); }},
+                     {"Learn", "Leave the lesson", ImGuiKey_None, [](Context& c) { c.classroom.close(c); }, in_lesson},
+                     {"Learn",
+                      "Present",
+                      ImGuiKey_F11,
+                      [](Context& c) { c.view.presenting = !c.view.presenting; },
+                      {},
+                      [](const Context& c) { return c.view.presenting; },
+                      true},
+                 });
 }
 
 }  // namespace
@@ -245,6 +247,7 @@ const std::vector<Command>& commands() {
         add_file_commands(table);
         add_launch_commands(table);
         add_view_commands(table);
+        add_playback_commands(table);
         add_selection_commands(table);
         add_lesson_commands(table);
         table.push_back({"Help", "Keys", shift | ImGuiKey_Slash, [](Context& c) { c.view.popup = "keys"; }});

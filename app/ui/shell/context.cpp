@@ -5,7 +5,6 @@
 #include "core/text.hpp"
 #include "setup/examples.hpp"
 #include "setup/recordings.hpp"
-#include "ui/shell/panels.hpp"
 #include "ui/widgets/widgets.hpp"
 
 namespace gridlens::ui {
@@ -13,7 +12,7 @@ namespace {
 
 /// What tells one run from the other comes first, since the line may be cut short.
 std::string caption_of(const Capture& capture, const Capture& other) {
-    std::string text = fmt::format("{} blocks", to_string(capture.launch.block));
+    std::string text = fmt::format("blocks of {}", to_string(capture.launch.block));
     const std::string chip = fmt::format("{} SMs, {}", capture.device.sms, placement_of(capture.engine));
     text = capture.device == other.device ? text + " · " + chip : chip + " · " + text;
     if (capture.kernel.name != other.kernel.name) return capture.kernel.name + " · " + text;
@@ -23,7 +22,7 @@ std::string caption_of(const Capture& capture, const Capture& other) {
 }  // namespace
 
 void ViewState::fit_all() {
-    data.fitted = threads.fitted = true;
+    data.fitted = threads.fitted = fit_block = true;
     orbit = {.apart = orbit.apart};
     timeline = {};
 }
@@ -36,33 +35,14 @@ void ViewState::take(const Stage& stage) {
     slice = stage.moment.slice;
     corner = stage.moment.zoom;
     cubes = stage.cubes;
+    variable = stage.moment.variable;
+    all_buffers = stage.moment.all_buffers;
     pattern = stage.pattern;
 }
 
 void Context::open(const std::string& name) {
     if (!find_example(name) && !find_recording(name)) settings.remember(name);
     is_lesson_file(name) ? classroom.open(*this, name) : workspace.open(name);
-}
-
-void Context::show(std::string_view panel) {
-    const bool docked = panel_named(panel).place == Place::dock;
-    (docked ? settings.dock : settings.view) = panel;
-    settings.dock_open |= docked;
-    view.dock_maximised &= docked;
-    view.code_only = false;
-}
-
-void Context::show_only(const std::vector<std::string>& panels) {
-    settings.dock_open = false;
-    view.dock_maximised = !panels.empty();
-    for (const std::string& panel : panels) show(panel);
-    view.code_only = panels.empty();
-}
-
-bool Context::showing(std::string_view panel) const {
-    if (view.code_only) return false;
-    if (chosen_in(settings, Place::centre).name == panel) return !view.dock_maximised;
-    return chosen_in(settings, Place::dock).name == panel && (settings.dock_open || view.dock_maximised);
 }
 
 std::string Context::proposed_name(std::string_view ending) const {
@@ -101,20 +81,37 @@ render::Scene Context::scene(const Run& run, const CapturedBuffer* buffer) {
     render::Scene scene{run.capture(),  run.analysis.get(),       buffer,
                         view.colouring, settings.opacity,         view.before,
                         view.slice,     workspace.playback.at_ns, {lit.thread, lit.warp, lit.block, lit.sm}};
+    const Run* other = &run == workspace.current() ? workspace.pinned() : workspace.current();
+    if (other) scene.compared = &other->capture();
     if (!buffer) return scene;
+    if (other) scene.compared_buffer = shown_buffer(other->capture());
 
     if (auto faults = render::fault_overlay(run.capture(), *buffer)) scene.overlays.push_back(std::move(*faults));
     for (const auto& [owner, overlay] : view.overlays) {
         const bool fits = overlay.mask.empty() || overlay.mask.size() == buffer->layout.elements();
         if (&run == workspace.current() && overlay.buffer == buffer->name && fits) scene.overlays.push_back(overlay);
     }
-    if (view.colouring == Colouring::reads && scene.reads()) {
-        std::erase_if(most_reads, [](const auto& entry) { return entry.first.expired(); });
-        const auto [entry, fresh] = most_reads.try_emplace(scene.reads()->storage());
-        if (fresh) entry->second = render::most_reads_of(scene);
-        scene.most_reads = entry->second;
-    }
+    if (view.colouring != Colouring::reads) return scene;
+    scene.most_reads = most_reads_in(scene);
+    if (scene.compared_buffer)
+        scene.most_reads =
+            std::max(scene.most_reads, most_reads_in({other->capture(), other->analysis.get(), scene.compared_buffer}));
     return scene;
+}
+
+std::uint32_t Context::most_reads_in(const render::Scene& scene) {
+    if (!scene.reads()) return 0;
+    std::erase_if(most_reads, [](const auto& entry) { return entry.first.expired(); });
+    const auto [entry, fresh] = most_reads.try_emplace(scene.reads()->storage());
+    if (fresh) entry->second = render::most_reads_of(scene);
+    return entry->second;
+}
+
+const Run* own_run(const Workspace& workspace) {
+    const Run* run = workspace.current();
+    return run && run->setup.source == workspace.setup().source && run->setup.kernel == workspace.setup().kernel
+               ? run
+               : nullptr;
 }
 
 }  // namespace gridlens::ui

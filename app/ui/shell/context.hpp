@@ -9,8 +9,8 @@
 #include "render/cube_map.hpp"
 #include "render/scene.hpp"
 #include "run/sweep.hpp"
-#include "run/tracer.hpp"
 #include "ui/classroom/classroom.hpp"
+#include "ui/shell/place.hpp"
 #include "ui/views/timeline_map.hpp"
 #include "ui/widgets/file_dialog.hpp"
 #include "workspace/editor.hpp"
@@ -20,6 +20,7 @@
 namespace gridlens::ui {
 
 using render::Rect;
+struct PanelKind;
 
 /// Lines of code that a lesson shows.
 struct Excerpt {
@@ -32,7 +33,7 @@ struct Excerpt {
 struct ViewState {
     Colouring colouring = Colouring::block;
     std::string buffer;  ///< The one to draw; where a capture has none of this name, its main buffer.
-    bool before = false;
+    bool before = false, all_buffers = false;
     std::uint32_t slice = 0;
     render::Camera data, threads;
     std::optional<Dim3> corner;                  ///< Asks the Data view to close in on these cells at its top left.
@@ -41,17 +42,22 @@ struct ViewState {
     std::optional<render::CubeSubject> cubes;  ///< Empty for what suits the launch.
     IssuePattern pattern;
     TimelineWindow timeline;
-    bool dock_maximised = false, presenting = false, offer_lesson = false;
+    std::string variable;            ///< That colours a block's threads; or "banks", for its shared cells.
+    std::vector<std::string> asked;  ///< The views that a lesson, a link or a figure named, until the user chooses one.
+    std::map<Place, std::string> last_in;
+    bool editing = false;  ///< The editor has the keyboard.
+    bool presenting = false, offer_lesson = false;
     Excerpt excerpt;
     bool code_only = false;  ///< The excerpt takes the place of all views.
-    int line = 0;            ///< Of the source, that a finding or the Warp view points at; 0 for none.
+    int line = 0;            ///< Of the source, that a finding or the Block place points at; 0 for none.
     /// Marks for the Data view, by whoever put them there, who also removes them.
     std::map<std::string, render::Overlay> overlays;
 
-    render::Cell nudge;   ///< This frame's arrow keys, for the view in the centre.
-    int line_step = 0;    ///< Asks the Warp or the Schedulers view to go forward or back.
-    bool reveal = false;  ///< Asks that view to bring the selection into sight.
-    std::string popup;    ///< A dialog to open.
+    render::Cell nudge;      ///< This frame's arrow keys, for the picture.
+    int cycle_step = 0;      ///< Asks the Schedulers view to go forward or back.
+    bool reveal = false;     ///< Asks the picture to bring the selection into sight.
+    bool fit_block = false;  ///< Asks the Block place to show all.
+    std::string popup;       ///< A dialog to open.
     bool quit = false;
 
     void fit_all();
@@ -75,18 +81,23 @@ struct Context {
     render::Shaders shaders;
     std::array<render::Records, 2> records;  ///< By Pane::index.
     Editor editor{workspace};
-    Tracer tracer{workspace.background};
     Sweeper sweeper{workspace.background};
     Classroom classroom;
     std::function<void()> copy_link;  ///< Only a page has an address.
 
     /// The one way in for a dropped file, the Open dialog, the recent files, the examples and the recordings.
     void open(const std::string& name);
-    /// Brings up the tab of this name.
     void show(std::string_view panel);
+    /// To the view that it had last.
+    void go_to(Place wanted);
     /// Brings these up and puts the others away. With none, a lesson's code has all the room.
     void show_only(const std::vector<std::string>& panels);
+    /// The views beside the code: one, or an upper and a lower.
+    [[nodiscard]] std::vector<const PanelKind*> stack() const;
+    [[nodiscard]] Place place() const;
     [[nodiscard]] bool showing(std::string_view panel) const;
+    /// False in a figure, and while a lesson is presented.
+    [[nodiscard]] bool code_in_sight() const;
 
     /// For a file that is made from the current run.
     [[nodiscard]] std::string proposed_name(std::string_view ending) const;
@@ -102,8 +113,12 @@ struct Context {
     /// A run under the colouring, selection and playhead; with a buffer, under the overlays too.
     [[nodiscard]] render::Scene scene(const Run& run, const CapturedBuffer* buffer);
 
+    [[nodiscard]] std::uint32_t most_reads_in(const render::Scene& scene);
     /// The greatest read count of each array seen lately, which takes a pass over it to find.
     std::map<std::weak_ptr<const Storage>, std::uint32_t, std::owner_less<>> most_reads;
 };
+
+/// The current run if it is of the source and kernel that are asked for; its shapes say nothing of another's.
+[[nodiscard]] const Run* own_run(const Workspace& workspace);
 
 }  // namespace gridlens::ui

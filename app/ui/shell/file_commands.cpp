@@ -35,6 +35,7 @@ void add_file_commands(std::vector<Command>& table) {
     table.insert(
         table.end(),
         {
+            {"File", "New", ctrl | ImGuiKey_N, [](Context& c) { c.open("new_kernel"); }},
             {"File", "Open…", ctrl | ImGuiKey_O, [](Context& c) { ask_to_open(c, true); }},
             {"File", "Open data…", ImGuiKey_None, [](Context& c) { ask_to_open(c, false); }, can_repeat},
             {"File", "Save the source", ctrl | ImGuiKey_S, save_source, has_document},

@@ -172,7 +172,7 @@ public:
         const Run* pinned = workspace.pinned();
         const Run& run = pinned && shown.capture == pinned->outcome.capture ? *pinned : *workspace.current();
         const Region region("inspector", rect, {12, 8});
-        const bool wide = rect.width() > std::max(px(600), rect.height());
+        const bool wide = rect.width() > std::max(px(480), rect.height());
         const bool of_pinned = run.outcome.capture != workspace.current()->outcome.capture;
         if (context.classroom.asking()) return wrapped("The Inspector comes back with the answer.", theme().muted);
 

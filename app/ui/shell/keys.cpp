@@ -19,10 +19,16 @@ ImGuiKeyChord modifiers_at_press(ImGuiKey key) {
     return ImGui::GetIO().KeyMods;
 }
 
-/// A text field has no use for these.
+/// A text field has no use for these. A clicker's keys turn the editor's pages, but no other field's.
 bool works_while_typing(ImGuiKeyChord key, const Context& context) {
     const bool clicker = key == ImGuiKey_PageDown || key == ImGuiKey_PageUp;
-    return (key & ctrl) || key == ImGuiKey_F11 || (clicker && !context.showing("Source"));
+    return (key & ctrl) || key == ImGuiKey_F11 || key == ImGuiKey_F5 || (clicker && !context.view.editing);
+}
+
+/// ImGui says so a frame late, and keys can arrive in the frame after the click that began it.
+bool typing() {
+    const ImGuiContext& imgui = *ImGui::GetCurrentContext();
+    return imgui.IO.WantTextInput || (imgui.ActiveId != 0 && imgui.InputTextState.ID == imgui.ActiveId);
 }
 
 }  // namespace
@@ -47,7 +53,9 @@ void run_keys(Context& context) {
         return;
     }
     for (const Command& command : commands()) {
-        if (command.key == ImGuiKey_None || (io.WantTextInput && !works_while_typing(command.key, context))) continue;
+        // On some layouts AltGr, which types [ and {, arrives as Ctrl with Alt.
+        if (command.key == ImGuiKey_None || io.KeyAlt || (typing() && !works_while_typing(command.key, context)))
+            continue;
         const auto key = static_cast<ImGuiKey>(command.key & ~ImGuiMod_Mask_);
         // The question mark is another key on each layout, so it is taken as typed.
         const bool pressed = command.key_text() == "?" ? io.InputQueueCharacters.contains('?')

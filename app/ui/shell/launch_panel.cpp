@@ -3,12 +3,10 @@
 #include <algorithm>
 
 #include "core/platform.hpp"
-#include "core/presets.hpp"
 #include "core/text.hpp"
 #include "report/launch_code.hpp"
 #include "setup/changes.hpp"
 #include "setup/examples.hpp"
-#include "setup/recordings.hpp"
 #include "ui/editor/syntax.hpp"
 #include "ui/shell/commands.hpp"
 #include "ui/shell/panel.hpp"
@@ -50,168 +48,65 @@ void figure(const std::string& number, std::string_view name, float width) {
     pen.text(rect.min + ImVec2(width / 2, px(31)), name, theme().muted, small_font, centred);
 }
 
-/// What to run, how and where; and the same as code.
+/// The launch's data and parameters, what it comes to, and the same as code.
 class LaunchPanel : public Panel {
 public:
     void draw(Context& context, Rect rect) override {
         Workspace& workspace = context.workspace;
-        const Region region("launch", rect, {12, 10});
+        const Region region("launch", rect, {12, 8});
         Form form(workspace);
-        draw_kernel(context, form);
-
-        // The last picture may be of another source, whose shapes say nothing of this one.
-        const Run* run = workspace.current();
-        const bool own =
-            run && run->setup.source == workspace.setup().source && run->setup.kernel == workspace.setup().kernel;
+        const Run* run = own_run(workspace);
+        if (const Example* example = workspace.setup().source.example()) wrapped(example->summary, theme().muted);
+        if (!run) return;
         {
-            const Disabled saved(own && !run->repeatable());
-            if (own && data_argument(run->capture())) draw_data(context, form, run->capture());
-            draw_shapes(workspace, form, own ? &run->capture() : nullptr);
-            draw_engine(workspace, form, run);
+            const Disabled saved(!run->repeatable());
+            if (data_argument(run->capture())) draw_data(context, run->capture());
+            if (!run->capture().buffers.empty()) draw_fit(workspace, run->capture());
         }
-        if (!run) return form.other_problem();
-        const bool about_parameter = own && workspace.problem() &&
-                                     (workspace.problem()->subject().starts_with("arg ") || form.problem_is("shared"));
-        if (!about_parameter) form.other_problem();
         if (!context.classroom.asking()) draw_result(context, *run);
 
-        ImGui::Spacing();
-        if (about_parameter) ImGui::SetNextItemOpen(true);
-        const bool open = own && disclosure("Parameters");
-        if (open) {
+        if (workspace.problem() && (workspace.problem()->subject().starts_with("arg ") || form.problem_is("shared")))
+            ImGui::SetNextItemOpen(true);
+        if (disclosure("Parameters")) {
             const Disabled saved(!run->repeatable());
             draw_parameters(context, form);
         }
-        form.other_problem();
+        if (!context.classroom.asking()) code_box(launch_code(run->capture()));
     }
 
 private:
-    static void draw_kernel(Context& context, Form& form) {
-        Workspace& workspace = context.workspace;
-        const Setup setup = workspace.setup();
-        const Example* shown = setup.source.example();
-        if (begin_choices("example", shown ? shown->title : setup.source.name(), Form::row("Kernel"))) {
-            if (choice("Open a file…", false, ".cu, .ptx or .gridlens")) run_command(context, "Open…");
-            std::string_view group;
-            for (const Example& example : examples()) {
-                if (std::exchange(group, example.group) != example.group) heading(example.group);
-                if (choice(example.title, &example == shown)) context.open(example.name);
-                hint(example.summary);
-            }
-            if (!recordings().empty()) heading("Recorded on a real GPU");
-            for (const Recording& recording : recordings()) {
-                if (choice(recording.name, recording.path == setup.source.text())) context.open(recording.name);
-                hint(recording.summary);
-            }
-            ImGui::EndCombo();
-        }
-        form.problem({"source"});
-
-        const std::vector<std::string>& kernels = workspace.source().kernels;
-        if (kernels.size() > 1) {
-            const bool ran = workspace.current() && workspace.current()->setup.source == setup.source;
-            const std::string name = !setup.kernel.empty() ? setup.kernel
-                                     : ran                 ? workspace.current()->capture().kernel.name
-                                                           : "choose one";
-            if (begin_choices("kernel", name, Form::row(""))) {
-                for (const std::string& kernel : kernels) {
-                    if (!choice(kernel, kernel == name)) continue;
-                    Setup next = setup;
-                    next.kernel = kernel;
-                    next.arguments.clear();
-                    workspace.change(std::move(next));
-                }
-                ImGui::EndCombo();
-            }
-        }
-        form.problem({"kernel"});
-        if (shown) wrapped(shown->summary, theme().muted);
-        ImGui::Spacing();
-    }
-
-    static void draw_data(Context& context, Form& form, const Capture& capture) {
+    static void draw_data(Context& context, const Capture& capture) {
         Workspace& workspace = context.workspace;
         const Argument& argument = *data_argument(capture);
         Dim3 size = data_size(workspace.setup(), capture);
         const int axes = std::max({capture.buffer(argument.name).layout.extent.rank(), capture.launch.block.rank(),
                                    capture.launch.grid.rank()});
-        const float width = Form::row("Data"), open_width = std::floor((width - px(8)) / (axes == 3 ? 4 : 3));
-        if (drag_extent("data", size, width - open_width - px(4), axes))
+        const float width = Form::row("Data") - px(164), open_width = px(62);
+        if (drag_extent("data", size, std::max(width - open_width - px(4), px(90)), axes))
             workspace.change(with_data_size(workspace.setup(), capture, size));
         ImGui::SameLine(0, px(4));
         ImGui::PushStyleVarX(ImGuiStyleVar_FramePadding, 0);
-        if (button(axes == 3 ? "Open" : "Open…", open_width)) run_command(context, "Open data…");
+        if (button("Open…", open_width)) run_command(context, "Open data…");
         ImGui::PopStyleVar();
         hint(fmt::format("A picture, .npy or .csv file for '{}'", argument.name));
-        form.problem({"arg " + argument.name});
+        ImGui::SameLine(0, px(10));
     }
 
-    static void draw_shapes(Workspace& workspace, Form& form, const Capture* capture) {
+    static void draw_fit(Workspace& workspace, const Capture& capture) {
         Setup setup = workspace.setup();
-        const Launch last = capture ? capture->launch : Launch{};
-        Dim3 block = setup.block.value_or(last.block), grid = setup.grid.value_or(last.grid);
-        if (drag_extent("block", block, Form::row("Block"))) setup.block = block;
-        form.problem({"block"});
-        if (drag_extent("grid", grid, Form::row("Grid"))) {
-            setup.grid = grid;
-            setup.fit = false;
-        }
-        bool fit = !setup.grid && (setup.fit || !capture || !capture->kernel.fitted_to.empty());
-        if (!capture || !capture->buffers.empty()) {
-            Form::row("");
-            if (checkbox("Fit the grid to the data", fit)) {
-                setup.fit = fit;
-                setup.grid = fit ? std::nullopt : std::optional(grid);
-            }
-            explain("fit");
-        }
-        form.problem({"grid"});
-        if (setup != workspace.setup()) workspace.change(std::move(setup));
-    }
-
-    void draw_engine(Workspace& workspace, Form& form, const Run* run) {
-        const Capture* capture = run ? &run->capture() : nullptr;
-        const bool on_gpu = capture && capture->engine == EngineKind::gpu;
-        if (begin_choices("engine",
-                          !capture ? "…"
-                          : on_gpu ? capture->device.name
-                                   : "Model of " + capture->device.name,
-                          Form::row("Runs on"))) {
-            const auto take = [&](EngineChoice engine, const std::string& device) {
-                Setup setup = workspace.setup();
-                setup.engine = engine;
-                setup.device = device;
-                setup.sms.reset();
-                workspace.change(std::move(setup));
-            };
-            heading("This machine");
-            if (const auto& gpu = workspace.gpu(); gpu && gpu->device) {
-                if (choice(gpu->device->name, on_gpu, counted(gpu->device->sms, "SM")))
-                    take(EngineChoice::automatic, "");
-            } else {
-                text(in_browser ? "In a browser, kernels run on the CPU" : "No NVIDIA GPU; kernels run on the CPU",
-                     theme().muted, small_font);
-                if (gpu) hint(gpu->why_not);
-            }
-            heading("Modelled");
-            if (presets_.empty()) presets_ = device_presets();
-            for (const Device& preset : presets_) {
-                const std::string detail =
-                    fmt::format("{}, CC {}.{}", counted(preset.sms, "SM"), preset.major, preset.minor);
-                if (choice(preset.name, capture && !on_gpu && capture->device.id == preset.id, detail))
-                    take(EngineChoice::emulator, preset.id);
-            }
-            ImGui::EndCombo();
-        }
-        form.problem({"engine", "device"});
+        bool fit = !setup.grid && (setup.fit || !capture.kernel.fitted_to.empty());
+        const bool changed = checkbox("Fit the grid to the data", fit);
+        explain("fit");
+        if (!changed) return;
+        setup.fit = fit;
+        setup.grid = fit ? std::nullopt : std::optional(capture.launch.grid);
+        workspace.change(std::move(setup));
     }
 
     static void draw_result(Context& context, const Run& run) {
         const Capture& capture = run.capture();
         const Launch& launch = capture.launch;
-        ImGui::Spacing();
-        const float width = ImGui::GetContentRegionAvail().x,
-                    half = std::floor((width - ImGui::GetStyle().ItemSpacing.x) / 2);
+        const float width = ImGui::GetContentRegionAvail().x;
         figure(with_commas(launch.blocks()), launch.blocks() == 1 ? "block" : "blocks", width * 0.3F);
         explain("block");
         ImGui::SameLine(0, 0);
@@ -225,13 +120,14 @@ private:
             callout(fmt::format("Line {}: {}", fault.line, fault.message), theme().error);
         }
 
-        code_box(launch_code(capture));
-        command_button(context, "Copy code", half);
-        ImGui::SameLine();
-        command_button(context, in_browser ? "Copy link" : "Copy command", half);
-        command_button(context, "Run again", half);
-        ImGui::SameLine();
-        command_button(context, "Pin to compare", half);
+        const int across = width < px(460) ? 2 : 4;
+        const float each = std::floor((width - (across - 1) * ImGui::GetStyle().ItemSpacing.x) / across);
+        int placed = 0;
+        for (const char* name :
+             {"Run again", "Pin to compare", "Copy code", in_browser ? "Copy link" : "Copy command"}) {
+            if (placed++ % across > 0) ImGui::SameLine();
+            command_button(context, name, each);
+        }
         if (run.blocks_moved) {
             const std::string moved =
                 fmt::format("{} of {} changed SM", with_commas(*run.blocks_moved), counted(launch.blocks(), "block"));
@@ -240,8 +136,6 @@ private:
             landmark(moved);
         }
     }
-
-    std::vector<Device> presets_;
 };
 
 }  // namespace

@@ -9,6 +9,7 @@
 #include "core/text.hpp"
 #include "setup/options.hpp"
 #include "ui/shell/look.hpp"
+#include "ui/shell/panel.hpp"
 #include "ui/widgets/widgets.hpp"
 
 namespace gridlens::ui {
@@ -17,9 +18,9 @@ namespace {
 constexpr std::size_t longest_link = 16 << 10;
 
 /// The keys that mean what they do in a lesson.
-constexpr auto stage_keys =
-    std::to_array<std::string_view>({"open", "launch", "view", "color-by", "colour-by", "cubes", "work", "latency",
-                                     "select", "zoom", "slice", "play", "before"});
+constexpr auto stage_keys = std::to_array<std::string_view>(
+    {"open", "launch", "view", "color-by", "colour-by", "cubes", "work", "latency", "select", "zoom", "slice", "play",
+     "before", "all-buffers", "phase", "line-step", "cell", "variable"});
 
 Camera read_camera(std::string_view text) {
     constexpr double farthest = 1e9;
@@ -44,16 +45,27 @@ Link view_link(const Context& context) {
         if (wanted) link.emplace_back(key, (fmt::to_string(value) + ... + std::string()));
     };
     std::vector<std::string> views;
-    for (const std::string_view name : view_names) {
-        if (context.showing(name)) views.push_back(lower_case(name));
+    for (const PanelKind* kind : context.stack()) views.push_back(lower_case(kind->name));
+    for (const char* notes : {"Findings", "Output"}) {
+        if (views.size() == 1 && context.place() == Place::grid && context.showing(notes) &&
+            views[0] != lower_case(notes))
+            views.push_back(lower_case(notes));
     }
     const std::string& buffer = selection.element ? selection.buffer : view.buffer;
     add(workspace.current()->capture().find_buffer(buffer) != nullptr, "show", buffer);
     add(!views.empty(), "view", fmt::format("{}", fmt::join(views, ",")));
     add(view.colouring != Colouring::block, "color-by", name_of(view.colouring));
     if (selection) link.emplace_back("select", pick_text(selection));
-    if (const Playback& playback = workspace.playback; playback.at_ns && !playback.playing)
+    if (const Stepper& stepper = workspace.stepper; context.place() == Place::block) {
+        const bool paused = stepper.trace() && !stepper.playing;
+        if (paused && stepper.unit() == StepUnit::phase) add(true, "phase", stepper.phase() + 1);
+        if (paused && stepper.unit() != StepUnit::phase) add(true, "line-step", stepper.step() + 1);
+        if (stepper.trace() && stepper.picked) add(true, "cell", spot_text(*stepper.trace(), *stepper.picked));
+        add(!view.variable.empty(), "variable", view.variable);
+    } else if (const Playback& playback = workspace.playback; playback.at_ns && !playback.playing) {
         link.emplace_back("at", fmt::format("{:.4g}", 100 * *playback.at_ns / workspace.duration_ns()));
+    }
+    add(view.all_buffers, "all-buffers");
     add(view.slice > 0, "slice", view.slice);
     add(view.before, "before");
     if (view.cubes && context.showing("3D")) add(true, "cubes", cube_names.at(static_cast<std::size_t>(*view.cubes)));

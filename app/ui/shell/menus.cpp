@@ -34,10 +34,7 @@ void draw_library(Context& context) {
     if (!chosen.empty()) context.classroom.open(context, chosen);
 }
 
-void draw_menu(Context& context, const std::string& menu) {
-    const bool open = ImGui::BeginMenu(menu.c_str());
-    if (!open) return landmark("menu " + menu);
-    if (menu == "Lessons") draw_library(context);
+void draw_items(Context& context, std::string_view menu) {
     for (const Command& command : commands()) {
         if (command.menu != menu) continue;
         if (command.starts_group) ImGui::Separator();
@@ -46,6 +43,22 @@ void draw_menu(Context& context, const std::string& menu) {
             command.run(context);
         landmark("menu " + command.name);
         if (command.name == "Open…") draw_recent(context);
+    }
+}
+
+void draw_submenu(Context& context, const char* menu) {
+    if (!ImGui::BeginMenu(menu)) return landmark(std::string("menu ") + menu);
+    draw_items(context, menu);
+    ImGui::EndMenu();
+}
+
+void draw_menu(Context& context, const std::string& menu) {
+    if (!ImGui::BeginMenu(menu.c_str())) return landmark("menu " + menu);
+    if (menu == "Learn") draw_library(context);
+    draw_items(context, menu);
+    if (menu == "View") {
+        ImGui::Separator();
+        for (const char* inner : {"Launch", "Playback", "Selection"}) draw_submenu(context, inner);
     }
     ImGui::EndMenu();
 }
@@ -59,7 +72,7 @@ void key_row(std::string_view keys, std::string_view meaning) {
 }
 
 void draw_keys() {
-    if (!begin_dialog("keys", "Keys", {900, 500})) return;
+    if (!begin_dialog("keys", "Keys", {900, 560})) return;
     ImGui::BeginChild("list");
     ImGui::PushStyleVarY(ImGuiStyleVar_ItemSpacing, px(3));
     if (ImGui::BeginTable("columns", 3)) {
@@ -100,17 +113,18 @@ void draw_glossary() {
 
 }  // namespace
 
-void draw_menus(Context& context) {
-    if (ImGui::BeginMenuBar()) {
-        ImGui::SetCursorPosX(px(12));
-        ImGui::PushStyleVarX(ImGuiStyleVar_ItemSpacing, px(16));
-        std::string_view menu;
-        for (const Command& command : commands()) {
-            if (std::exchange(menu, command.menu) != command.menu) draw_menu(context, command.menu);
-        }
-        ImGui::PopStyleVar();
-        ImGui::EndMenuBar();
-    }
+void draw_menu_bar(Context& context, Rect& rect) {
+    const Rect part = rect.cut_left(px(214));
+    const Region region("menus", {part.min + ImVec2(0, px(5)), part.max}, {}, ImGuiWindowFlags_MenuBar | Region::fixed);
+    if (!ImGui::BeginMenuBar()) return;
+    ImGui::SetCursorPosX(px(12));
+    ImGui::PushStyleVarX(ImGuiStyleVar_ItemSpacing, px(9));
+    for (const char* menu : {"File", "View", "Learn", "Help"}) draw_menu(context, menu);
+    ImGui::PopStyleVar();
+    ImGui::EndMenuBar();
+}
+
+void draw_help(Context& context) {
     if (!context.view.popup.empty()) ImGui::OpenPopup(std::exchange(context.view.popup, "").c_str());
     draw_keys();
     draw_glossary();

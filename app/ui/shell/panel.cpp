@@ -11,7 +11,10 @@ std::unique_ptr<Panel> threads_panel();
 std::unique_ptr<Panel> cubes_panel();
 std::unique_ptr<Panel> source_panel();
 std::unique_ptr<Panel> schedulers_panel();
-std::unique_ptr<Panel> code_panel();
+std::unique_ptr<Panel> lesson_panel();
+std::unique_ptr<Panel> memory_panel();
+std::unique_ptr<Panel> tree_panel();
+std::unique_ptr<Panel> variables_panel();
 std::unique_ptr<Panel> sms_panel();
 std::unique_ptr<Panel> timeline_panel();
 std::unique_ptr<Panel> occupancy_panel();
@@ -24,22 +27,39 @@ std::unique_ptr<Panel> inspector_panel();
 
 std::span<const PanelKind> panel_kinds() {
     static constexpr auto kinds = std::to_array<PanelKind>({
-        {.name = "Launch", .place = Place::left, .make = launch_panel, .needs_run = false},
-        {.name = "Data", .place = Place::centre, .make = data_panel, .coloured = true},
-        {.name = "Threads", .place = Place::centre, .make = threads_panel, .coloured = true},
-        {.name = "3D", .place = Place::centre, .make = cubes_panel, .coloured = true},
-        {.name = "Source", .place = Place::centre, .make = source_panel, .needs_run = false},
-        {.name = "Schedulers", .place = Place::centre, .make = schedulers_panel},
-        {.name = "Code", .place = Place::dock, .make = code_panel},
-        {.name = "SMs", .place = Place::dock, .make = sms_panel},
-        {.name = "Timeline", .place = Place::dock, .make = timeline_panel},
-        {.name = "Occupancy", .place = Place::dock, .make = occupancy_panel},
-        {.name = "Sweep", .place = Place::dock, .make = sweep_panel},
-        {.name = "Output", .place = Place::dock, .make = output_panel},
-        {.name = "Findings", .place = Place::dock, .make = findings_panel},
-        {.name = "Warp", .place = Place::dock, .make = warp_panel},
-        {.name = "Program", .place = Place::dock, .make = program_panel, .needs_run = false},
-        {.name = "Inspector", .place = Place::right, .make = inspector_panel},
+        {.name = "Source", .place = Place::code, .make = source_panel, .needs_run = false},
+        {.name = "Data", .place = Place::grid, .make = data_panel, .coloured = true, .timed = true},
+        {.name = "Threads", .place = Place::grid, .make = threads_panel, .coloured = true, .timed = true},
+        {.name = "3D", .place = Place::grid, .make = cubes_panel, .coloured = true, .timed = true},
+        {.name = "Block", .place = Place::block, .make = memory_panel, .timed = true, .label = "Memory"},
+        {.name = "Tree", .place = Place::block, .make = tree_panel, .timed = true},
+        {.name = "Variables", .place = Place::block, .make = variables_panel, .timed = true},
+        {.name = "Warp", .place = Place::block, .make = warp_panel, .timed = true},
+        {.name = "SMs", .place = Place::gpu, .make = sms_panel, .timed = true, .under_picture = true},
+        {.name = "Timeline",
+         .place = Place::gpu,
+         .make = timeline_panel,
+         .coloured = true,
+         .timed = true,
+         .under_picture = true},
+        {.name = "Occupancy", .place = Place::gpu, .make = occupancy_panel},
+        {.name = "Schedulers", .place = Place::gpu, .make = schedulers_panel, .timed = true},
+        {.name = "Program",
+         .place = Place::gpu,
+         .make = program_panel,
+         .under_picture = true,
+         .needs_run = false,
+         .offered = [](const Context& c) { return c.workspace.source().has_main || c.workspace.program.record; }},
+        {.name = "Sweep", .place = Place::speed, .make = sweep_panel},
+        {.name = "Lesson",
+         .place = Place::notes,
+         .make = lesson_panel,
+         .needs_run = false,
+         .offered = [](const Context& c) { return c.classroom.player() != nullptr; }},
+        {.name = "Launch", .place = Place::notes, .make = launch_panel, .needs_run = false},
+        {.name = "Findings", .place = Place::notes, .make = findings_panel, .needs_run = false},
+        {.name = "Output", .place = Place::notes, .make = output_panel},
+        {.name = "Inspector", .place = Place::inspector, .make = inspector_panel},
     });
     return kinds;
 }

@@ -24,18 +24,22 @@ public:
     [[nodiscard]] virtual std::string badge(const Context& /*context*/) const { return {}; }
 };
 
-/// The centre and the dock show one panel at a time, under tabs.
-enum class Place { left, centre, dock, right };
-
 struct PanelKind {
     std::string_view name;
     Place place;
     std::unique_ptr<Panel> (*make)();
-    bool coloured = false;  ///< It follows the colouring, so that control is shown with it.
-    bool needs_run = true;  ///< It is drawn only once there is a current run.
+    bool coloured = false;       ///< It follows the colouring, so that control is shown with it.
+    bool timed = false;          ///< Likewise the playhead.
+    bool under_picture = false;  ///< The picture may stand over it.
+    bool needs_run = true;       ///< It is drawn only once there is a current run.
+    bool (*offered)(const Context&) = nullptr;
+    std::string_view label;  ///< Where its tab does not bear its name.
+
+    [[nodiscard]] bool is_offered(const Context& context) const { return !offered || offered(context); }
+    [[nodiscard]] std::string_view tab() const { return label.empty() ? name : label; }
 };
 
-/// Every panel, in the order of the tabs. The View menu and the number keys follow from it.
+/// Every panel, in the order of the tabs.
 [[nodiscard]] std::span<const PanelKind> panel_kinds();
 
 }  // namespace gridlens::ui

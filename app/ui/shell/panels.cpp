@@ -30,7 +30,7 @@ std::string Panels::badge(const Context& context, const PanelKind& kind) const {
 void Panels::draw(Context& context, const PanelKind& kind, Rect rect) {
     const Region region(std::string(kind.name).c_str(), rect, {}, Region::fixed);
     if (kind.needs_run && !context.workspace.current()) {
-        if (kind.place == Place::centre)
+        if (beside_code(kind.place))
             placeholder(rect, context.workspace.problem() ? "Nothing has run yet." : "Running…");
         return;
     }
@@ -49,22 +49,28 @@ void Panels::draw(Context& context, const PanelKind& kind, Rect rect) {
         landmark("panel error", rect);
         context.workspace.notice = {error.what(), true};
     }
-    // A panel that is drawn later may ask to reveal the selection; the centre's sees that in the next frame.
-    if (kind.place == Place::centre) context.view.reveal = false;
+    // A panel that is drawn later may ask to reveal the selection; the picture sees that in the next frame.
+    if (kind.place == Place::grid) context.view.reveal = false;
 }
 
-const PanelKind& chosen_in(const Settings& settings, Place place) {
-    const std::span<const PanelKind> kinds = panel_kinds();
-    const std::string& wanted = place == Place::dock ? settings.dock : settings.view;
-    const auto named =
-        std::ranges::find_if(kinds, [&](const PanelKind& kind) { return kind.place == place && kind.name == wanted; });
-    return named == kinds.end() ? *std::ranges::find(kinds, place, &PanelKind::place) : *named;
+const PanelKind* find_panel(std::string_view name) {
+    const auto found = std::ranges::find(panel_kinds(), name == "Code" ? "Source" : name, &PanelKind::name);
+    return found == panel_kinds().end() ? nullptr : &*found;
 }
 
 const PanelKind& panel_named(std::string_view name) {
-    const auto found = std::ranges::find(panel_kinds(), name, &PanelKind::name);
-    require(found != panel_kinds().end());
-    return *found;
+    require(find_panel(name) != nullptr);
+    return *find_panel(name);
+}
+
+const PanelKind& chosen_in(Place place, std::string_view name) {
+    const PanelKind* named = find_panel(name);
+    return named && named->place == place ? *named : *std::ranges::find(panel_kinds(), place, &PanelKind::place);
+}
+
+const PanelKind& chosen_notes(const Context& context) {
+    const PanelKind& chosen = chosen_in(Place::notes, context.settings.notes);
+    return chosen.is_offered(context) ? chosen : panel_named("Launch");
 }
 
 }  // namespace gridlens::ui

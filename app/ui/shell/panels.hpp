@@ -24,8 +24,11 @@ private:
     std::vector<std::unique_ptr<Panel>> panels_;  ///< By panel_kinds().
 };
 
-/// The panel whose tab is chosen in a place.
-[[nodiscard]] const PanelKind& chosen_in(const Settings& settings, Place place);
+/// Null for a name that no panel has. Code is another name for Source.
+[[nodiscard]] const PanelKind* find_panel(std::string_view name);
 [[nodiscard]] const PanelKind& panel_named(std::string_view name);
+/// The place's panel of this name, or else its first.
+[[nodiscard]] const PanelKind& chosen_in(Place place, std::string_view name);
+[[nodiscard]] const PanelKind& chosen_notes(const Context& context);
 
 }  // namespace gridlens::ui

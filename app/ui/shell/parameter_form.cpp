@@ -114,7 +114,7 @@ void draw_buffer(Context& context, const Argument& argument, const CapturedBuffe
     if (!context.workspace.setup().recorded) draw_contents(context, argument, value);
     draw_channels(value);
     const bool shown = context.shown_buffer(context.workspace.current()->capture()) == &buffer;
-    if (button("Show", Form::row(""), shown && context.settings.view == "Data")) {
+    if (button("Show", Form::row(""), shown && context.showing("Data"))) {
         context.view.buffer = buffer.name;
         context.show("Data");
     }
@@ -145,14 +145,7 @@ void draw_argument(Context& context, Form& form, const Argument& argument) {
         if (icon_button(fmt::format("Size and contents of {}", argument.name).c_str(), open ? Icon::up : Icon::down))
             storage.SetInt(key, open ? 0 : own);
     }
-    // The Data row has taken its own buffer's problem, but may be out of sight.
     const std::string subject = "arg " + argument.name;
-    if (workspace.problem() && workspace.problem()->subject() == subject && !form.problem_is(subject)) {
-        ImGui::PushID(own);
-        callout(workspace.problem()->what(), theme().error);
-        landmark("problem of " + argument.name);
-        ImGui::PopID();
-    }
     form.problem({subject});
     if (open) draw_buffer(context, argument, *buffer);
 }

@@ -9,6 +9,7 @@
 #include "ui/shell/bars.hpp"
 #include "ui/shell/commands.hpp"
 #include "ui/shell/desk.hpp"
+#include "ui/shell/playhead.hpp"
 #include "ui/widgets/gesture.hpp"
 #include "ui/widgets/widgets.hpp"
 
@@ -31,6 +32,12 @@ Shell::Shell(const Setup& setup, const WindowOptions& options, Settings& setting
     if (options.link.empty()) workspace_.change(first);
     context_.view.colouring =
         options.colouring.value_or(colouring_named(settings.colouring).value_or(Colouring::block));
+    // Settings of format 1 may name any tab as the upper or the lower one.
+    const Settings kept = settings;
+    settings.dock_open = false;
+    if (find_panel(kept.view)) context_.show(kept.view);
+    if (find_panel(kept.dock) && kept.dock_open) context_.show(kept.dock);
+    settings.edits = context_.editor.resume(settings.edits);
     context_.view.presenting = options.presenting;
     context_.view.offer_lesson = !options.source_named && !settings.last;
     if (!options.lesson.empty()) context_.classroom.open(context_, options.lesson);
@@ -83,17 +90,13 @@ void Shell::draw_screen() {
     if (visit_ && visit_->arrive(context)) visit_.reset();
 
     const bool presenting = context.view.presenting;
-    Rect rect = begin_screen(presenting ? 0 : ImGuiWindowFlags_MenuBar);
-    if (!presenting) {
-        const Rect menu_bar = rect.cut_top(ImGui::GetFrameHeight());
-        ImGui::GetBackgroundDrawList()->AddRectFilled(menu_bar.min, menu_bar.max, theme().window);
-    }
+    Rect rect = begin_screen();
     run_keys(context);
-    draw_menus(context);
     const Rect status = rect.cut_bottom(ImGui::GetFrameHeight());
     (presenting ? draw_presenting : draw_desk)(context, panels_, rect);
     context.view.nudge = {};
     draw_status_bar(context, status);
+    draw_help(context);
     confirm_quitting(context);
     export_.draw(context);
     context.files.draw();
@@ -109,7 +112,7 @@ void Shell::update() {
 void Shell::draw(float scale) {
     set_look(scale);
     // The first frame after a sleep must not count the sleep as playing time.
-    workspace_.playback.advance(std::min(ImGui::GetIO().DeltaTime, 0.1F), workspace_.duration_ns());
+    play_on(context_, std::min(ImGui::GetIO().DeltaTime, 0.1F));
     gui_.begin_frame();
     draw_screen();
     if (!workspace_.pinned()) context_.records[1].clear();
@@ -123,16 +126,17 @@ std::optional<double> Shell::rest_s() {
     const bool fading = imgui.DimBgRatio > 0 && imgui.DimBgRatio < 1;
     if (imgui.InputEventsTrail.Size + imgui.InputEventsQueue.Size > 0) frames_due_ = settling_frames;
     if (--frames_due_ > 0 || context_.view.quit) return 0;
-    if (workspace_.playback.playing || key_held || fading || exporting()) return 1.0 / 240;
+    if (is_playing(context_) || key_held || fading || exporting()) return 1.0 / 240;
     if (workspace_.activity() || tooltip_due) return 0.1;
     frames_due_ = settling_frames;
-    return workspace_.poll() ? std::optional(0.0) : std::nullopt;
+    return workspace_.poll() ? std::optional(0.0) : context_.editor.pause_left_s();
 }
 
 void Shell::remember() {
     Settings& settings = context_.settings;
     context_.classroom.close(context_);
     settings.colouring = name_of(context_.view.colouring);
+    for (auto& [source, edit] : context_.editor.edits()) settings.edits[source] = std::move(edit);
     if (workspace_.current()) settings.last = workspace_.current()->setup;
     if (settings.last) settings.last->edited_source.reset();
     if (workspace_.setup().edited_source)

@@ -4,8 +4,9 @@
 
 #include <algorithm>
 
-#include "analysis/trace_replay.hpp"
+#include "analysis/trace/replay.hpp"
 #include "core/text.hpp"
+#include "run/revival.hpp"
 #include "ui/widgets/fields.hpp"
 
 namespace gridlens::ui {
@@ -47,14 +48,15 @@ std::span<const T> at_most(const std::vector<T>& items, std::size_t most) {
 void ThreadAccesses::update(Context& context) {
     std::erase_if(context.view.overlays, [](const auto& entry) { return entry.first.starts_with("read "); });
     const Run* run = context.workspace.current();
-    const Selection selection = run && run->repeatable() ? context.selection_in(*run) : Selection{};
+    const Selection selection =
+        run && has_code(run->capture()) && context.place() != Place::block ? context.selection_in(*run) : Selection{};
     if (capture_.lock() != selection.capture || thread_ != selection.thread) *this = {};
     capture_ = selection.capture;
     thread_ = selection.thread;
     if (!thread_) return;
 
     if (!known_) {
-        const Traced traced = context.tracer.request(run->outcome, run->setup.seed, *selection.block);
+        const Traced traced = context.workspace.stepper.tracer.request(run->outcome, run->setup.seed, *selection.block);
         if (!traced.trace) return;
         known_ = true;
         complete_ = traced.trace->complete;
@@ -66,10 +68,11 @@ void ThreadAccesses::update(Context& context) {
     }
 
     // An input of the picture's own shape is marked on the picture, whichever buffer that shows.
-    const CapturedBuffer* shown = context.shown_buffer(run->capture());
     if (context.view.overlays.contains("warp")) return;
     for (std::size_t i = 0; i < inputs_.size(); ++i) {
         const Input& input = inputs_[i];
+        const CapturedBuffer* shown =
+            context.view.all_buffers ? run->capture().find_buffer(input.buffer) : context.shown_buffer(run->capture());
         if (!shown || shown->layout.extent != input.extent) continue;
         const auto ringed = at_most(input.elements, most_ringed);
         context.view.overlays["read " + input.buffer] = {

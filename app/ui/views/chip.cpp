@@ -59,7 +59,7 @@ void draw_residents(const Pen& pen, const Run& run, SmId sm, Rect rect, float ns
             if (gap > 0) pen.fill(place, mix(theme().field, theme().canvas, 0.6F));
             continue;
         }
-        const Colour colour = bar_colour(run.capture(), colouring, sm, *bar);
+        const Colour colour = bar_colour(run.capture(), colouring, sm, *bar, 1);
         const bool roomy = place.height() >= px(8);
         pen.fill(place, roomy ? mix(theme().field, colour, 0.6F) : colour);
         if (roomy)

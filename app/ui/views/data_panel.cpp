@@ -1,6 +1,8 @@
 #include <fmt/format.h>
+#include <imgui_internal.h>
 
 #include <algorithm>
+#include <ranges>
 
 #include "core/text.hpp"
 #include "render/data_picture.hpp"
@@ -34,6 +36,7 @@ public:
     void update(Context& context) override {
         const Run* run = context.workspace.current();
         if (!run) return;
+        if (!context.view.all_buffers) tiles_.clear();
         if (std::exchange(source_, run->setup.source) != run->setup.source && !context.workspace.pinned()) {
             context.view.buffer.clear();
             context.view.before = false;
@@ -44,7 +47,7 @@ public:
         bufferless_ = !bufferless_;
         if (bufferless_) stepped_aside_ = context.settings.view == "Data";
         if (stepped_aside_ && context.settings.view == (bufferless_ ? "Data" : "Threads"))
-            context.show(bufferless_ ? "Threads" : "Data");
+            context.settings.view = bufferless_ ? "Threads" : "Data";
     }
 
     void draw(Context& context, Rect rect) override {
@@ -54,8 +57,9 @@ public:
             return placeholder(rect,
                                "This kernel takes no buffer. Threads shows its launch, and Output what it printed.");
 
-        const bool squeezed = context.view.presenting && context.settings.dock_open;
+        const bool squeezed = context.stack().size() > 1 && (context.view.presenting || rect.height() < px(340));
         if (!squeezed) draw_toolbar(context, rect, run.capture(), *buffer);
+        if (context.view.all_buffers && !context.workspace.pinned()) return draw_all(context, rect, run);
         buffer = context.shown_buffer(run.capture());
         const DataMap map(run.capture().launch, *buffer, context.view.slice);
         legend_below(rect, data_legend(context.scene(run, buffer), map, context.view.data.zoom));
@@ -84,18 +88,27 @@ public:
             steer(context.view.data, pointers.at(pane.index), pane.rect, fit_data(fitted, panes[0].rect), plane, 140);
         }
         follow_keys(context, panes[0], *buffer, map);
-        for (const Pane& pane : panes) draw_pane(context, pane, pointers.at(pane.index));
+        for (const Pane& pane : panes) {
+            const CapturedBuffer* shown = context.shown_buffer(pane.run.capture());
+            shown ? draw_pane(context, context.graphics(pane), context.scene(pane.run, shown), pane, context.view.data,
+                              pointers.at(pane.index), canvases_.at(pane.index))
+                  : placeholder(pane.rect, "No buffer");
+        }
     }
 
 private:
     static void draw_toolbar(Context& context, Rect& rect, const Capture& capture, const CapturedBuffer& buffer) {
         ViewState& view = context.view;
         const Toolbar toolbar(rect);
-        if (begin_choices("buffer", buffer.name, px(110))) {
+        if (begin_choices("buffer", view.all_buffers ? "All buffers" : buffer.name, px(110))) {
             for (const CapturedBuffer& other : capture.buffers) {
                 const std::string detail = to_string(other.layout) + (other.writes.written > 0 ? ", written" : "");
-                if (choice(other.name, &other == &buffer, detail)) view.buffer = other.name;
+                if (!choice(other.name, &other == &buffer && !view.all_buffers, detail)) continue;
+                view.buffer = other.name;
+                view.all_buffers = false;
             }
+            if (capture.buffers.size() > 1 && choice("All buffers", view.all_buffers, "side by side"))
+                view.all_buffers = true;
             ImGui::EndCombo();
         }
         ImGui::SameLine();
@@ -111,12 +124,67 @@ private:
             caption(fmt::format("slice z = {}", map.slice), theme().text);
             ImGui::SameLine();
         }
+        if (view.colouring == Colouring::sm) choose_sm(context);
         caption(to_string(buffer.layout) +
                     (map.wrapped && map.size.y > 1 ? fmt::format(", in rows of {}", with_commas(map.size.x)) : ""),
                 theme().muted, small_font, px(48));
         align_right(button_width("Fit"));
         const Disabled fitted(view.data.fitted);
         if (button("Fit")) view.data.fitted = true;
+    }
+
+    static void choose_sm(Context& context) {
+        Workspace& workspace = context.workspace;
+        const Run& run = *workspace.current();
+        const std::uint32_t sms = run.capture().device.sms, was = context.scene(run, nullptr).lit_sm().value;
+        std::uint32_t sm = was;
+        if (icon_button("Previous SM", Icon::back)) sm = (sm + sms - 1) % sms;
+        ImGui::SameLine(0, 0);
+        drag_number("lit SM", "", sm, px(44), 0);
+        ImGui::SameLine(0, 0);
+        if (icon_button("Next SM", Icon::forward)) sm = (sm + 1) % sms;
+        ImGui::SameLine();
+        if (sm != was) workspace.selection = selection_of(run.outcome.capture, SmId{std::min(sm, sms - 1)});
+    }
+
+    /// In as many columns as make them largest. One that nothing wrote shows its values.
+    void draw_all(Context& context, Rect rect, const Run& run) {
+        const std::vector<CapturedBuffer>& buffers = run.capture().buffers;
+        const CapturedBuffer& main = *run.capture().main_buffer();
+        legend_below(rect,
+                     data_legend(context.scene(run, &main), DataMap(run.capture().launch, main, context.view.slice),
+                                 tiles_[main.name].camera.zoom));
+        const auto count = static_cast<std::uint32_t>(buffers.size());
+        const auto size_in = [&](std::uint32_t columns) {
+            return rect.size() / ImVec2(columns, ceil_div(count, columns));
+        };
+        const std::uint32_t columns = std::ranges::max(std::views::iota(1U, count + 1), {}, [&](std::uint32_t each) {
+            return std::min(size_in(each).x, size_in(each).y);
+        });
+        const bool fit = std::exchange(context.view.data.fitted, false);
+        std::erase_if(tiles_, [&](const auto& tile) { return !run.capture().find_buffer(tile.first); });
+        for (std::uint32_t i = 0; i < count; ++i) {
+            const CapturedBuffer& buffer = buffers[i];
+            const std::uint32_t row = i / columns;
+            const ImVec2 corner = ImFloor(rect.min + size_in(columns) * ImVec2(i % columns, row));
+            Pane pane{run, {corner, corner + ImFloor(size_in(columns)) - ImVec2(px(2), px(2))}, 0};
+            const Rect title = pane.rect.cut_top(px(22));
+            Pen(title).text({title.min.x + px(10), title.centre().y},
+                            shortened(fmt::format("{} · {}", buffer.name, to_string(buffer.layout)), small_bold_font,
+                                      title.width() - px(12)),
+                            theme().text, small_bold_font, left_middle);
+            const DataMap map(run.capture().launch, buffer, context.view.slice);
+            Tile& tile = tiles_[buffer.name];
+            tile.camera.fitted |= fit;
+            const Pointer pointer = pointer_on("data " + buffer.name, pane);
+            steer(tile.camera, pointer, pane.rect, fit_data(map.fitted_size(), pane.rect), map.size, 140);
+            Scene scene = context.scene(run, &buffer);
+            if (buffer.writes.written == 0 && scene.colouring != Colouring::reads) scene.colouring = Colouring::value;
+            draw_pane(context, {context.shaders, &buffer == &main ? context.records[0] : tile.records}, scene, pane,
+                      tile.camera, pointer, tile.canvas);
+        }
+        context.view.data.fitted =
+            std::ranges::all_of(tiles_, [](const auto& tile) { return tile.second.camera.fitted; });
     }
 
     static void follow_keys(Context& context, const Pane& pane, const CapturedBuffer& buffer, const DataMap& map) {
@@ -137,15 +205,15 @@ private:
         }
     }
 
-    void draw_pane(Context& context, const Pane& pane, const Pointer& pointer) {
-        const CapturedBuffer* buffer = context.shown_buffer(pane.run.capture());
-        if (!buffer) return placeholder(pane.rect, "No buffer");
+    static void draw_pane(Context& context, Graphics graphics, const Scene& scene, const Pane& pane,
+                          const Camera& camera, const Pointer& pointer, CellCanvas& canvas) {
+        const CapturedBuffer* buffer = scene.buffer;
         const DataMap map(pane.run.capture().launch, *buffer, context.view.slice);
-        const Viewport viewport{pane.rect, context.view.data};
+        const Viewport viewport{pane.rect, camera};
         const Cell under = viewport.cell_at(pointer.over.value_or(ImVec2()));
         const Selection hovered = pointer.over ? selection_at(pane.run, *buffer, map, under) : Selection{};
         offer(context, pointer, hovered);
-        draw_data(context.graphics(pane), canvases_.at(pane.index), context.scene(pane.run, buffer), map, viewport);
+        draw_data(graphics, canvas, scene, map, viewport);
 
         const Pen pen(pane.rect);
         if (hovered && viewport.camera.zoom >= px(3))
@@ -154,7 +222,14 @@ private:
             pen.ring(viewport.rect_of(*cell), rgb(0xffffff));
     }
 
+    struct Tile {
+        Camera camera;
+        CellCanvas canvas;
+        Records records;
+    };
+
     std::array<CellCanvas, 2> canvases_;
+    std::map<std::string, Tile> tiles_;  ///< By buffer, while all are on show.
     std::optional<Source> source_;
     Dim3 extent_;
     bool bufferless_ = false, stepped_aside_ = false;

@@ -95,21 +95,20 @@ std::optional<double> draw_curve(const Curve& curve, Rect rect) {
     const Pen pen(plot.area().inset(-px(5)));
     const auto point = [&](double x) { return plot.at(x, 100 * curve.share(x)); };
     // A value between two steps counts as the higher, as it does when the GPU hands its resources out.
-    ImVec2 from = point(curve.first);
-    pen.list().PathLineTo(from);
+    std::vector<ImVec2> corners{point(curve.first)};
     for (int i = 1; curve.first + i * curve.step <= curve.last; ++i) {
-        const ImVec2 to = point(curve.first + i * curve.step);
-        pen.list().AddRectFilled({from.x, to.y}, {to.x, plot.area().max.y}, with_alpha(theme().accent, 0.14F));
-        if (to.y != from.y) pen.list().PathLineTo({from.x, to.y});
-        pen.list().PathLineTo(from = to);
+        const ImVec2 from = corners.back(), to = point(curve.first + i * curve.step);
+        pen.fill({{from.x, to.y}, {to.x, plot.area().max.y}}, with_alpha(theme().accent, 0.14F));
+        if (to.y != from.y) corners.emplace_back(from.x, to.y);
+        corners.push_back(to);
     }
-    pen.list().PathStroke(theme().accent, 0, 2 * ui_scale());
-    pen.list().AddCircleFilled(point(curve.now), px(5), theme().warning);
+    pen.path(corners, theme().accent, 2);
+    pen.circle(point(curve.now), 5, theme().warning);
 
     const std::optional<double> pointed = plot.pointed();
     if (!pointed) return std::nullopt;
     const double x = std::clamp(std::round(*pointed / curve.step) * curve.step, curve.first, curve.last);
-    pen.list().AddCircleFilled(point(x), px(5), theme().text);
+    pen.circle(point(x), 5, theme().text);
     tooltip(fmt::format("{}: {:g}\noccupancy: {:.0f}%", curve.label, x, 100 * curve.share(x)));
     return ImGui::IsMouseReleased(ImGuiMouseButton_Left) ? std::optional(x) : std::nullopt;
 }
@@ -118,8 +117,10 @@ std::optional<double> draw_curve(const Curve& curve, Rect rect) {
 class OccupancyPanel : public Panel {
 public:
     void draw(Context& context, Rect rect) override {
-        if (context.workspace.pinned()) {
-            for (const Pane& pane : context.panes(rect.cut_left(rect.width() * 0.64F))) {
+        const bool tall = rect.height() > px(380);
+        if (context.workspace.pinned() || tall) {
+            const float height = px(context.workspace.pinned() ? 220 : 176);
+            for (const Pane& pane : context.panes(tall ? rect.cut_top(height) : rect.cut_left(rect.width() * 0.64F))) {
                 ImGui::PushID(static_cast<int>(pane.index));
                 draw_limits(pane.run.capture(), pane.rect);
                 ImGui::PopID();

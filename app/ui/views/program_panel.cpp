@@ -53,11 +53,9 @@ class ProgramPanel : public Panel {
 public:
     void update(Context& context) override {
         const Workspace& workspace = context.workspace;
-        // Running the program is the first thing offered for a file that is one; only a click does it.
-        const bool offered = workspace.source().has_main && workspace.setup().source != offered_ &&
-                             !workspace.setup().recorded && !workspace.activity();
-        if (offered) offered_ = workspace.setup().source;
-        if (offered || (workspace.program.record && workspace.program.record != record_)) context.show("Program");
+        if (workspace.program.record && workspace.program.record != record_) context.show("Program");
+        if (record_ && !workspace.program.record && context.showing("Program") && !workspace.program.launches)
+            context.go_to(Place::grid);
         if (std::exchange(record_, workspace.program.record) == record_ || !record_) return;
         lines_ = split(trim(record_->output), "\n");
         cards_ = cards_of(*record_);
@@ -208,7 +206,6 @@ private:
     std::shared_ptr<const ProgramRecord> record_;
     std::vector<std::string_view> lines_;  ///< Into the record's output.
     std::vector<ProgramEvent> cards_;
-    Source offered_;
 };
 
 }  // namespace

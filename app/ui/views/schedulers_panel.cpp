@@ -175,11 +175,9 @@ private:
         field("work", context.view.pattern.work, IssuePattern::most_work, "instructions, then wait");
         field("latency", context.view.pattern.latency, IssuePattern::most_latency, "cycles");
 
-        int by = std::exchange(context.view.line_step, 0);
-        align_right(px(56));
-        if (icon_button("Previous cycle", Icon::back)) by = -1;
-        ImGui::SameLine(0, 0);
-        if (icon_button("Next cycle", Icon::forward)) by = 1;
+        ImGui::Dummy({});
+
+        const int by = std::exchange(context.view.cycle_step, 0);
         if (by == 0) return;
         const double duration = context.workspace.duration_ns(), cycles = model_->cycles();
         const double to = cycle ? std::max(static_cast<double>(*cycle) + by, 0.0) : by > 0 ? 0 : cycles - 1;

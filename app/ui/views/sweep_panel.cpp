@@ -4,6 +4,7 @@
 #include <cmath>
 
 #include "core/text.hpp"
+#include "run/revival.hpp"
 #include "ui/shell/panel.hpp"
 #include "ui/widgets/plot.hpp"
 #include "ui/widgets/widgets.hpp"
@@ -46,18 +47,22 @@ public:
         const Run& run = *workspace.current();
         {
             const Toolbar toolbar(rect);
-            const Disabled saved(!run.repeatable());
+            const Disabled handout(!has_code(run.capture()));
             if (button("Sweep block shapes", 0, context.sweeper.points().empty()) && workspace.answered())
                 context.sweeper.start(run);
             ImGui::SameLine();
-            caption(run.capture().engine == EngineKind::gpu && !run.outcome.carried
+            caption(!run.repeatable() ? "The saved launch runs again on the CPU, so there are no times."
+                    : run.capture().engine == EngineKind::gpu && !run.outcome.carried
                         ? "Click a shape to take it. Times are measured, without probes."
                         : "Click a shape to take it. Times need a real GPU.");
         }
         if (context.sweeper.points().empty())
-            return placeholder(rect, "Runs this kernel once with each usual block shape, and charts the results.");
-        if (const SweepPoint* clicked =
-                draw_chart(context.sweeper.points(), run.capture().launch.block, rect.inset(px(4)))) {
+            return placeholder(rect,
+                               !has_code(run.capture())
+                                   ? "A handout holds no code to run."
+                                   : "Runs this kernel once with each usual block shape, and charts the results.");
+        const SweepPoint* clicked = draw_chart(context.sweeper.points(), run.capture().launch.block, rect.inset(px(4)));
+        if (clicked && run.repeatable()) {
             Setup setup = run.setup;
             setup.block = clicked->block;
             workspace.change(std::move(setup));
@@ -91,7 +96,7 @@ private:
             std::optional<ImVec2> time;
             if (frame.second && point.plain_ns)
                 time = plot.at_second(static_cast<double>(&point - points.data()), *point.plain_ns / 1000);
-            if (time) pen.list().AddCircleFilled(*time, px(4), theme().text);
+            if (time) pen.circle(*time, 4, theme().text);
             if (time && last_time) pen.line(*last_time, *time, theme().text, 2);
             last_time = time;
         }

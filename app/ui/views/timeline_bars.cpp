@@ -24,11 +24,16 @@ public:
           latest_(width),
           arrivals_(width + 1) {}
 
+    /// For a track that is not drawn bar by bar: it counts as busy from its start, and only its last bar has a colour.
     template <typename ColourOf>
-    void add(const Track& track, ColourOf colour_of) {
-        const auto pixel = [&](double ns) {
-            return static_cast<int>(std::clamp<double>((ns - first_ns_) * px_per_ns_, 0, width_));
-        };
+    void add_roughly(const Track& track, ColourOf colour_of) {
+        ++arrivals_[pixel(track.front().start_ns)];
+        --arrivals_[pixel(track.back().start_ns)];
+        add(std::span(track).last(1), colour_of);
+    }
+
+    template <typename ColourOf>
+    void add(std::span<const Bar> track, ColourOf colour_of) {
         std::span<const Bar> rest = bars_after(track, std::nextafter(first_ns_, -1.0));
         for (int x = 0; !rest.empty() && x < width_;) {
             const Bar& bar = rest.front();
@@ -44,18 +49,27 @@ public:
         }
     }
 
-    /// Paints the busy pixels, at full strength where `full` tracks are, and empties the line. Idle pixels are left
-    /// alone: rows thinner than a pixel share one.
-    void flush(Colour* pixels, Colour ground, int full) {
+    /// Paints a band of `lines`, which `full` tracks fill, and empties the line. Idle pixels are left alone: rows
+    /// thinner than a pixel share one.
+    void flush(Colour* pixels, int lines, Colour ground, int full) {
         int busy = 0;
         for (int x = 0; x < width_; ++x) {
             busy += std::exchange(arrivals_[x], 0);
             const auto colour = static_cast<Colour>(std::exchange(latest_[x], 0));
-            if (busy > 0) pixels[x] = busy >= full ? colour : mix(ground, colour, 0.55F + 0.45F * busy / full);
+            if (colour == 0) continue;
+            // The band fills from the bottom, and its top line is as strong as its share of that line.
+            const float height = std::min(static_cast<float>(busy) / full, 1.F) * lines;
+            for (int line = 0; line < height; ++line)
+                pixels[(lines - 1 - line) * width_ + x] =
+                    height - line >= 1 ? colour : mix(ground, colour, 0.2F + 0.8F * (height - line));
         }
     }
 
 private:
+    [[nodiscard]] int pixel(double ns) const {
+        return static_cast<int>(std::clamp<double>((ns - first_ns_) * px_per_ns_, 0, width_));
+    }
+
     double first_ns_, px_per_ns_;
     int width_;
     /// The start and the colour of the bar that began last. Floats that are not negative sort as their bits do.
@@ -72,7 +86,7 @@ std::vector<Colour> paint(const Capture& capture, const TimelineMap& map, Colour
     const std::size_t width = size.width, bands = map.folded() ? 1 : schedule.most_tracks;
     const std::size_t places = std::clamp<std::size_t>(capture.run_blocks_per_sm, 1, schedule.most_tracks);
     const std::size_t stride = map.folded() ? ceil_div(places, most_sampled) : schedule.most_tracks;
-    const auto full = static_cast<int>(ceil_div(places, stride));
+    const auto full = static_cast<int>(map.folded() ? places : 1);
     const double band_height = static_cast<double>(map.row_height()) * pixel_density() / bands;
     const double top = (map.top_of(0) - map.rect.min.y) * pixel_density();
     const auto edge = [&](std::size_t band) { return static_cast<int>(std::floor(top + band * band_height)); };
@@ -87,13 +101,14 @@ std::vector<Colour> paint(const Capture& capture, const TimelineMap& map, Colour
             const int first = edge(row * bands + band), end = std::max(edge(row * bands + band + 1) - gap, first + 1);
             if (end <= 0 || first >= size.height) continue;
 
-            for (std::size_t track = band; track < tracks.size(); track += stride) {
-                line.add(tracks[track], [&](const Bar& bar) { return bar_colour(capture, colouring, sm, bar); });
-            }
-            Colour* const pixels = &picture[std::max(first, 0) * width];
-            line.flush(pixels, ground, full);
-            for (int y = std::max(first, 0) + 1; y < std::min(end, size.height); ++y)
-                std::copy_n(pixels, width, &picture[y * width]);
+            const auto colour_of = [&](const Bar& bar) {
+                return bar_colour(capture, colouring, sm, bar, map.duration_ns);
+            };
+            for (std::size_t track = band; track < (map.folded() ? tracks.size() : band + 1); ++track)
+                (track - band) % stride == 0 ? line.add(tracks[track], colour_of)
+                                             : line.add_roughly(tracks[track], colour_of);
+            line.flush(&picture[std::max(first, 0) * width], std::min(end, size.height) - std::max(first, 0), ground,
+                       full);
         }
     }
     return picture;
@@ -101,10 +116,10 @@ std::vector<Colour> paint(const Capture& capture, const TimelineMap& map, Colour
 
 }  // namespace
 
-Colour bar_colour(const Capture& capture, Colouring colouring, SmId sm, const Bar& bar) {
+Colour bar_colour(const Capture& capture, Colouring colouring, SmId sm, const Bar& bar, double duration_ns) {
     if (colouring == Colouring::sm) return distinct_colour(sm.value);
     if (colouring == Colouring::block) return block_colour(capture.launch.grid.position(bar.block.value));
-    return ramp_colour(bar.start_ns / std::max<std::uint64_t>(capture.counts.duration_ns, 1));
+    return ramp_colour(bar.start_ns / duration_ns);
 }
 
 void TimelineBars::draw(const Run& run, const TimelineMap& map, Colouring colouring) {
@@ -114,7 +129,7 @@ void TimelineBars::draw(const Run& run, const TimelineMap& map, Colouring colour
         painted_ = inputs;
         schedule_ = run.schedule;
     }
-    Pen(map.rect).image(map.rect, texture_.name());
+    Pen(map.rect).image(map.rect, texture_);
 }
 
 }  // namespace gridlens::ui

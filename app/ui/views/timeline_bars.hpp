@@ -10,7 +10,8 @@
 namespace gridlens::ui {
 
 /// By its block, by its SM or, for any other colouring, by its start.
-[[nodiscard]] render::Colour bar_colour(const Capture& capture, Colouring colouring, SmId sm, const Bar& bar);
+[[nodiscard]] render::Colour bar_colour(const Capture& capture, Colouring colouring, SmId sm, const Bar& bar,
+                                        double duration_ns);
 
 /// The Timeline's bars, as one picture. Bars that share a pixel are passed over, so the cost follows the pixels.
 class TimelineBars {

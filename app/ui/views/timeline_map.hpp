@@ -39,7 +39,7 @@ struct TimelineMap {
     [[nodiscard]] float row_height() const;
     [[nodiscard]] float top_of(std::size_t row) const;
     [[nodiscard]] std::size_t row_at(float y) const;
-    /// Tracks are too thin to tell apart, so each row is one band, the brighter the more blocks are resident.
+    /// Tracks are too thin to tell apart, so each row is one band, the fuller the more blocks are resident.
     [[nodiscard]] bool folded() const;
 
     [[nodiscard]] std::optional<render::Rect> rect_of(SmId sm) const;

@@ -71,7 +71,8 @@ void draw_bar_labels(const Pen& pen, const Capture& capture, const TimelineMap& 
                     "block " + position_text(capture.launch.grid.position(bar->block.value), capture.launch.grid);
                 const float left = std::max(map.x_of(bar->start_ns), map.rect.min.x) + px(6);
                 if (left + text_size(label, font).x + px(4) > map.x_of(bar->end_ns)) continue;
-                pen.text({left, y}, label, ink_on(bar_colour(capture, colouring, sm, *bar)), font, left_middle);
+                pen.text({left, y}, label, ink_on(bar_colour(capture, colouring, sm, *bar, map.duration_ns)), font,
+                         left_middle);
             }
             y += band;
         }
@@ -107,7 +108,7 @@ public:
         const Colouring colouring = colouring_for(context, run, rect.height());
         legend_below(rect, legend_of(context, run, colouring));
         rect.cut_top(px(6));
-        if (!context.workspace.pinned() && rect.width() > px(760)) {
+        if (!context.workspace.pinned() && rect.width() > px(700)) {
             draw_chip(context,
                       {run, rect.cut_right(std::min(rect.width() * 0.25F, rect.height() * 1.6F)).inset(px(2)), 0});
         }
@@ -130,7 +131,8 @@ private:
 
     static Legend legend_of(Context& context, const Run& run, Colouring colouring) {
         const Capture& capture = run.capture();
-        Legend legend = colouring_legend({.capture = capture, .colouring = colouring}, {});
+        Legend legend = colouring_legend(
+            {.capture = capture, .colouring = colouring, .compared = context.scene(run, nullptr).compared}, {});
         if (colouring == Colouring::block) legend[0].label += fmt::format(", {} times", placement_of(capture.engine));
         const std::optional<float> at = context.workspace.playback.at_ns;
         if (at && run.schedule) {

@@ -70,7 +70,7 @@ bool disclosure(const char* label) {
     return open;
 }
 
-bool segments(std::span<const std::string_view> labels, std::size_t& chosen) {
+bool segments(std::span<const std::string_view> labels, std::size_t& chosen, std::string_view lead) {
     const std::size_t was = chosen;
     const auto width_of = [](std::string_view label) { return std::round(text_size(label, small_font).x) + px(18); };
     Rect whole{ImGui::GetCursorScreenPos(), ImGui::GetCursorScreenPos() + ImVec2(0, ImGui::GetFrameHeight())};
@@ -80,7 +80,7 @@ bool segments(std::span<const std::string_view> labels, std::size_t& chosen) {
     for (std::size_t i = 0; i < labels.size(); ++i) {
         if (i > 0) ImGui::SameLine(0, 0);
         if (ImGui::InvisibleButton(std::string(labels[i]).c_str(), {width_of(labels[i]), whole.height()})) chosen = i;
-        landmark(labels[i]);
+        landmark(std::string(lead).append(labels[i]));
         if (i == was) pen.fill(item_rect().inset(px(2)), mix(theme().field, theme().accent, 0.3F), 4);
         pen.text(item_rect().centre(), labels[i], i == was || ImGui::IsItemHovered() ? theme().text : theme().muted,
                  small_font, centred);
@@ -188,6 +188,9 @@ bool icon_button(const char* name, Icon icon, bool lit) {
         case Icon::forward:
             pen.list().AddTriangleFilled(at(-5, -5), at(2, 0), at(-5, 5), ink);
             pen.fill({at(3, -5), at(5, 5)}, ink);
+            break;
+        case Icon::more:
+            for (const float x : {-5.F, 0.F, 5.F}) pen.circle(at(x, 0), 1.6F, ink);
             break;
         case Icon::close:
             for (const float y : {-4.F, 4.F}) pen.line(at(-4, y), at(4, -y), ink, 1.5F);

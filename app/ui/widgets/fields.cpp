@@ -2,6 +2,8 @@
 
 #include <imgui_stdlib.h>
 
+#include <cmath>
+
 namespace gridlens::ui {
 
 bool text_field(const std::string& name, std::string& value, float width, const char* prompt) {
@@ -32,6 +34,41 @@ Rect reserve(ImVec2 size) {
 
 bool pointer_in(Rect rect) { return ImGui::IsWindowHovered() && rect.contains(ImGui::GetMousePos()); }
 
+std::string_view banner(Rect strip, const char* name, std::string_view words, Colour colour,
+                        std::initializer_list<const char*> buttons) {
+    Pen(strip).fill(strip, mix(theme().panel, colour, 0.18F));
+    landmark(name, strip);
+    const Region region(name, strip, {10, 5}, Region::fixed);
+    float width = 0;
+    for (const char* label : buttons) width += button_width(label) + ImGui::GetStyle().ItemSpacing.x;
+    caption(words, colour, small_bold_font, width);
+    align_right(width - ImGui::GetStyle().ItemSpacing.x);
+    std::string_view pressed;
+    for (const char* label : buttons) {
+        if (button(label)) pressed = label;
+        ImGui::SameLine();
+    }
+    ImGui::Dummy({});
+    return pressed;
+}
+
+bool tab(Rect& strip, std::string_view kind, std::string_view label, bool lit, Font font, const std::string& badge) {
+    const float padding = px(10), width = text_size(label, font).x;
+    Rect rect =
+        strip.cut_left(std::round(width + 2 * padding + (badge.empty() ? 0 : text_size(badge, small_font).x + px(15))));
+    if (rect.width() < 1) return false;
+    const std::string name = std::string(kind).append(" ").append(label);
+    ImGui::SetCursorScreenPos(rect.min);
+    const bool pressed = ImGui::InvisibleButton(name.c_str(), rect.size());
+    landmark(name);
+    const Pen pen(rect);
+    pen.text({rect.min.x + padding, rect.centre().y}, label,
+             lit || ImGui::IsItemHovered() ? theme().text : theme().muted, font, left_middle);
+    if (!badge.empty()) pen.tag({rect.max.x - padding, rect.centre().y}, badge, right_middle, theme().field);
+    if (lit) pen.fill(rect.cut_bottom(px(2)), theme().accent);
+    return pressed;
+}
+
 Colour colour_of(Severity severity) {
     return severity == Severity::error     ? theme().error
            : severity == Severity::warning ? theme().warning
@@ -42,12 +79,12 @@ void draw_severity(const Pen& pen, ImVec2 centre, Severity severity) {
     const float radius = 4.5F * ui_scale();
     const Colour colour = colour_of(severity);
     if (severity == Severity::error) {
-        pen.list().AddCircleFilled(centre, radius, colour);
+        pen.circle(centre, 4.5F, colour);
     } else if (severity == Severity::warning) {
-        pen.list().AddTriangleFilled(centre + ImVec2(0, -1.1F) * radius, centre + ImVec2(1.2F, 1) * radius,
-                                     centre + ImVec2(-1.2F, 1) * radius, colour);
+        pen.triangle(centre + ImVec2(0, -1.1F) * radius, centre + ImVec2(1.2F, 1) * radius,
+                     centre + ImVec2(-1.2F, 1) * radius, colour);
     } else {
-        pen.list().AddCircle(centre, radius - ui_scale() / 2, colour, 0, 1.5F * ui_scale());
+        pen.circle(centre, 4, colour, 1.5F);
     }
 }
 

@@ -18,16 +18,9 @@ float Form::row(std::string_view label) {
 }
 
 void Form::problem(std::initializer_list<std::string_view> subjects) {
-    if (problem_ && std::ranges::count(subjects, problem_->subject()) > 0) other_problem();
-}
-
-void Form::other_problem() {
-    if (!problem_) return;
-    constexpr std::size_t longest = 700;  // A compiler can go on for pages.
-    const std::string message = problem_->what();
-    callout(message.size() > longest ? message.substr(0, message.find_last_of(" \n", longest)) + " …" : message,
-            theme().error);
-    landmark("problem");
+    if (!problem_ || std::ranges::count(subjects, problem_->subject()) == 0) return;
+    callout(problem_->what(), theme().error);
+    landmark("problem beside its row");
     problem_.reset();
 }
 

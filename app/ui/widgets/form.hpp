@@ -18,8 +18,6 @@ public:
     /// Shows the workspace's problem here if it has one of these subjects.
     void problem(std::initializer_list<std::string_view> subjects);
     [[nodiscard]] bool problem_is(std::string_view subject) const { return problem_ && problem_->subject() == subject; }
-    /// Shows it if no row has.
-    void other_problem();
 
 private:
     std::optional<Error> problem_;

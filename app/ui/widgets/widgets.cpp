@@ -7,7 +7,8 @@ namespace gridlens::ui {
 Rect item_rect() { return {ImGui::GetItemRectMin(), ImGui::GetItemRectMax()}; }
 
 Region::Region(const char* id, Rect rect, ImVec2 padding_points, ImGuiWindowFlags flags) {
-    ImGui::SetCursorScreenPos(rect.min);
+    // ImGui has no empty window, so one that should be goes where nothing of it shows.
+    ImGui::SetCursorScreenPos(rect.width() < 1 || rect.height() < 1 ? -rect.size() - ImVec2(8, 8) : rect.min);
     ImGui::PushStyleVar(ImGuiStyleVar_WindowPadding, {px(padding_points.x), px(padding_points.y)});
     ImGui::BeginChild(id, {std::max(rect.width(), 1.F), std::max(rect.height(), 1.F)},
                       ImGuiChildFlags_AlwaysUseWindowPadding, flags);
@@ -40,6 +41,8 @@ void text(std::string_view words, Colour colour, Font font) {
     const UseFont use(font);
     ImGui::PushStyleColor(ImGuiCol_Text, colour);
     ImGui::TextUnformatted(words.data(), words.data() + words.size());
+    if (current_svg() && ImGui::IsItemVisible())
+        note_paragraph(item_rect().min, words, colour, font, item_rect().width() + 1);
     ImGui::PopStyleColor();
 }
 
@@ -63,28 +66,24 @@ void heading(std::string_view words) {
     text(words, theme().text, small_bold_font);
     explain(words);
     const float y = std::round(item_rect().centre().y) + 1, left = item_rect().max.x + px(8);
-    if (left < right) ImGui::GetWindowDrawList()->AddRectFilled({left, y}, {right, y + px(1)}, theme().border);
+    if (const Rect rule{{left, y}, {right, y + px(1)}}; left < right) Pen(rule).fill(rule, theme().border);
 }
 
 void callout(std::string_view words, Colour colour) {
-    ImGui::PushStyleColor(ImGuiCol_ChildBg, mix(theme().panel, colour, 0.14F));
-    ImGui::PushStyleVar(ImGuiStyleVar_ChildRounding, px(5));
     ImGui::PushStyleVar(ImGuiStyleVar_WindowPadding, {px(9), px(6)});
     ImGui::BeginChild(ImGui::GetID(words.data(), words.data() + words.size()), {},
                       ImGuiChildFlags_AutoResizeY | ImGuiChildFlags_AlwaysUseWindowPadding);
-    ImGui::PopStyleVar(2);
-    ImGui::PopStyleColor();
+    ImGui::PopStyleVar();
+    const Rect plate{ImGui::GetWindowPos(), ImGui::GetWindowPos() + ImGui::GetWindowSize()};
+    Pen(plate).fill(plate, mix(theme().panel, colour, 0.14F), 5);
     wrapped(words, colour);
     ImGui::EndChild();
 }
 
 void placeholder(Rect rect, std::string_view words) {
     const float width = std::min(rect.width() - px(40), px(520));
-    const ImVec2 size = face_of(body_font)->CalcTextSizeA(px(body_font.size), FLT_MAX, width, words.data(),
-                                                          words.data() + words.size());
-    const ImVec2 corner = rect.centre() - size / 2;
-    Pen(rect).list().AddText(face_of(body_font), px(body_font.size), {std::round(corner.x), std::round(corner.y)},
-                             theme().muted, words.data(), words.data() + words.size(), width);
+    Pen(rect).paragraph(rect.centre() - paragraph_size(words, body_font, width) / 2, words, theme().muted, body_font,
+                        width);
 }
 
 void tooltip(std::string_view words, std::string_view title) {

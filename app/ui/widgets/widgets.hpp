@@ -80,8 +80,8 @@ bool button(const char* label, float width = 0, bool lit = false);
 bool checkbox(const char* label, bool& value);
 /// A heading that opens and closes what follows it; ImGui::SetNextItemOpen applies. True while open.
 bool disclosure(const char* label);
-/// One of a few choices, side by side.
-bool segments(std::span<const std::string_view> labels, std::size_t& chosen);
+/// One of a few choices, side by side. Their landmarks begin with `lead`.
+bool segments(std::span<const std::string_view> labels, std::size_t& chosen, std::string_view lead = {});
 bool slider(const char* name, float& value, float low, float high, float width);
 /// A number that is dragged, or clicked and typed. `prefix` is drawn inside it.
 bool drag_number(const std::string& name, std::string_view prefix, std::uint32_t& value, float width,
@@ -94,7 +94,7 @@ bool choice(std::string_view label, bool chosen, std::string_view detail = {});
 /// A modal window in the middle, opened by ImGui::OpenPopup and closed by Esc. If true, end it with ImGui::EndPopup.
 bool begin_dialog(const char* id, std::string_view title, ImVec2 size_points);
 
-enum class Icon { play, pause, back, forward, up, down, close };
+enum class Icon { play, pause, back, forward, up, down, close, more };
 bool icon_button(const char* name, Icon icon, bool lit = false);
 
 }  // namespace gridlens::ui

@@ -1,9 +1,8 @@
-#include "analysis/trace_replay.hpp"
+#include "analysis/trace/replay.hpp"
 
 #include <algorithm>
 
 #include "analysis/check.hpp"
-#include "ptx/names.hpp"
 
 namespace gridlens::analysis {
 namespace {
@@ -17,37 +16,54 @@ bool is_stop(const BlockTrace& trace, const TracedStep& step, Stop stop) {
     }
 }
 
-void apply_stores(const BlockTrace& trace, const TracedStep& step, BlockState& state) {
-    for (const TracedAccess& access : trace.accesses_of(step)) {
-        if (!access.shared() || access.kind == Fault::Access::load) continue;
-        for_each_lane(access.active, [&](std::uint32_t lane) {
-            std::ranges::copy(trace.value(access, lane), &state.shared[access.offsets[lane]]);
-            std::fill_n(state.written.begin() + access.offsets[lane], access.size, true);
-        });
-    }
-}
-
 }  // namespace
 
-BlockState state_after(const BlockTrace& trace, std::size_t step) {
-    BlockState state{.shared = std::vector<std::byte>(trace.shared.bytes),
-                     .written = std::vector<bool>(trace.shared.bytes)};
+std::vector<WarpState> warps_after(const BlockTrace& trace, std::size_t step) {
+    std::vector<WarpState> warps;
     const std::uint32_t threads = trace.job->launch.threads_per_block();
     for (std::uint32_t first = 0; first < threads; first += warp_size) {
         const LaneMask lanes = UINT32_MAX >> (warp_size - std::min(warp_size, threads - first));
-        state.warps.push_back({.existing = lanes, .live = lanes});
+        warps.push_back({.existing = lanes, .live = lanes});
     }
     std::uint32_t released = 0;
     for (const TracedStep& each : std::span(trace.steps).first(step + 1)) {
-        for_each_lane(std::exchange(released, each.released),
-                      [&](std::uint32_t warp) { state.warps[warp].waiting = 0; });
-        WarpState& warp = state.warps[each.warp];
+        for_each_lane(std::exchange(released, each.released), [&](std::uint32_t warp) { warps[warp].waiting = 0; });
+        WarpState& warp = warps[each.warp];
         warp.line = each.line;
         warp.live &= ~each.exited;
         warp.waiting = (warp.waiting & ~each.active) | each.arrived;
-        apply_stores(trace, each, state);
     }
-    return state;
+    return warps;
+}
+
+std::size_t phase_of(const BlockTrace& trace, std::size_t step) {
+    return std::ranges::lower_bound(trace.phases, step, {}, &Phase::last_step) - trace.phases.begin();
+}
+
+Span span_of_phase(const BlockTrace& trace, std::size_t phase) {
+    const std::size_t last = trace.phases[phase].last_step;
+    return {phase == 0 ? 0 : std::min<std::size_t>(trace.phases[phase - 1].last_step + 1, last), last};
+}
+
+Span turn_around(const BlockTrace& trace, std::size_t step) {
+    const Span phase = span_of_phase(trace, phase_of(trace, step));
+    Span turn{step, step};
+    while (turn.first > phase.first && trace.steps[turn.first - 1].warp == trace.steps[step].warp) --turn.first;
+    while (turn.last < phase.last && trace.steps[turn.last + 1].warp == trace.steps[step].warp) ++turn.last;
+    return turn;
+}
+
+std::uint32_t accesses_through(const BlockTrace& trace, std::size_t step) {
+    return trace.steps[step].first_access + trace.steps[step].accesses;
+}
+
+std::vector<LaneMask> writers_in(const BlockTrace& trace, Span span) {
+    std::vector<LaneMask> lanes(trace.job->launch.warps_per_block());
+    for (std::uint32_t i = trace.steps[span.first].first_access; i < accesses_through(trace, span.last); ++i) {
+        const TracedAccess& access = trace.accesses[i];
+        if (access.kind != Fault::Access::load) lanes[trace.steps[access.step].warp] |= access.active;
+    }
+    return lanes;
 }
 
 std::optional<std::size_t> find_stop(const BlockTrace& trace, std::size_t from, bool forward, Stop stop,
@@ -95,11 +111,17 @@ std::vector<Touched> touched_by(const BlockTrace& trace, std::uint32_t thread) {
     return touched;
 }
 
-std::optional<Scalar> shared_scalar(const BlockTrace& trace, const SharedTypes& types, std::uint32_t offset) {
-    for (const emulator::SharedVariable& variable : trace.shared.variables) {
-        if (offset - variable.offset >= variable.size) continue;
-        if (const auto type = types.find(ptx::source_name(variable.name)); type != types.end())
-            return type->second.scalar;
+std::optional<std::size_t> step_of(const BlockTrace& trace, const Finding::Access& access, std::optional<Spot> spot) {
+    const Launch& launch = trace.job->launch;
+    if (launch.grid.linear(access.block) != trace.block.value) return std::nullopt;
+    const std::uint32_t thread = launch.block.linear(access.thread), lane = thread % warp_size;
+    for (const TracedAccess& each : trace.accesses) {
+        const TracedStep& step = trace.steps[each.step];
+        if (step.warp != thread / warp_size || step.line != access.line || (each.active >> lane & 1) == 0) continue;
+        if (each.kind == (access.writes ? Fault::Access::load : Fault::Access::store)) continue;
+        bool reaches = !spot;
+        trace.for_each_spot(each, lane, [&](Spot reached) { reaches |= reached == spot; });
+        if (reaches) return each.step;
     }
     return std::nullopt;
 }

@@ -4,8 +4,7 @@
 #include <string>
 #include <vector>
 
-#include "analysis/places.hpp"
-#include "analysis/trace.hpp"
+#include "analysis/trace/trace.hpp"
 
 // Questions put to a block's trace.
 namespace gridlens::analysis {
@@ -15,14 +14,24 @@ struct WarpState {
     LaneMask existing = 0, live = 0, waiting = 0;
 };
 
-/// A block just after one of its steps. A barrier that the step completes still holds its warps.
-struct BlockState {
-    std::vector<WarpState> warps;
-    std::vector<std::byte> shared;
-    std::vector<bool> written;  ///< For each byte of `shared`.
+/// The warps just after a step. A barrier that the step completes still holds its warps.
+[[nodiscard]] std::vector<WarpState> warps_after(const BlockTrace& trace, std::size_t step);
+
+/// Steps from the first to the last, both included.
+struct Span {
+    std::size_t first = 0, last = 0;
+
+    bool operator==(const Span&) const = default;
 };
 
-[[nodiscard]] BlockState state_after(const BlockTrace& trace, std::size_t step);
+[[nodiscard]] std::size_t phase_of(const BlockTrace& trace, std::size_t step);
+[[nodiscard]] Span span_of_phase(const BlockTrace& trace, std::size_t phase);
+/// The steps around this one that its warp takes in a row.
+[[nodiscard]] Span turn_around(const BlockTrace& trace, std::size_t step);
+/// How many of the trace's accesses have been made once the step is over.
+[[nodiscard]] std::uint32_t accesses_through(const BlockTrace& trace, std::size_t step);
+/// For each warp, the lanes that write to memory in these steps.
+[[nodiscard]] std::vector<LaneMask> writers_in(const BlockTrace& trace, Span span);
 
 enum class Stop { line, barrier, divergence, conflict };
 
@@ -44,8 +53,8 @@ struct Touched {
 /// `thread` is its linear id in the block. Reads come first, an atomic is both, and the compiler's tables are left out.
 [[nodiscard]] std::vector<Touched> touched_by(const BlockTrace& trace, std::uint32_t thread);
 
-/// The scalar type of what lies at an offset of shared memory; empty where the source does not say.
-[[nodiscard]] std::optional<Scalar> shared_scalar(const BlockTrace& trace, const SharedTypes& types,
-                                                  std::uint32_t offset);
+/// The step in which one of a race's accesses reaches the spot; empty if its thread is of another block.
+[[nodiscard]] std::optional<std::size_t> step_of(const BlockTrace& trace, const Finding::Access& access,
+                                                 std::optional<Spot> spot);
 
 }  // namespace gridlens::analysis

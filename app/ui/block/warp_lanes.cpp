@@ -6,7 +6,7 @@
 #include "analysis/check.hpp"
 #include "core/text.hpp"
 #include "engine/wording.hpp"
-#include "ui/views/warp_pictures.hpp"
+#include "ui/block/warp_pictures.hpp"
 #include "ui/widgets/fields.hpp"
 
 namespace gridlens::ui {
@@ -81,7 +81,7 @@ Landings draw_banks(const Pen& pen, Rect row, const TracedAccess& access, Colour
 }
 
 std::string lane_words(const Moment& moment, std::uint32_t lane) {
-    const analysis::WarpState& warp = moment.state.warps[moment.step.warp];
+    const analysis::WarpState& warp = moment.warps[moment.step.warp];
     if (!has(warp.existing, lane)) return "The block has no thread for this lane.";
     const Launch& launch = moment.trace.job->launch;
     const std::string thread = thread_words(
@@ -93,19 +93,18 @@ std::string lane_words(const Moment& moment, std::uint32_t lane) {
                          : has(warp.waiting, lane)     ? " waits at a barrier."
                                                        : " waits while others run this line.");
     }
-    const std::uint32_t offset = access->offsets[lane];
-    const std::optional<Scalar> scalar = access->shared()
-                                             ? shared_scalar(moment.trace, moment.shared_types, offset)
-                                             : moment.trace.job->allocations[access->allocation].layout.scalar;
-    const bool plain = scalar && size_of(*scalar) == access->size && access->kind != Fault::Access::atomic;
+    const std::optional<analysis::Spot> spot = moment.trace.spot_of(*access, lane);
+    if (!spot) return fmt::format("{} {}.", thread, access_words(moment, *access));
+    const Scalar scalar = moment.trace.arrays[spot->array].layout.scalar;
+    const bool plain = size_of(scalar) == access->size && access->kind != Fault::Access::atomic;
     return fmt::format("{} {} {}{}.", thread, split(access_words(moment, *access), " ")[0],
-                       moment.places.at(access->space, access->allocation, offset, access->size).words,
-                       plain ? ": " + scalar_text(*scalar, moment.trace.value(*access, lane).data()) : "");
+                       spot_words(moment.trace, *spot),
+                       plain ? ": " + scalar_text(scalar, moment.trace.value(*access, lane).data()) : "");
 }
 
 void draw_lane(const Pen& pen, Rect box, const Moment& moment, std::uint32_t lane) {
-    const analysis::WarpState& warp = moment.state.warps[moment.step.warp];
-    if (!has(warp.existing, lane)) return pen.list().AddCircle(box.centre(), px(3), theme().muted);
+    const analysis::WarpState& warp = moment.warps[moment.step.warp];
+    if (!has(warp.existing, lane)) return pen.circle(box.centre(), 3, theme().muted, 1);
     const bool active = has(moment.access ? moment.access->active : moment.step.active, lane);
     const bool parted = !moment.access && has(moment.step.parted, lane);
     const Colour fill = !active ? theme().field : parted ? theme().warning : theme().accent;
@@ -140,14 +139,14 @@ std::pair<std::string, bool> summary_of(const Moment& moment) {
 }  // namespace
 
 std::string access_words(const Moment& moment, const TracedAccess& access) {
-    const analysis::Place place =
-        moment.places.at(access.space, access.allocation, access.offsets[std::countr_zero(access.active)], access.size);
-    const bool internal = !access.shared() && moment.trace.job->allocations[access.allocation].internal;
+    const std::optional<analysis::Spot> spot = moment.trace.spot_of(access, std::countr_zero(access.active));
     return fmt::format("{} {}",
                        access.kind == Fault::Access::load    ? "reads"
                        : access.kind == Fault::Access::store ? "writes"
                                                              : "updates",
-                       internal ? "a table" : place.buffer);
+                       spot              ? moment.trace.arrays[spot->array].name
+                       : access.shared() ? "shared memory"
+                                         : "a table");
 }
 
 std::optional<std::uint32_t> draw_lanes(Rect rect, const Moment& moment) {
@@ -179,7 +178,7 @@ std::optional<std::uint32_t> draw_lanes(Rect rect, const Moment& moment) {
     }
     if (!hovered) return std::nullopt;
     tooltip(lane_words(moment, *hovered), fmt::format("Lane {}", *hovered));
-    const bool exists = has(moment.state.warps[moment.step.warp].existing, *hovered);
+    const bool exists = has(moment.warps[moment.step.warp].existing, *hovered);
     return exists && ImGui::IsMouseClicked(ImGuiMouseButton_Left) ? hovered : std::nullopt;
 }
 
