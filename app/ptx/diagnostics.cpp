@@ -56,16 +56,20 @@ std::vector<Diagnostic> diagnostics_in(std::string_view output) {
 std::string in_source_lines(std::string_view message, std::string_view ptx, std::string_view source_name) {
     std::vector<std::string> lines;
     for (const std::string_view line : split(message, "\n")) {
-        const std::string_view lead = line.starts_with("PTX:") ? "PTX:" : "ptxas PTX, line ";
-        const std::size_t end = line.find_first_of(":;", lead.size()), words = line.find(": ", end);
-        if (!line.starts_with(lead) || words == std::string_view::npos) {
+        constexpr std::string_view ours = "PTX:", assemblers = ", line ";
+        const std::size_t mark = line.starts_with("ptxas ") ? line.find(assemblers) : std::string_view::npos;
+        const std::size_t start = line.starts_with(ours)           ? ours.size()
+                                  : mark == std::string_view::npos ? mark
+                                                                   : mark + assemblers.size();
+        const std::size_t end = line.find_first_of(":;", start), words = line.find(": ", end);
+        if (words == std::string_view::npos) {
             lines.emplace_back(line);
             continue;
         }
-        const auto number = parse_number<std::size_t>(line.substr(lead.size(), end - lead.size()));
-        const int own = source_line_at(ptx, number.value_or(0));
-        lines.push_back(
-            fmt::format("{}{}: error{}", source_name, own > 0 ? fmt::format("({})", own) : "", line.substr(words)));
+        const int own = source_line_at(ptx, parse_number<std::size_t>(line.substr(start, end - start)).value_or(0));
+        lines.push_back(fmt::format("{}{}: {}{}", source_name, own > 0 ? fmt::format("({})", own) : "",
+                                    line.substr(end).starts_with("; warning") ? "warning" : "error",
+                                    line.substr(words)));
     }
     return fmt::to_string(fmt::join(lines, "\n"));
 }

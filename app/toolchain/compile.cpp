@@ -105,12 +105,13 @@ Compiled compile(const CompileRequest& request, const std::stop_token& stop) {
     options.insert(options.end(), {"-MMD", "-MF", staging.file("gridlens.d").string(), "-o", output.string()});
     std::ranges::copy(staging.arguments(), std::back_inserter(options));
     const ProcessResult result = run_nvcc(options, stop);
-    if (result.status != 0) {
-        throw ptx::CompileError(fmt::format("{} does not compile:\n{}", request.path.string(),
-                                            staging.restore_names(result.output + result.errors)));
-    }
-    Compiled compiled{portable(host::plain_text(read_file(output))),
-                      std::string(trim(staging.restore_names(result.output + result.errors)))};
+    // nvcc has ptxas look the PTX over, so that file may be there after a failure too.
+    const std::string ptx = result.status == 0 || exists(output) ? host::plain_text(read_file(output)) : "";
+    const std::string said = ptx::in_source_lines(staging.restore_names(result.output + result.errors), ptx,
+                                                  request.path.filename().string());
+    if (result.status != 0)
+        throw ptx::CompileError(fmt::format("{} does not compile:\n{}", request.path.string(), said));
+    Compiled compiled{portable(ptx), std::string(trim(said))};
     if (ptx::diagnostics_in(compiled.warnings).empty()) compiled.warnings.clear();  // cl.exe prints the file's name.
     if (const auto headers = header_digests(staging, request.path, nvcc.parent_path().parent_path()))
         write_cache(key, *headers + '\0' + compiled.warnings + '\0' + compiled.ptx);

@@ -57,6 +57,14 @@ TEST_F(InsideABlock, AnSvgHasItsTextAsText) {
         mentions(read_file(file("f.svg")), {"<svg", ">a &#60; b &#38; ", ">a_tile</text>", "modelled", "</svg>"}));
 }
 
+TEST_F(InsideABlock, WhatTheAssemblerRefusesIsNamedByItsLineOfTheSource) {
+    write_file(file("k.cu"),
+               "__global__ void k(int* out) {\n    int v;\n    asm(\"frob.u32 %0;\" : \"=r\"(v));\n    *out = v;\n}");
+    const ProcessResult result = gridlens({"run", file("k.cu"), "--engine", "emulator"});
+    EXPECT_TRUE(mentions(result.errors, {"k.cu(3): error", "frob"}));
+    EXPECT_EQ(result.errors.find(", line "), std::string::npos) << result.errors;
+}
+
 TEST_F(InsideABlock, APictureIsGivenInColourOnlyToAKernelThatReadsItSo) {
     write_file(file("k.cu"), R"(
 __global__ void to_grey(unsigned char* out, unsigned char* in, int width, int height) {
