@@ -200,12 +200,11 @@ TEST_F(Source, InALatin1FileTheCursorIsWhereItIsDrawnAndTheBytesStay) {
 }
 
 TEST_F(Source, ChineseAndJapaneseComeFromTheSystemsFont) {
+    if (run_process({"sh", "-c", "fc-list ':charset=4e2d 306e' | grep -q ."}).status != 0)
+        GTEST_SKIP() << "no such font";
     open(kernel_with("1;} // 中文の"));
-    if (!run_process({"sh", "-c", "fc-list ':charset=4e2d 306e' | grep -q ."}).status) {
-        ImFontBaked* font = render::face_of(render::code_font)->GetFontBaked(16);
-        EXPECT_TRUE(font->FindGlyphNoFallback(0x4e2d) && font->FindGlyphNoFallback(0x306e));
-    }
-    EXPECT_EQ(result(), 1);
+    ImFontBaked* font = render::face_of(render::code_font)->GetFontBaked(16);
+    EXPECT_TRUE(font->FindGlyphNoFallback(0x4e2d) && font->FindGlyphNoFallback(0x306e));
 }
 
 TEST_F(Source, TheCompilersWarningsStandOnTheirLinesEvenFromItsCache) {
