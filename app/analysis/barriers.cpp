@@ -32,14 +32,13 @@ void Barriers::barrier_release(std::uint32_t barrier) {
     const Launch& launch = job().launch;
     if (const auto& other = released.mapped().second) {
         diverged_ = true;
-        log_.add(FindingKind::barrier_divergence, first.line, [&] {
+        log({FindingKind::barrier_divergence, first.line}, [&] {
             Finding finding = finding_at(FindingKind::barrier_divergence, first.line, launch, first.thread);
             finding.message = fmt::format(
-                "{} waits at this barrier while {} waits at another, on line {}. What happens then is undefined, and a "
-                "GPU "
+                "{} waits at this barrier while {} waits at another, on {}. What happens then is undefined, and a GPU "
                 "may hang. Move __syncthreads() out of the branch or loop, so that the whole block reaches the same "
                 "one.",
-                thread_words(launch, first.thread, true), thread_words(launch, other->thread), other->line);
+                thread_words(launch, first.thread, true), thread_words(launch, other->thread), words_for(other->line));
             return finding;
         });
     } else if (gone_) {
@@ -47,14 +46,12 @@ void Barriers::barrier_release(std::uint32_t barrier) {
             Finding finding = finding_at(FindingKind::skipped_barrier, first.line, launch, *gone_);
             finding.message = fmt::format(
                 "{} exits without reaching this barrier, where others of its block wait. A barrier does not wait for "
-                "threads "
-                "that have exited, but whatever they should have put in shared memory is missing. Keep them alive, and "
-                "guard "
-                "only their loads and stores.",
+                "threads that have exited, but whatever they should have put in shared memory is missing. Keep them "
+                "alive, and guard only their loads and stores.",
                 thread_words(launch, *gone_, true));
             return finding;
         };
-        log_.add(FindingKind::skipped_barrier, first.line, describe, gone_count_);
+        log({FindingKind::skipped_barrier, first.line}, describe, gone_count_);
     }
     gone_.reset();
     gone_count_ = 0;

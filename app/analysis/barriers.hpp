@@ -9,7 +9,7 @@ namespace gridlens::analysis {
 
 /// Finds `barrier-divergence` and `skipped-barrier`. Barriers with a thread count are meant for part of a block, and
 /// are left alone.
-class Barriers : public Check {
+class Barriers final : public Check {
 public:
     using Check::Check;
 
@@ -17,7 +17,6 @@ public:
     void barrier_arrive(const WarpStep& step, std::uint32_t barrier, std::uint32_t threads) override;
     void barrier_release(std::uint32_t barrier) override;
     void exited(const WarpStep& step) override;
-    void report(Analysis& analysis) override { log_.append_to(analysis); }
 
 private:
     struct Arrival {
@@ -31,7 +30,6 @@ private:
     std::optional<ThreadNumber> gone_;  ///< The first thread to exit since the last release.
     std::uint32_t gone_count_ = 0;
     bool diverged_ = false;  ///< After that, the block's threads are out of step at every barrier.
-    FindingLog log_;
 };
 
 }  // namespace gridlens::analysis

@@ -1,11 +1,13 @@
 #pragma once
 
+#include <algorithm>
+#include <array>
 #include <bit>
 #include <cstdint>
 #include <map>
 #include <utility>
-#include <vector>
 
+#include "analysis/finding_log.hpp"
 #include "capture/analysis.hpp"
 #include "emulator/observer.hpp"
 
@@ -16,18 +18,24 @@ using emulator::LaneMask;
 using emulator::MemoryAccess;
 using emulator::WarpStep;
 
-/// An observer of one worker's blocks that has something to say at the end.
+/// An observer of one worker's blocks. At the end, one takes in those of the other workers, and reports. What it says
+/// must not depend on which worker had which block.
 class Check : public emulator::Observer {
 public:
     explicit Check(const Job& job) : job_(job) {}
 
-    virtual void report(Analysis& analysis) = 0;
-
     /// Called before block_begin.
-    void enter(BlockNumber block) { first_thread_ = block.value * job_.launch.threads_per_block(); }
+    void enter(BlockNumber block) {
+        block_ = block;
+        first_thread_ = block.value * job_.launch.threads_per_block();
+    }
+    /// A check that gathers more than findings has these two of its own.
+    void absorb(const Check& other) { log_.absorb(other.log_); }
+    void report(Analysis& analysis) const { log_.append_to(analysis.findings); }
 
 protected:
     [[nodiscard]] const Job& job() const { return job_; }
+    [[nodiscard]] BlockNumber block() const { return block_; }
     [[nodiscard]] std::uint32_t first_thread() const { return first_thread_; }
     [[nodiscard]] ThreadNumber thread_of(std::uint32_t warp, std::uint32_t lane) const {
         return {first_thread_ + warp * warp_size + lane};
@@ -36,30 +44,37 @@ protected:
     [[nodiscard]] ThreadNumber first_of(std::uint32_t warp, LaneMask lanes) const {
         return thread_of(warp, std::countr_zero(lanes));
     }
+    template <typename Describe>
+    void log(FindingLog::Key key, const Describe& describe, std::uint64_t count = 1) {
+        log_.add(key, block_, describe, count);
+    }
+    /// "line 3", "line 3 of tiles.cuh".
+    [[nodiscard]] std::string words_for(int line) const { return line_words(line, job_.module->header_at(line)); }
 
 private:
     const Job& job_;
+    BlockNumber block_;
     std::uint32_t first_thread_ = 0;
+    FindingLog log_;
 };
 
-/// Merges findings by kind and line; only the first of each is put in words.
-class FindingLog {
+/// A T for each instruction, found without a search while a loop runs.
+template <typename T>
+class BySite {
 public:
-    template <typename Describe>
-    void add(FindingKind kind, int line, const Describe& describe, std::uint64_t count = 1) {
-        const auto [place, is_new] = findings_.try_emplace({line, kind});
-        if (is_new) place->second = describe();
-        place->second.count = (is_new ? 0 : place->second.count) + count;
+    [[nodiscard]] T& operator[](std::uint64_t site) {
+        auto*& recent = recent_[site % recent_.size()];
+        if (!recent || recent->first != site) recent = &*all_.try_emplace(site).first;
+        return recent->second;
     }
+    [[nodiscard]] const std::map<std::uint64_t, T>& all() const { return all_; }
 
-    void remove(FindingKind kind, int line) { findings_.erase({line, kind}); }
-
-    void append_to(Analysis& analysis) const {
-        for (const auto& [key, finding] : findings_) analysis.findings.push_back(finding);
-    }
+    BySite() = default;
+    BySite(BySite&&) noexcept = default;  // A copy would point into the original.
 
 private:
-    std::map<std::pair<int, FindingKind>, Finding> findings_;
+    std::map<std::uint64_t, T> all_;
+    std::array<std::pair<const std::uint64_t, T>*, 1024> recent_{};
 };
 
 }  // namespace gridlens::analysis

@@ -6,6 +6,7 @@
 #include <cmath>
 
 #include "analysis/check.hpp"
+#include "analysis/trial.hpp"
 #include "core/text.hpp"
 #include "data/data_file.hpp"
 #include "engine/wording.hpp"
@@ -13,17 +14,58 @@
 namespace gridlens::analysis {
 namespace {
 
-bool agree(Scalar scalar, const std::byte* got, const std::byte* wanted, std::optional<double> tolerance) {
-    if (std::equal(got, got + size_of(scalar), wanted)) return true;
-    if (!is_real(scalar) && tolerance.value_or(0) < 1) return false;
-    const double a = load_scalar(scalar, got), b = load_scalar(scalar, wanted);
-    if (!std::isfinite(a) || !std::isfinite(b)) return std::isnan(a) && std::isnan(b);
-    const double rounding = !is_real(scalar) || tolerance == 0.0 ? 0
-                            : size_of(scalar) == 2               ? 1e-2
-                            : size_of(scalar) == 4               ? 1e-5
-                                                                 : 1e-9;
-    return std::abs(a - b) <= tolerance.value_or(rounding / 10) + rounding * std::abs(b);
-}
+/// The right contents of a buffer, and how near to them is near enough.
+class Reference {
+public:
+    Reference(const std::filesystem::path& file, const Layout& layout, std::optional<double> tolerance)
+        : values_(read_data_file(file, layout)), scalar_(layout.scalar), tolerance_(tolerance.value_or(0)) {
+        if (!is_real(scalar_) && holds_reals(file))
+            unrounded_ = read_data_file(file, {Scalar::f64, {}, layout.channels, layout.planar});
+        if (!is_real(scalar_) || tolerance == 0.0) return;
+        rounding_ = size_of(scalar_) == 2 ? 1e-2 : size_of(scalar_) == 4 ? 1e-5 : 1e-9;
+        if (!tolerance) tolerance_ = rounding_ / 10 * usual_size();
+    }
+
+    [[nodiscard]] Dim3 extent() const { return values_.layout.extent; }
+
+    [[nodiscard]] bool agrees(const std::byte* got, std::uint64_t offset) const {
+        const double a = load_scalar(scalar_, got), b = value_at(offset);
+        if (a == b && std::equal(got, got + size_of(scalar_), values_.bytes.data() + offset)) return true;
+        if (!std::isfinite(a) || !std::isfinite(b)) return std::isnan(a) && std::isnan(b);
+        // Two large integers can differ and still be the same double.
+        if (!is_real(scalar_) && a == b) return tolerance_ >= 1;
+        return std::abs(a - b) <= tolerance_ + rounding_ * std::abs(b);
+    }
+
+    [[nodiscard]] std::string text_at(std::uint64_t offset) const {
+        return unrounded_ ? fmt::format("{:.7g}", value_at(offset))
+                          : scalar_text(scalar_, values_.bytes.data() + offset);
+    }
+
+private:
+    [[nodiscard]] double value_at(std::uint64_t offset) const {
+        return unrounded_ ? unrounded_->bytes.span<double>()[offset / size_of(scalar_)]
+                          : load_scalar(scalar_, values_.bytes.data() + offset);
+    }
+
+    /// The median size of the values other than 0. A sum that cancels is off by the rounding of terms of that size.
+    [[nodiscard]] double usual_size() const {
+        std::vector<double> sizes;
+        for (std::uint64_t offset = 0; offset < values_.layout.bytes(); offset += size_of(scalar_)) {
+            if (const double value = value_at(offset); value != 0 && std::isfinite(value))
+                sizes.push_back(std::abs(value));
+        }
+        if (sizes.empty()) return 1;
+        const auto median = sizes.begin() + (std::ssize(sizes) - 1) / 2;
+        std::ranges::nth_element(sizes, median);
+        return *median;
+    }
+
+    Buffer values_;
+    std::optional<Buffer> unrounded_;  ///< Of floats that are held against integers.
+    Scalar scalar_;
+    double tolerance_, rounding_ = 0;
+};
 
 /// Finds the line of the last write to one element.
 class WriteFinder : public emulator::Observer {
@@ -53,13 +95,9 @@ private:
 };
 
 int line_of_write(const Capture& capture, const Job& job, const Finding& finding, Progress& progress) {
-    Job brief = job;
-    brief.time_limit_s = std::min(job.time_limit_s, 1.0);
-    WriteFinder finder(brief, finding);
+    WriteFinder finder(job, finding);
     try {
-        emulator::run_observed(
-            brief, capture.device, {.workers = 1, .blocks = {{job.launch.grid.linear(finding.block)}}},
-            [&](std::uint32_t) -> emulator::Observer& { return finder; }, progress);
+        run_trial(job, capture.device, {{job.launch.grid.linear(finding.block)}}, finder, progress);
     } catch (const Error&) {
         return finding.line;  // Only the GPU can run this kernel.
     }
@@ -71,8 +109,8 @@ int line_of_write(const Capture& capture, const Job& job, const Finding& finding
 void compare_buffer(const Capture& capture, const CapturedBuffer& buffer, const std::filesystem::path& reference,
                     std::optional<double> tolerance, const Job* job, Analysis& analysis, Progress& progress) {
     const Layout& layout = buffer.layout;
-    const Buffer wanted = read_data_file(reference, layout);
-    const Dim3 extent = wanted.layout.extent;
+    const Reference wanted(reference, layout, tolerance);
+    const Dim3 extent = wanted.extent();
     if (extent.count() != layout.elements() ||
         (extent != layout.extent && extent.rank() > 1 && layout.extent.rank() > 1)) {
         throw Error(fmt::format("{} is {}, so it cannot be compared with {}, which is {}", reference.string(),
@@ -83,7 +121,7 @@ void compare_buffer(const Capture& capture, const CapturedBuffer& buffer, const 
     Bytes differs(layout.elements());
     std::optional<std::uint64_t> first;  // A byte offset.
     for (std::uint64_t offset = 0; offset < layout.bytes(); offset += size_of(layout.scalar)) {
-        if (agree(layout.scalar, got + offset, wanted.bytes.data() + offset, tolerance)) continue;
+        if (wanted.agrees(got + offset, offset)) continue;
         differs.data()[layout.element_at(offset)] = std::byte{1};
         if (!first) first = offset;
     }
@@ -100,14 +138,13 @@ void compare_buffer(const Capture& capture, const CapturedBuffer& buffer, const 
     finding.buffer = buffer.name;
     finding.element = element;
     if (job && writer.written()) finding.line = line_of_write(capture, *job, finding, progress);
-    finding.message =
-        fmt::format("The value at {} is {}, but {} has {}; {} of {} differ. {}",
-                    element_words(buffer.name, layout, element), scalar_text(layout.scalar, got + *first),
-                    reference.filename().string(), scalar_text(layout.scalar, wanted.bytes.data() + *first),
-                    with_commas(differing), counted(layout.elements(), "element"),
-                    writer.written() ? fmt::format("{} wrote it: check which inputs it reads, and its arithmetic.",
-                                                   thread_words(capture.launch, writer.thread(), true))
-                                     : "No thread wrote it: check the grid, the guard and the index.");
+    finding.message = fmt::format(
+        "The value at {} is {}, but {} has {}; {} of {} differ. {}", element_words(buffer.name, layout, element),
+        scalar_text(layout.scalar, got + *first), reference.filename().string(), wanted.text_at(*first),
+        with_commas(differing), counted(layout.elements(), "element"),
+        writer.written() ? fmt::format("{} wrote it: check which inputs it reads, and its arithmetic.",
+                                       thread_words(capture.launch, writer.thread(), true))
+                         : "No thread wrote it: check the grid, the guard and the index.");
     analysis.findings.push_back(std::move(finding));
 }
 

@@ -1,64 +1,25 @@
 #include "analysis/deeper_pass.hpp"
 
+#include <fmt/format.h>
+
 #include <algorithm>
+#include <cmath>
+#include <thread>
 
 #include "analysis/barriers.hpp"
+#include "analysis/block_order.hpp"
+#include "analysis/check_team.hpp"
+#include "analysis/code_traits.hpp"
 #include "analysis/divergence.hpp"
+#include "analysis/layout_checks.hpp"
 #include "analysis/memory_traffic.hpp"
-#include "analysis/races.hpp"
+#include "analysis/races/races.hpp"
 #include "analysis/read_map.hpp"
-#include "core/beside.hpp"
+#include "analysis/warp_masks.hpp"
+#include "core/text.hpp"
 
 namespace gridlens::analysis {
 namespace {
-
-/// Hands each event to all checks.
-class Checks : public emulator::Observer {
-public:
-    Checks(std::initializer_list<Check*> checks) : checks_(checks) {}
-
-    void block_begin(BlockNumber block, std::span<const std::byte> shared) override {
-        each(&Check::enter, block);
-        each(&Check::block_begin, block, shared);
-    }
-    void block_end(bool finished) override {
-        finished_ += finished;
-        each(&Check::block_end, finished);
-    }
-    void executed(const WarpStep& step, std::uint32_t instructions) override {
-        each(&Check::executed, step, instructions);
-    }
-    void access(const MemoryAccess& access) override { each(&Check::access, access); }
-    void branch(const WarpStep& step, LaneMask taken) override { each(&Check::branch, step, taken); }
-    void barrier_arrive(const WarpStep& step, std::uint32_t barrier, std::uint32_t threads) override {
-        each(&Check::barrier_arrive, step, barrier, threads);
-    }
-    void barrier_release(std::uint32_t barrier) override { each(&Check::barrier_release, barrier); }
-    void warp_sync(const WarpStep& step, emulator::WarpSync kind, LaneMask members) override {
-        each(&Check::warp_sync, step, kind, members);
-    }
-    void fence(const WarpStep& step, emulator::Scope scope) override { each(&Check::fence, step, scope); }
-    void exited(const WarpStep& step) override { each(&Check::exited, step); }
-
-    /// One worker takes the blocks in order, which the race check needs and which makes the findings repeatable.
-    std::vector<Fault> run(const Job& job, const Device& device, const PassOptions& options, Progress& progress) {
-        return emulator::run_observed(
-                   job, device, {.workers = 1, .budget = options.budget, .seed = options.seed},
-                   [this](std::uint32_t) -> Observer& { return *this; }, progress)
-            .faults;
-    }
-    void report(Analysis& analysis) { each(&Check::report, analysis); }
-    [[nodiscard]] std::uint64_t finished() const { return finished_; }
-
-private:
-    template <typename Event, typename... Arguments>
-    void each(Event event, Arguments&... arguments) {
-        for (Check* check : checks_) (check->*event)(arguments...);
-    }
-
-    std::vector<Check*> checks_;
-    std::uint64_t finished_ = 0;
-};
 
 bool has(const std::vector<Finding>& findings, FindingKind kind) {
     return std::ranges::count(findings, kind, &Finding::kind) > 0;
@@ -79,37 +40,174 @@ void drop_consequences(const std::vector<Finding>& faults, std::vector<Finding>&
     });
 }
 
+bool has_twin(const std::vector<Finding>& findings, const Finding& finding) {
+    return std::ranges::any_of(
+        findings, [&](const Finding& each) { return each.kind == finding.kind && each.line == finding.line; });
+}
+
+class DeeperPass {
+public:
+    DeeperPass(const Capture& capture, const Job& optimised, const Job& as_written, const PassOptions& options,
+               Progress& progress)
+        : capture_(capture),
+          optimised_(optimised),
+          as_written_(as_written),
+          progress_(progress),
+          optimised_places_(optimised, options.shared_types),
+          places_(as_written_, options.shared_types),
+          signals_(signals_of(optimised)),
+          spins_(plain_spins(*as_written.module, as_written.entry())),
+          options_{.budget = options.budget, .seed = options.seed} {
+        // Blocks that wait for each other expect to be started in order.
+        if (!signals_.waits) options_.blocks = edges_first(optimised.launch.grid);
+        const bool independent = !signals_.across_blocks && spins_.empty();
+        options_.workers =
+            independent ? std::clamp(std::thread::hardware_concurrency(), 1U, optimised.launch.blocks()) : 1;
+        if (!spins_.empty()) as_written_.time_limit_s = std::min(as_written_.time_limit_s, 1.0);
+    }
+
+    void run(Analysis& analysis) {
+        if (!check(analysis)) {
+            options_.workers = 1;
+            check(analysis);
+        }
+        if (analysis.blocks_checked && !met_.empty()) {
+            for (Finding& finding : races_among(met_, false)) {
+                if (!has_twin(analysis.findings, finding)) analysis.findings.push_back(std::move(finding));
+            }
+        }
+        keep_blocks(checked_);
+        advise_fences(analysis.findings);
+        count(analysis);
+
+        // The optimiser may have removed a faulty access, but the source is still wrong.
+        std::vector<Finding> faults = describe_faults(faults_, as_written_);
+        drop_consequences(faults, analysis.findings);
+        for (Finding& fault : faults) {
+            if (fault.kind != FindingKind::timeout && !has(capture_.faults, fault.kind))
+                analysis.findings.push_back(std::move(fault));
+        }
+        if (!analysis.blocks_checked) return;
+        for (Finding& finding : analysis.findings) finding.partial = true;
+        analysis.findings.push_back(
+            incomplete(optimised_, *analysis.blocks_checked, why_incomplete(has(faults, FindingKind::timeout))));
+    }
+
+private:
+    /// False, with nothing reported, where two blocks met among several workers.
+    bool check(Analysis& analysis) {
+        RaceGround ground{as_written_, places_, {as_written_, capture_, options_.workers > 1}, spins_};
+        emulator::ObserveOptions options = options_;
+        options.enough = &ground.blocks_met;
+        const auto team = [&] {
+            return CheckTeam(Races(ground), Barriers(as_written_), Divergence(as_written_), ReadMap(as_written_),
+                             WarpMasks(as_written_), Padding(as_written_, places_),
+                             SharedAliases(as_written_, places_));
+        };
+        auto [checks, run] = run_checks(as_written_, capture_.device, options, team, progress_);
+        if (ground.blocks_met) {
+            met_ = ground.met;
+            return false;
+        }
+        checked_ = run.blocks_done;
+        faults_ = std::move(run.faults);
+        if (checked_ < capture_.launch.blocks()) analysis.blocks_checked = checked_;
+        checks.report(analysis);
+        checks.get<WarpMasks>().try_absent_lanes(capture_.device, places_, analysis, progress_);
+        return true;
+    }
+
+    /// Later runs take the same blocks as the first, and at least one.
+    void keep_blocks(std::uint64_t count) {
+        if (count == capture_.launch.blocks()) return;
+        std::vector<BlockNumber>& blocks = options_.blocks;
+        blocks.resize(std::max<std::uint64_t>(count, 1));
+        for (std::uint32_t i = 0; signals_.waits && i < blocks.size(); ++i) blocks[i] = {i};
+    }
+
+    [[nodiscard]] std::vector<Finding> races_among(const std::vector<BlockNumber>& blocks,
+                                                   bool supposing_fences) const {
+        RaceGround ground{as_written_, places_, {as_written_, capture_, false}, spins_, supposing_fences};
+        const emulator::ObserveOptions options{
+            .workers = 1, .blocks = blocks, .budget = options_.budget, .seed = options_.seed};
+        Analysis found;
+        run_checks(
+            as_written_, capture_.device, options, [&] { return CheckTeam(Races(ground)); }, progress_)
+            .first.report(found);
+        return std::move(found.findings);
+    }
+
+    /// For the races that would go away if the kernel's signals had their fences.
+    void advise_fences(std::vector<Finding>& findings) const {
+        // Within a block, a counter that merely comes between two accesses would seem to order them.
+        const auto may_lack_fences = [&](const Finding& race) {
+            return race.accesses.size() == 2 &&
+                   (signals_.flags || (signals_.across_blocks && race.accesses[0].block != race.accesses[1].block));
+        };
+        if (!signals_.has_atomics && !signals_.flags) return;
+        if (std::ranges::none_of(findings, may_lack_fences)) return;
+        const std::vector<Finding> remaining = races_among(options_.blocks, true);
+        for (Finding& race : findings) {
+            const auto same_data = [&](const Finding& other) {
+                return other.kind == race.kind && other.buffer == race.buffer;
+            };
+            if (may_lack_fences(race) && std::ranges::none_of(remaining, same_data)) give_advice(race, fence_advice);
+        }
+    }
+
+    void count(Analysis& analysis) const {
+        const auto team = [&] {
+            return CheckTeam(MemoryTraffic(optimised_, optimised_places_), DefaultLimits(optimised_),
+                             SharedAliases(optimised_, optimised_places_));
+        };
+        auto [checks, run] = run_checks(optimised_, capture_.device, options_, team, progress_);
+        if (run.blocks_done < checked_) analysis.blocks_checked = run.blocks_done;
+        checks.get<MemoryTraffic>().report(analysis);
+        checks.get<DefaultLimits>().report(analysis);
+        // As written, an array that is handed to a function loses its name.
+        if (!has(analysis.findings, FindingKind::aliased_shared)) checks.get<SharedAliases>().report(analysis);
+    }
+
+    [[nodiscard]] std::string why_incomplete(bool stuck) const {
+        if (stuck && (signals_.waits || !spins_.empty()))
+            return "The checks run one block after another, so they cannot follow a block that waits for a later one.";
+        const double seconds = options_.budget.count();
+        if (stuck)
+            return fmt::format("One block took over {} s to check: raise --time-limit, or use less data.", seconds);
+        return fmt::format(
+            "They stopped at the time limit of {} s{}. About --time-limit {} would cover the rest; so would smaller "
+            "data.",
+            seconds, signals_.waits ? "" : ", having taken the corners and edges first",
+            std::ceil(1.5 * seconds * capture_.launch.blocks() / std::max<double>(checked_, 1)));
+    }
+
+    const Capture& capture_;
+    const Job& optimised_;
+    Job as_written_;
+    Progress& progress_;
+    Places optimised_places_, places_;
+    Signals signals_;
+    std::set<int> spins_;
+    emulator::ObserveOptions options_;
+
+    std::vector<BlockNumber> met_;
+    std::uint64_t checked_ = 0;
+    std::vector<Fault> faults_;
+};
+
 }  // namespace
 
 void run_deeper_pass(const Capture& capture, const Job& optimised, const Job& as_written, const PassOptions& options,
                      Analysis& analysis, Progress& progress) {
-    const Places optimised_places(optimised, options.shared_types), places(as_written, options.shared_types);
-    MemoryTraffic traffic(optimised, optimised_places);
-    Checks counting{&traffic};
-    Races races(as_written, capture, places);
-    Barriers barriers(as_written);
-    Divergence divergence(as_written);
-    ReadMap reads(as_written);
-    Checks checking{&races, &barriers, &divergence, &reads};
+    DeeperPass(capture, optimised, as_written, options, progress).run(analysis);
+}
 
-    Progress beside;
-    const std::stop_callback cancel_both(progress.stop_token(), [&] { beside.cancel(); });
-    // Where there are no threads, it runs after the other.
-    auto counted = std::async(beside_if_possible, [&] { counting.run(optimised, capture.device, options, beside); });
-    const std::vector<Fault> faults = checking.run(as_written, capture.device, options, progress);
-    counted.get();
-
-    counting.report(analysis);
-    checking.report(analysis);
-    const std::uint64_t finished = std::min(counting.finished(), checking.finished());
-    if (finished < capture.launch.blocks()) analysis.blocks_checked = finished;
-    // The optimiser may have removed a faulty access, but the source is still wrong.
-    std::vector<Finding> all_faults = describe_faults(faults, as_written);
-    drop_consequences(all_faults, analysis.findings);
-    for (Finding& fault : all_faults) {
-        if (fault.kind != FindingKind::timeout && !has(capture.faults, fault.kind))
-            analysis.findings.push_back(std::move(fault));
-    }
+Finding incomplete(const Job& job, std::uint64_t checked, std::string_view why) {
+    return {.kind = FindingKind::incomplete,
+            .line = job.entry().line,
+            .message = fmt::format(
+                "The checks for races and unset reads covered {} of the {}, so the others may hide mistakes. {}",
+                with_commas(checked), counted(job.launch.blocks(), "block"), why)};
 }
 
 }  // namespace gridlens::analysis

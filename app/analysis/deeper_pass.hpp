@@ -13,9 +13,13 @@ struct PassOptions {
     std::chrono::duration<double> budget = std::chrono::seconds(10);
 };
 
-/// Runs the launch again on the emulator, twice at once: optimised for the memory counts, and as written for races,
-/// unset reads, barriers, divergence and the read map. Bare PTX passes the same job for both.
+/// Runs the launch again on the emulator, twice: as written for races, unset reads, barriers, masks, divergence and the
+/// read map, and then optimised for the memory counts. Bare PTX passes the same job for both. It uses all cores,
+/// unless what blocks do can depend on their order. Each of the two runs has the budget.
 void run_deeper_pass(const Capture& capture, const Job& optimised, const Job& as_written, const PassOptions& options,
                      Analysis& analysis, Progress& progress);
+
+/// The warning that only some blocks were checked, or none.
+[[nodiscard]] Finding incomplete(const Job& job, std::uint64_t checked, std::string_view why);
 
 }  // namespace gridlens::analysis

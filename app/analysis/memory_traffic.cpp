@@ -2,6 +2,8 @@
 
 #include <fmt/format.h>
 
+#include "analysis/code_traits.hpp"
+
 namespace gridlens::analysis {
 namespace {
 
@@ -11,10 +13,14 @@ bool is_uncoalesced(const AccessCounts& counts) {
     return 10 * counts.cost >= 19 * counts.fewest && counts.cost - counts.fewest >= 3 * counts.accesses;
 }
 
+AccessCounts operator+(const AccessCounts& a, const AccessCounts& b) {
+    return {a.accesses + b.accesses, a.cost + b.cost, a.fewest + b.fewest};
+}
+
 void add(MemoryCounts& memory, bool shared, bool store, const AccessCounts& more) {
     AccessCounts& counts = shared ? (store ? memory.shared_stores : memory.shared_loads)
                                   : (store ? memory.global_stores : memory.global_loads);
-    counts = {counts.accesses + more.accesses, counts.cost + more.cost, counts.fewest + more.fewest};
+    counts = counts + more;
 }
 
 }  // namespace
@@ -23,13 +29,29 @@ void MemoryTraffic::access(const MemoryAccess& access) {
     if (access.kind == Fault::Access::atomic || access.space == ptx::Space::constant) return;
     const bool shared = access.space == ptx::Space::shared;
     const WarpStep& step = access.step;
-    const AccessCost cost = (shared ? bank_passes : sectors_of)(access.offsets, step.active, access.size);
-    Tally& tally = tallies_[{step.line, shared, access.kind == Fault::Access::store, shared ? 0 : access.allocation}];
-    ++tally.counts.accesses;
-    tally.counts.cost += cost.cost;
-    tally.counts.fewest += cost.fewest;
-    tally.wasteful += cost.cost > cost.fewest;
-    if (cost.cost - cost.fewest <= tally.worst.cost - tally.worst.fewest) return;
+    const Stream stream{step.line, shared, access.kind == Fault::Access::store, shared ? 0 : access.allocation};
+    Last& last = last_[step.site];
+    if (!last.tally || last.stream != stream) {
+        last = {stream, &tallies_[stream]};
+        last.tally->sites.insert(step.site);
+    }
+    const std::uint32_t origin = access.offsets[0] & ~((shared ? bank_bytes : sector_bytes) - 1);
+    std::uint32_t changes = last.active ^ step.active;
+    for (std::uint32_t lane = 0; lane < warp_size; ++lane)
+        changes |= last.pattern[lane] ^ (access.offsets[lane] - origin);
+    if (changes != 0) {
+        last.active = step.active;
+        for (std::uint32_t lane = 0; lane < warp_size; ++lane) last.pattern[lane] = access.offsets[lane] - origin;
+        last.cost = (shared ? bank_passes : sectors_of)(access.offsets, step.active, access.size);
+    }
+
+    const AccessCost cost = last.cost;
+    Tally& tally = *last.tally;
+    tally.counts = tally.counts + AccessCounts{1, cost.cost, cost.fewest};
+    if (cost.cost == cost.fewest) return;
+    ++tally.wasteful;
+    const std::uint32_t waste = cost.cost - cost.fewest;
+    if (waste < tally.waste() || (waste == tally.waste() && job().launch.block_of(tally.thread) <= block())) return;
     tally.worst = cost;
     tally.size = access.size;
     tally.thread = first_of(step.warp, step.active);
@@ -50,9 +72,21 @@ Finding MemoryTraffic::describe(FindingKind kind, const Stream& stream, const Ta
     return places_.finding(kind, stream.line, tally.thread, tally.place, what);
 }
 
-void MemoryTraffic::report(Analysis& analysis) {
+void MemoryTraffic::absorb(const MemoryTraffic& other) {
+    for (const auto& [stream, more] : other.tallies_) {
+        Tally& tally = tallies_[stream];
+        const Tally own = tally;
+        if (std::pair(more.waste(), own.thread) > std::pair(own.waste(), more.thread)) tally = more;
+        tally.counts = own.counts + more.counts;
+        tally.wasteful = own.wasteful + more.wasteful;
+        for (const Tally* each : {&own, &more}) tally.sites.insert(each->sites.begin(), each->sites.end());
+    }
+}
+
+void MemoryTraffic::report(Analysis& analysis) const {
+    const std::set<std::uint64_t> led_by_data = sites_led_by_data(job().entry());
     MemoryCounts& total = analysis.memory.emplace();
-    FindingLog log;
+    FindingLog wastes;
     for (const auto& [stream, tally] : tallies_) {
         add(total, stream.shared, stream.store, tally.counts);
         add(analysis.lines[stream.line].memory, stream.shared, stream.store, tally.counts);
@@ -60,9 +94,11 @@ void MemoryTraffic::report(Analysis& analysis) {
                                ? tally.wasteful > 0
                                : is_uncoalesced(tally.counts) && !job().allocations[stream.allocation].internal;
         const FindingKind kind = stream.shared ? FindingKind::bank_conflict : FindingKind::uncoalesced;
-        if (found) log.add(kind, stream.line, [&] { return describe(kind, stream, tally); }, tally.wasteful);
+        // Where the data picks the element, as a histogram's bin, no other index or padding would help.
+        if (found && !std::ranges::includes(led_by_data, tally.sites))
+            wastes.add({kind, stream.line}, {}, [&] { return describe(kind, stream, tally); }, tally.wasteful);
     }
-    log.append_to(analysis);
+    wastes.append_to(analysis.findings);
 }
 
 }  // namespace gridlens::analysis

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <map>
+#include <set>
 
 #include "analysis/access_cost.hpp"
 #include "analysis/check.hpp"
@@ -10,12 +11,13 @@ namespace gridlens::analysis {
 
 /// Counts sectors and bank passes by line, and finds `uncoalesced` and `bank-conflict`. Atomics are left out, as they
 /// are from the profiler's load and store counts.
-class MemoryTraffic : public Check {
+class MemoryTraffic final : public Check {
 public:
     MemoryTraffic(const Job& job, const Places& places) : Check(job), places_(places) {}
 
     void access(const MemoryAccess& access) override;
-    void report(Analysis& analysis) override;
+    void absorb(const MemoryTraffic& other);
+    void report(Analysis& analysis) const;
 
 private:
     /// The accesses of one line to one buffer, or to shared memory, in one direction.
@@ -33,12 +35,25 @@ private:
         std::uint32_t size = 0;
         ThreadNumber thread;  ///< The first lane of the worst access.
         Place place;
+        std::set<std::uint64_t> sites;
+
+        [[nodiscard]] std::uint32_t waste() const { return worst.cost - worst.fewest; }
+    };
+    /// An instruction's last access. The next mostly has the same pattern, and then the same cost.
+    struct Last {
+        Stream stream;
+        Tally* tally = nullptr;
+        LaneMask active = 0;
+        std::array<std::uint32_t, warp_size>
+            pattern{};  ///< The offsets, from the start of the first lane's sector or word.
+        AccessCost cost;
     };
 
     [[nodiscard]] Finding describe(FindingKind kind, const Stream& stream, const Tally& tally) const;
 
     const Places& places_;
     std::map<Stream, Tally> tallies_;
+    BySite<Last> last_;
 };
 
 }  // namespace gridlens::analysis

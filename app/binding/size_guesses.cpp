@@ -129,9 +129,20 @@ private:
             if (&slot == buffers_[0]) spec.layout.extent.x = *inner;
             if (&slot == buffers_[1]) spec.layout.extent.y = *inner;
         }
-        if (slot.guessed && is_input(slot.parameter, usage_))
-            spec.value.contents = data_.rank() > 1 ? Fill::picture : Fill::iota;
+        if (slot.guessed && is_input(slot.parameter, usage_)) spec.value.contents = fill_for(slot);
         slot.sized = true;
+    }
+
+    /// Two inputs that were the same would let a kernel pass that mixes them up. Integers may be indices, so they stay
+    /// below their number where they can.
+    [[nodiscard]] Fill fill_for(const Slot& slot) const {
+        const Layout& layout = slot.buffer->layout;
+        const bool repeats = std::any_of(buffers_.begin(), std::ranges::find(buffers_, &slot), [&](const Slot* other) {
+            return other->guessed && is_input(other->parameter, usage_) &&
+                   is_real(other->buffer->layout.scalar) == is_real(layout.scalar);
+        });
+        if (data_.rank() > 1) return repeats ? Fill::random : Fill::picture;
+        return repeats ? Fill::shuffled : Fill::iota;
     }
 
     std::span<Slot> slots_;

@@ -84,6 +84,7 @@ std::shared_ptr<const Job> with_module(const Job& job, std::shared_ptr<const ptx
     if (!entry) return nullptr;
     Job other = job;
     other.kernel.entry = entry->name;
+    other.stack_bytes = 0;  // Other code has other frames.
     other.allocations.clear();
     for (Allocation allocation : job.allocations) {
         if (!allocation.symbol.empty()) {

@@ -31,6 +31,7 @@ struct LineCounts {
     std::uint64_t warp_steps = 0;    ///< Instructions of this line that a warp executed, as written.
     std::uint64_t active_lanes = 0;  ///< Summed over those.
     MemoryCounts memory;             ///< Of the optimised code.
+    std::string header;              ///< The one that the line is in; empty for the source itself.
 
     bool operator==(const LineCounts&) const = default;
 };
@@ -49,7 +50,7 @@ struct Analysis {
 
     // The rest comes from the emulator's deeper pass, and is empty without it.
     std::optional<MemoryCounts> memory;
-    std::optional<std::uint64_t> blocks_checked;  ///< Set only where the pass ran out of time.
+    std::optional<std::uint64_t> blocks_checked;  ///< Set only where the pass left blocks out.
     std::map<int, LineCounts> lines;
     std::map<std::string, Array<std::uint32_t>> reads;  ///< By buffer: how often each element was read.
     std::vector<std::string> remarks;                   ///< Such as why the pass could not run.

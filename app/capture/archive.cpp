@@ -6,6 +6,7 @@
 #include <array>
 
 #include "core/error.hpp"
+#include "core/files.hpp"
 #include "core/json.hpp"
 #include "data/npy.hpp"
 
@@ -44,17 +45,23 @@ private:
 
 void Archive::Discard::operator()(zip* archive) const { zip_discard(archive); }
 
+void Archive::Discard::operator()(zip_source* source) const { zip_source_free(source); }
+
 Archive::Archive(std::filesystem::path path, Mode mode) : path_(std::move(path)) {
+    if (mode == Mode::write) {
+        packed_.reset(zip_source_buffer_create(nullptr, 0, 0, nullptr));
+        if (packed_) zip_.reset(zip_open_from_source(packed_.get(), ZIP_TRUNCATE, nullptr));
+        if (!zip_) throw std::bad_alloc();
+        zip_source_keep(packed_.get());
+        return;
+    }
     int code = 0;
-    zip_.reset(zip_open(path_.string().c_str(), mode == Mode::read ? ZIP_RDONLY : ZIP_CREATE | ZIP_TRUNCATE, &code));
+    zip_.reset(zip_open(path_.string().c_str(), ZIP_RDONLY, &code));
     if (zip_) return;
     zip_error_t error;
     zip_error_init_with_code(&error, code);
     const std::string cause = zip_error_strerror(&error);
     zip_error_fini(&error);
-    if (mode == Mode::write)
-        throw Error(fmt::format("cannot write {}: {}; free some space, or choose a folder that you may write to",
-                                path_.string(), cause));
     if (code == ZIP_ER_NOENT || code == ZIP_ER_OPEN)
         throw Error(fmt::format("cannot read {}: {}", path_.string(), cause), "source");
     damaged(cause);
@@ -67,8 +74,7 @@ void Archive::damaged(std::string_view how) const {
 }
 
 void Archive::cannot_write() const {
-    throw Error(fmt::format("cannot write {}: {}; free some space, or choose a folder that you may write to",
-                            path_.string(), zip_strerror(zip_.get())));
+    throw Error(fmt::format("cannot write {}: {}", path_.string(), zip_strerror(zip_.get())));
 }
 
 void Archive::add(const std::string& name, std::span<const std::byte> head, std::span<const std::byte> body) {
@@ -98,6 +104,12 @@ void Archive::add_array(const Entry& entry, std::span<const std::byte> bytes) {
 void Archive::commit() {
     if (zip_close(zip_.get()) != 0) cannot_write();
     [[maybe_unused]] const zip* closed = zip_.release();
+    require(zip_source_open(packed_.get()) == 0);
+    write_file(path_, [&](std::ostream& out) {
+        std::vector<char> piece(1 << 20);
+        for (zip_int64_t size = 0; out && (size = zip_source_read(packed_.get(), piece.data(), piece.size())) > 0;)
+            out.write(piece.data(), static_cast<std::streamsize>(size));
+    });
 }
 
 bool Archive::has(const std::string& name) const {

@@ -12,6 +12,7 @@
 #include "core/bytes.hpp"
 
 struct zip;
+struct zip_source;
 
 namespace gridlens {
 
@@ -35,7 +36,7 @@ public:
     void add_text(const std::string& name, std::string text);
     /// The bytes must stay alive until commit.
     void add_array(const Entry& entry, std::span<const std::byte> bytes);
-    /// Writes a temporary file and renames it, so that the old file stays until the new one is whole.
+    /// Packs it in memory and then writes it, so an interruption while packing leaves nothing on the disk.
     void commit();
 
     [[nodiscard]] bool has(const std::string& name) const;
@@ -51,6 +52,7 @@ public:
 private:
     struct Discard {
         void operator()(zip* archive) const;
+        void operator()(zip_source* source) const;
     };
     class Reader;
 
@@ -60,6 +62,7 @@ private:
     std::filesystem::path path_;
     std::string folder_;
     std::deque<std::string> texts_;  ///< Kept until commit.
+    std::unique_ptr<zip_source, Discard> packed_;
     std::unique_ptr<zip, Discard> zip_;
 };
 

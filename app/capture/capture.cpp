@@ -40,4 +40,15 @@ const CapturedBuffer* Capture::main_buffer() const {
     return &*std::ranges::max_element(buffers, {}, [](const CapturedBuffer& each) { return each.writes.written; });
 }
 
+void allow_for_timer(Capture& capture, std::uint32_t step_ns) {
+    constexpr std::uint32_t shortest_block_ns = 250;
+    capture.timer_step_ns = step_ns;
+    capture.counts.duration_ns = std::max<std::uint64_t>(capture.counts.duration_ns, step_ns);
+    if (step_ns <= shortest_block_ns) return;
+    capture.remarks.push_back(
+        fmt::format("This GPU's timer steps by {} ns, so its times are right only to within that. A block that ended "
+                    "within the step in which it began is drawn as lasting all of it.",
+                    with_commas(step_ns)));
+}
+
 }  // namespace gridlens

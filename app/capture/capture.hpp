@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <map>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -57,6 +58,15 @@ struct CapturedBuffer {
     WriteCounts writes;
 };
 
+/// The memory behind a kernel's malloc and free, which outlasts a launch.
+struct DeviceHeap {
+    static constexpr std::uint32_t default_capacity = 8 << 20;
+
+    std::uint32_t capacity = default_capacity;
+    std::map<std::uint64_t, std::uint32_t> pieces;  ///< Sizes by offset.
+    Array<std::byte> contents;                      ///< Up to the end of the last piece.
+};
+
 /// The record of one launch. It is shared as const and never changes.
 struct Capture {
     EngineKind engine = EngineKind::emulator;
@@ -80,6 +90,7 @@ struct Capture {
     std::uint64_t printf_calls_dropped = 0;  ///< Past limits::printf_bytes.
     std::vector<Finding> faults;             ///< From the guards, by line.
     std::vector<std::string> remarks;        ///< What the user should know about how this run was made.
+    DeviceHeap heap;                         ///< As the launch left it, on the emulator. It is not saved.
 
     [[nodiscard]] std::uint64_t idle_threads() const { return launch.threads() - counts.working_threads; }
 
@@ -93,5 +104,8 @@ struct Capture {
         return name.empty() ? main_buffer() : &buffer(name);
     }
 };
+
+/// Notes the step of the timer that made the records, and says so where blocks can end within one.
+void allow_for_timer(Capture& capture, std::uint32_t step_ns);
 
 }  // namespace gridlens

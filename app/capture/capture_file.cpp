@@ -101,6 +101,7 @@ void load_records(const Archive& archive, Capture& capture) {
     }
     auto summary = summarize_launch(capture.launch, capture.device.sms, capture.threads.all(), capture.warps.all());
     capture.counts = std::move(summary.counts);
+    capture.counts.duration_ns = std::max<std::uint64_t>(capture.counts.duration_ns, capture.timer_step_ns);
     capture.blocks = std::move(summary.blocks);
 }
 

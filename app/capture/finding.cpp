@@ -7,11 +7,17 @@ namespace gridlens {
 namespace {
 
 constexpr auto kind_names = std::to_array<std::string_view>(
-    {"out-of-bounds", "misaligned", "assert", "timeout", "race", "uninitialized-read", "barrier-divergence",
-     "wrong-result", "uncovered", "surplus-blocks", "skipped-barrier", "redundant-write", "uncoalesced",
-     "bank-conflict", "divergence"});
+    {"out-of-bounds",      "misaligned",         "assert",      "timeout",       "race",
+     "uninitialized-read", "barrier-divergence", "bad-mask",    "wrong-result",  "uncovered",
+     "surplus-blocks",     "skipped-barrier",    "absent-lane", "pitch-padding", "aliased-shared",
+     "incomplete",         "redundant-write",    "uncoalesced", "bank-conflict", "divergence",
+     "over-default"});
 
 }  // namespace
+
+void give_advice(Finding& finding, std::string_view advice) {
+    finding.message = finding.message.substr(0, finding.message.find(". ")).append(". ").append(advice);
+}
 
 Severity severity_of(FindingKind kind) {
     if (kind <= FindingKind::wrong_result) return Severity::error;

@@ -1,5 +1,7 @@
 #include "capture/handout.hpp"
 
+#include <utility>
+
 namespace gridlens {
 
 SavedCapture handout_of(const Capture& capture, const Analysis& analysis) {
@@ -14,6 +16,7 @@ SavedCapture handout_of(const Capture& capture, const Analysis& analysis) {
         for (Finding& finding : *findings) {
             finding.message = "A handout leaves the details out.";
             finding.accesses.clear();
+            if (!std::exchange(finding.header, {}).empty()) finding.line = 0;
             if (!capture.find_buffer(finding.buffer)) finding.buffer.clear();  // A shared array's name.
             if (finding.buffer.empty()) finding.element.reset();
         }

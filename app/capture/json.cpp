@@ -20,31 +20,48 @@ T known(std::optional<T> value, const Json& name) {
     return *value;
 }
 
+int line_from(const Json& json) {
+    const int number = json.at("line");
+    return json.contains("file") ? header_line(header_number(json["file"].get<std::string>()), number) : number;
+}
+
 }  // namespace
 
 void to_json(Json& json, const Finding& finding) {
-    json = {{"kind", name_of(finding.kind)}, {"severity", name_of(severity_of(finding.kind))},
-            {"line", finding.line},          {"count", finding.count},
-            {"block", finding.block},        {"thread", finding.thread}};
+    json = {{"kind", name_of(finding.kind)},
+            {"severity", name_of(severity_of(finding.kind))},
+            {"line", number_in_file(finding.line)},
+            {"count", finding.count},
+            {"block", finding.block},
+            {"thread", finding.thread}};
+    if (!finding.header.empty()) json["file"] = finding.header;
+    if (finding.partial) json["partial"] = true;
     if (!finding.buffer.empty()) json["buffer"] = finding.buffer;
     if (finding.element) json["element"] = *finding.element;
     json["message"] = finding.message;
-    for (const Finding::Access& each : finding.accesses)
-        json["accesses"].push_back(
-            {{"line", each.line}, {"block", each.block}, {"thread", each.thread}, {"writes", each.writes}});
+    for (const Finding::Access& each : finding.accesses) {
+        json["accesses"].push_back({{"line", number_in_file(each.line)},
+                                    {"block", each.block},
+                                    {"thread", each.thread},
+                                    {"writes", each.writes}});
+        if (!each.header.empty()) json["accesses"].back()["file"] = each.header;
+    }
 }
 
 void from_json(const Json& json, Finding& finding) {
     finding = {.kind = known(finding_kind_named(json.at("kind").get<std::string>()), json["kind"]),
-               .line = json.at("line"),
+               .line = line_from(json),
                .count = json.at("count"),
                .block = json.at("block"),
                .thread = json.at("thread"),
                .buffer = json.value("buffer", ""),
-               .message = json.at("message")};
+               .message = json.at("message"),
+               .header = json.value("file", ""),
+               .partial = json.value("partial", false)};
     if (json.contains("element")) finding.element = json["element"].get<std::int64_t>();
     for (const Json& each : json.value("accesses", Json::array()))
-        finding.accesses.push_back({each.at("line"), each.at("block"), each.at("thread"), each.at("writes")});
+        finding.accesses.push_back(
+            {line_from(each), each.at("block"), each.at("thread"), each.at("writes"), each.value("file", "")});
 }
 
 void to_json(Json& json, const Argument& argument) {
@@ -91,10 +108,11 @@ void to_json(Json& json, const LineCounts& counts) {
     json = counts.memory;
     json["warp_steps"] = counts.warp_steps;
     json["active_lanes"] = counts.active_lanes;
+    if (!counts.header.empty()) json["file"] = counts.header;
 }
 
 void from_json(const Json& json, LineCounts& counts) {
-    counts = {json.at("warp_steps"), json.at("active_lanes"), json.get<MemoryCounts>()};
+    counts = {json.at("warp_steps"), json.at("active_lanes"), json.get<MemoryCounts>(), json.value("file", "")};
 }
 
 void to_json(Json& json, const Occupancy& occupancy) {

@@ -4,6 +4,7 @@
 #include <fmt/ranges.h>
 
 #include <algorithm>
+#include <tuple>
 
 #include "core/text.hpp"
 
@@ -13,13 +14,14 @@ std::vector<Finding> all_findings(const Capture& capture, const Analysis& analys
     std::vector<Finding> findings = capture.faults;
     findings.insert(findings.end(), analysis.findings.begin(), analysis.findings.end());
     std::ranges::stable_sort(findings, {}, [](const Finding& finding) {
-        return std::pair(-static_cast<int>(severity_of(finding.kind)), finding.line);
+        return std::tuple(-static_cast<int>(severity_of(finding.kind)), header_of(finding.line),
+                          number_in_file(finding.line));
     });
     return findings;
 }
 
 void mention_guesses(Finding& finding, const KernelCall& kernel) {
-    if (severity_of(finding.kind) == Severity::note) return;
+    if (severity_of(finding.kind) == Severity::note || finding.kind == FindingKind::incomplete) return;
     std::vector<std::string> guesses;
     for (const Argument& argument : kernel.arguments) {
         // The size of one buffer has no bearing on a finding in another.

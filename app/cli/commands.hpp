@@ -20,7 +20,8 @@ struct RunOptions {
     bool json = false;
     std::optional<Colouring> colouring;
     std::optional<Dim3> size;
-    std::string png, svg, gif, html, phases, trace, save, record, threads;
+    std::string png, svg, gif, html, phases, trace, save, record, report, threads;
+    std::optional<double> total_time_s;
     bool handout = false;
     std::string views, selected, title;
     std::optional<float> at;  ///< Per cent of the launch.

@@ -1,6 +1,6 @@
 #include <fmt/format.h>
 
-#include "cli/commands.hpp"
+#include "cli/outputs.hpp"
 #include "core/files.hpp"
 #include "lesson/library.hpp"
 #include "lesson/player.hpp"
@@ -56,6 +56,7 @@ int lessons_command(const std::string& name, const RunOptions& options) {
     if (name.empty() && !options.html.empty()) throw Error("--html needs a lesson: its number, or a .lesson file");
     if (name.empty()) return list();
     const Lesson lesson = read_lesson(find_lesson(name));
+    check_outputs(options, {lesson.file.string()});
     if (!play(lesson, options.setup.engine)) {
         if (!options.html.empty())
             throw Error(fmt::format("{} was not written, since the lesson has mistakes", options.html));

@@ -101,6 +101,8 @@ void add_report_options(CLI::App& app, RunOptions& options) {
     option(app, "--fail-on", "", "The lightest finding that makes the exit status 1 (error)",
            [&](const std::string& text) { options.fail_on = text == "error" ? Severity::error : Severity::warning; })
         ->check(CLI::IsMember({"error", "warning"}));
+    option(app, "--total-time", "SECONDS", "A bound on the whole command, host code included",
+           [&](const std::string& text) { options.total_time_s = read_real(text, 0.001); });
     option(app, "--save", "FILE", "The capture, as a .gridlens file", into(options.save));
     add_page_option(app, options);
     app.add_flag("--handout", options.handout, "Leave the source and the PTX out of what is saved");
@@ -168,6 +170,7 @@ Request parse_command_line(int argc, char** argv) {
     add_report_options(*program, options);
     option(*program, "--record", "FILE", "The whole run in one .gridlens file: its calls, output and launches",
            into(options.record));
+    option(*program, "--report", "FILE", "The JSON report, apart from the program's own output", into(options.report));
     if (argc > 1 && argv[1] == program->get_name()) {
         char** const end = argv + argc;
         char** const dashes = std::find(argv, end, std::string_view("--"));

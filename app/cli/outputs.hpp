@@ -2,11 +2,15 @@
 
 #include <fmt/format.h>
 
+#include "cli/commands.hpp"
 #include "core/error.hpp"
 #include "run/runner.hpp"
 
-// What a command says when the machine lacks something and it goes on all the same.
+// The files that a command writes, and what it says when it goes on though the machine lacks something.
 namespace gridlens::cli {
+
+/// Throws an Error, before anything runs, if writing the files would cost the user a source, data or another of them.
+void check_outputs(const RunOptions& options, const std::vector<std::string>& more_sources = {});
 
 /// A file that cannot be written costs neither the other files nor the report.
 struct Outputs {

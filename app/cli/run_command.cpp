@@ -3,8 +3,10 @@
 #include <algorithm>
 
 #include "analysis/trace/phases_file.hpp"
+#include "capture/json.hpp"
 #include "capture/verdict.hpp"
 #include "cli/commands.hpp"
+#include "cli/deadline.hpp"
 #include "cli/outputs.hpp"
 #include "core/text.hpp"
 #include "data/data_file.hpp"
@@ -55,9 +57,8 @@ Link view_of(const RunOptions& options) {
     return link;
 }
 
-}  // namespace
-
-int run_command(const RunOptions& options) {
+/// Leaves the outcome in `outcome` as soon as there is one.
+int run_and_report(const RunOptions& options, Outcome& outcome, Progress& progress) {
     const Setup& setup = options.setup;
     const bool changes_launch =
         setup.grid || setup.block || setup.fit || setup.shared_bytes || !setup.arguments.empty();
@@ -73,9 +74,9 @@ int run_command(const RunOptions& options) {
     if (!options.selected.empty()) contents.selected = parse_pick(options.selected);
     if (options.at) contents.at = *options.at / 100;
 
+    check_outputs(options);
     Runner runner;
-    Progress progress;
-    const Outcome outcome = runner.run(setup, progress);
+    outcome = runner.run(setup, progress);
     if (!outcome.job) contents.program = runner.inspect(setup, progress).program;
     const Capture& capture = *outcome.capture;
     if (!setup.shown.empty()) static_cast<void>(capture.buffer(setup.shown));
@@ -107,10 +108,35 @@ int run_command(const RunOptions& options) {
                                {options.png, options.svg, options.gif});
         });
     }
+    progress.throw_if_cancelled();
     fmt::print("{}", options.json ? json_report(capture, *analysis) : text_report(capture, *analysis));
     if (outputs.failed) return 2;
     const auto fails = [&](const Finding& finding) { return severity_of(finding.kind) >= options.fail_on; };
     return std::ranges::any_of(all_findings(capture, *analysis), fails) ? 1 : 0;
+}
+
+}  // namespace
+
+int run_command(const RunOptions& options) {
+    Deadline deadline(options.total_time_s);
+    Outcome outcome;
+    try {
+        return run_and_report(options, outcome, deadline.progress);
+    } catch (const Cancelled&) {
+        const Finding timeout{.kind = FindingKind::timeout, .message = deadline.words(deadline.progress.stage())};
+        if (outcome.capture) {
+            const Analysis unchecked{.findings = {timeout}};
+            fmt::print("{}", options.json ? json_report(*outcome.capture, unchecked)
+                                          : text_report(*outcome.capture, unchecked));
+        } else if (options.json) {
+            fmt::print("{}", json_text({{"format", 1},
+                                        {"findings", std::vector{timeout}},
+                                        {"verdict", "1 error; the launch did not finish"}}));
+        } else {
+            fmt::print("{}", finding_line({.source_name = options.setup.source.name()}, timeout));
+        }
+        return 1;
+    }
 }
 
 }  // namespace gridlens::cli

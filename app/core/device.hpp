@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <map>
 #include <string>
 
 #include "core/launch.hpp"
@@ -9,6 +10,9 @@ namespace gridlens {
 
 /// The most SMs that a preset or a modelled chip may have.
 inline constexpr std::uint32_t max_sms = 1024;
+
+/// What a block's shared memory and a thread's stack may take, unless a program asks for more.
+inline constexpr std::uint32_t default_shared_limit = 48 << 10, default_stack_bytes = 1 << 10;
 
 /// A GPU's limits: a preset's, or those a real device reports.
 struct Device {
@@ -38,6 +42,8 @@ struct KernelResources {
     std::uint32_t registers = 0;     ///< Per thread.
     std::uint32_t shared_bytes = 0;  ///< Static, per block.
     bool estimated = false;          ///< No assembler for the device was there to count the registers.
+    /// The bytes of stack that the kernel and each function that it calls take, by their names in the PTX.
+    std::map<std::string, std::uint32_t> frames;
 
     bool operator==(const KernelResources&) const = default;
 };

@@ -12,9 +12,12 @@ struct DecodedImage {
     std::string exif;  ///< The TIFF structure; may be empty.
 };
 
-/// Both throw an Error that begins with `name` for a damaged or oversized picture.
+/// These throw an Error that begins with `name` for a damaged or oversized picture.
 [[nodiscard]] DecodedImage decode_png(std::string_view file, const std::string& name);
 [[nodiscard]] DecodedImage decode_jpeg(std::string_view file, const std::string& name);
+/// PGM or PPM, binary or as text.
+[[nodiscard]] DecodedImage decode_netpbm(std::string_view file, const std::string& name);
+[[nodiscard]] DecodedImage decode_bmp(std::string_view file, const std::string& name);
 
 /// `pixels` is interleaved u8 or u16 with 1 to 4 channels.
 [[nodiscard]] std::string encode_png(BufferView pixels);

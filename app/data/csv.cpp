@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <array>
 #include <optional>
 
 #include "core/error.hpp"
@@ -56,6 +57,14 @@ bool is_number(std::string_view cell) {
     return parse_number<double>(cell) || number_text(cell, '.') || number_text(cell, ',');
 }
 
+/// How spreadsheets, R, pandas and databases write that there is no value.
+bool is_missing(std::string_view cell) {
+    constexpr auto marks = std::to_array<std::string_view>(
+        {"", "na", "n/a", "n.a.", "#n/a", "#na", "<na>", "null", "none", "nil", "missing", "\\n", "-", "?", "."});
+    return std::ranges::count(marks, lower_case(cell)) > 0 ||
+           (cell.starts_with('#') && (cell.ends_with('!') || cell.ends_with('?')));
+}
+
 /// The separator, judged on the last line with a digit, since titles and headers may hold anything.
 char separator_of(std::string_view text) {
     text = text.substr(0, text.find_first_of("\r\n", text.find_last_of("0123456789")));
@@ -82,6 +91,7 @@ public:
                     false);  // A first line that is too long must not even be split.
         find_start();
         measure();
+        if (width_ == 1 && first_column_ == 0) refuse_gaps();
     }
 
     [[nodiscard]] Tensor read(Scalar scalar) const {
@@ -109,6 +119,7 @@ private:
     void find_start() {
         CsvRows rows(text_, separator_, name_);
         bool corner = false;
+        std::optional<CsvRow> without_values;
         for (CsvRow row; rows.next(row);) {
             const auto filled = std::ranges::find_if_not(row.cells, &std::string_view::empty);
             const std::size_t indent = filled - row.cells.begin();
@@ -116,8 +127,16 @@ private:
             if (!numbers ||
                 (indent == 1 && !corner && counts_columns(row) && next_is_labelled(rows, row.cells.size()))) {
                 corner = indent == 1 && next_is_labelled(rows, row.cells.size());
+                if (!std::ranges::all_of(row.cells, is_missing)) {
+                    without_values.reset();
+                } else if (!without_values) {
+                    without_values = row;
+                }
                 continue;
             }
+            if (without_values)
+                fail(*without_values, without_values->cells.size() - 1,
+                     "is a missing value; put a number there, or remove the line");
             const bool labelled = !is_number(*filled) && filled->find_first_of("#0123456789") != 0;
             if (labelled && !next_is_labelled(rows, row.cells.size(), true)) {
                 fail(row, indent, "is not a number, and the rest of its line is not a header");
@@ -129,6 +148,18 @@ private:
             return;
         }
         throw Error(fmt::format("{} holds no numbers", name_));
+    }
+
+    void refuse_gaps() const {
+        if (text_.find(R"("")") == npos) return;
+        CsvRows rows(text_, separator_, name_);
+        CsvRow row;
+        for (bool more = true; more;) {
+            more = rows.next(row);
+            if (rows.line_of_gap() > 0 && (!more || row.line >= first_line_))
+                throw Error(fmt::format(R"({}:{}: "" is a missing value; put a number there, or remove the line)",
+                                        name_, rows.line_of_gap()));
+        }
     }
 
     /// Counting the cells that end in a digit refuses a table that is too large in a fraction of the time to read it.

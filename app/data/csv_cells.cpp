@@ -47,6 +47,7 @@ std::string_view CsvRows::take_cell() {
 
 bool CsvRows::next(CsvRow& row) {
     row.cells.clear();
+    line_of_gap_ = 0;
     while (row.cells.empty() && !rest_.empty()) {
         row.line = line_;
         // #N/A and its kin are a spreadsheet's errors, not comments.
@@ -54,6 +55,7 @@ bool CsvRows::next(CsvRow& row) {
             rest_.starts_with('#') && !(rest_.size() > 2 && std::ranges::all_of(rest_.substr(1, 2), [](char c) {
                                             return c == '/' || (c >= 'A' && c <= 'Z');
                                         }));
+        if (line_of_gap_ == 0 && trim(rest_.substr(0, rest_.find_first_of("\r\n"))) == R"("")") line_of_gap_ = line_;
         if (comment) rest_.remove_prefix(std::min(rest_.find_first_of("\r\n"), rest_.size()));
         for (row.cells.push_back(take_cell()); rest_.starts_with(separator_); row.cells.push_back(take_cell())) {
             rest_.remove_prefix(1);

@@ -19,6 +19,8 @@ public:
 
     /// False at the end. Throws an Error for a quote that is never closed.
     bool next(CsvRow& row);
+    /// Where the last call passed over a line with only "" on it: a missing value, in a table of one column. Else 0.
+    [[nodiscard]] int line_of_gap() const { return line_of_gap_; }
 
 private:
     std::string_view take_cell();
@@ -26,7 +28,7 @@ private:
     std::string_view rest_;
     char separator_;
     std::string name_;
-    int line_ = 1;
+    int line_ = 1, line_of_gap_ = 0;
 };
 
 }  // namespace gridlens

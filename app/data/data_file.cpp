@@ -21,6 +21,9 @@ namespace {
 
 namespace fs = std::filesystem;
 
+constexpr auto picture_endings =
+    std::to_array<std::string_view>({".png", ".jpg", ".jpeg", ".bmp", ".pgm", ".ppm", ".pnm"});
+
 std::string ending(const fs::path& path) { return lower_case(path.extension().string()); }
 
 Buffer from_picture(const Buffer& picture, Layout layout, const fs::path& path) {
@@ -102,18 +105,23 @@ Buffer converted(BufferView from, Scalar scalar, const std::string& name) {
 
 }  // namespace
 
-bool is_picture_file(const fs::path& path) {
-    const std::string kind = ending(path);
-    return kind == ".png" || kind == ".jpg" || kind == ".jpeg";
+bool is_picture_file(const fs::path& path) { return std::ranges::count(picture_endings, ending(path)) > 0; }
+
+bool is_data_file(const fs::path& path) { return std::ranges::count(data_file_endings(), ending(path)) > 0; }
+
+std::vector<std::string> data_file_endings() {
+    std::vector<std::string> endings{".npy", ".csv", ".tsv", ".txt"};
+    for (const std::string_view each : picture_endings) endings.emplace_back(each);
+    return endings;
 }
 
-bool is_data_file(const fs::path& path) {
-    const std::string kind = ending(path);
-    return is_picture_file(path) || kind == ".npy" || kind == ".csv" || kind == ".tsv" || kind == ".txt";
+bool holds_reals(const fs::path& path) {
+    return ending(path) == ".npy" && read_npy_header(path).type.find('f') != std::string::npos;
 }
 
 Buffer read_data_file(const fs::path& path, const Layout& wanted) {
-    if (!is_data_file(path)) throw Error(fmt::format("{} is not a .png, .jpg, .npy or .csv file", path.string()));
+    if (!is_data_file(path))
+        throw Error(fmt::format("{} is not a .png, .jpg, .bmp, .pgm, .ppm, .npy or .csv file", path.string()));
     if (is_picture_file(path)) return from_picture(read_image(path), wanted, path);
     const bool is_npy = ending(path) == ".npy";
     if (is_npy)

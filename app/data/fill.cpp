@@ -9,7 +9,7 @@
 namespace gridlens {
 namespace {
 
-constexpr std::array<std::string_view, 5> names{"zeros", "ones", "iota", "random", "picture"};
+constexpr std::array<std::string_view, 6> names{"zeros", "ones", "iota", "random", "picture", "shuffled"};
 
 /// Spelt out, because the standard library's distributions differ between its makers and a seed must not.
 std::uint64_t scrambled(std::uint64_t bits) {
@@ -21,14 +21,16 @@ template <typename T>
 void fill_scalars(std::span<T> scalars, Fill fill, std::uint64_t seed) {
     const auto count = static_cast<std::int64_t>(scalars.size());
     if (fill == Fill::ones) std::ranges::fill(scalars, static_cast<T>(1.0));
-    if (fill == Fill::iota) {
+    if (fill == Fill::iota || fill == Fill::shuffled) {
         // Only conversions from 32 bits vectorise.
         const auto small = static_cast<std::int32_t>(std::min<std::int64_t>(count, INT32_MAX));
         for (std::int32_t i = 0; i < small; ++i) scalars[i] = static_cast<T>(i);
         for (std::int64_t i = small; i < count; ++i) scalars[i] = static_cast<T>(i);
     }
-    if (fill != Fill::random) return;
     const std::uint64_t stream = scrambled(seed + 1);
+    for (std::int64_t i = 1; fill == Fill::shuffled && i < count; ++i)
+        std::swap(scalars[i], scalars[scrambled(stream + i) % (i + 1)]);
+    if (fill != Fill::random) return;
     for (std::int64_t i = 0; i < count; ++i) {
         const std::uint64_t bits = scrambled(stream + i);
         if constexpr (std::is_integral_v<T>) {

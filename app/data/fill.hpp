@@ -11,9 +11,10 @@ namespace gridlens {
 enum class Fill {
     zeros,
     ones,
-    iota,     ///< Scalar number i holds i; integers wrap.
-    random,   ///< Floats in [0, 1); integers from 0 to 255, or to 127 where that is their most.
-    picture,  ///< The sample scene.
+    iota,      ///< Scalar number i holds i; integers wrap.
+    random,    ///< Floats in [0, 1); integers from 0 to 255, or to 127 where that is their most.
+    picture,   ///< The sample scene.
+    shuffled,  ///< Those of iota, in a random order.
 };
 
 [[nodiscard]] std::string_view name_of(Fill fill);

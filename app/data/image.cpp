@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <array>
 
 #include "core/error.hpp"
 #include "core/files.hpp"
@@ -54,10 +55,21 @@ Buffer upright(Buffer stored, std::uint32_t orientation) {
 
 Buffer read_image(const std::filesystem::path& path) {
     const std::string file = read_file(path, limits::buffer_bytes);
-    const bool is_png = file.starts_with("\x89PNG");
-    if (!is_png && !file.starts_with("\xFF\xD8"))
-        throw Error(fmt::format("{} is neither a PNG nor a JPEG", path.string()));
-    DecodedImage image = is_png ? decode_png(file, path.string()) : decode_jpeg(file, path.string());
+    constexpr auto decoders =
+        std::to_array<std::pair<std::string_view, decltype(&decode_png)>>({{"\x89PNG", decode_png},
+                                                                           {"\xFF\xD8", decode_jpeg},
+                                                                           {"BM", decode_bmp},
+                                                                           {"P2", decode_netpbm},
+                                                                           {"P3", decode_netpbm},
+                                                                           {"P5", decode_netpbm},
+                                                                           {"P6", decode_netpbm}});
+    // An editor may have put its mark before a picture that is text.
+    const std::string_view bytes = std::string_view(file).substr(file.starts_with("\xEF\xBB\xBFP") ? 3 : 0);
+    const auto decoder =
+        std::ranges::find_if(decoders, [&](const auto& each) { return bytes.starts_with(each.first); });
+    if (decoder == decoders.end())
+        throw Error(fmt::format("{} is neither a PNG nor a JPEG, BMP, PGM or PPM", path.string()));
+    DecodedImage image = decoder->second(bytes, path.string());
     return upright(std::move(image.pixels), orientation_in(image.exif));
 }
 

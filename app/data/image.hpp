@@ -6,7 +6,7 @@
 
 namespace gridlens {
 
-/// A PNG or JPEG, upright, as u8 or u16 with 1, 3 or 4 interleaved channels.
+/// A PNG, JPEG, BMP, PGM or PPM, upright, as u8 or u16 with 1, 3 or 4 interleaved channels.
 [[nodiscard]] Buffer read_image(const std::filesystem::path& path);
 
 /// Writes values from 0 to 255, and u16, as they are; others are scaled to their range. Row 0 is the top; a volume's

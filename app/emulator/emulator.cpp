@@ -20,7 +20,7 @@ struct Run {
                          : purpose == Purpose::observe       ? Telling::events
                                                              : Telling::nothing)),
           memory(job, purpose == Purpose::capture ? std::optional(program.smallest_store) : std::nullopt),
-          machine{job, program, memory, model::Timing(device, job.launch, blocks_per_sm)},
+          machine{job, program, memory, model::Timing(device, job.launch, blocks_per_sm), Heap(job.heap)},
           placer(device, blocks_per_sm, seed) {}
 
     GridResult execute(GridOptions options, Progress& progress) {
@@ -70,6 +70,7 @@ public:
         capture.run_blocks_per_sm = run.blocks_per_sm;
         recorder.finish(run.placer, capture, progress);
         capture_buffers(run.memory, capture);
+        capture.heap = run.machine.heap.left();
         capture.printf_text = std::move(result.printout.text);
         capture.printf_calls_dropped = result.printout.calls_dropped;
         capture.faults = describe_faults(std::move(result.faults), job);
@@ -102,7 +103,7 @@ ObservedRun run_observed(const Job& job, const Device& device, const ObserveOpti
     GridResult result =
         Run(job, device, options.seed, options.inside_threads ? Purpose::observe_insides : Purpose::observe)
             .execute({options, observer_for}, progress);
-    return {result.blocks_done, std::move(result.faults)};
+    return {result.blocks_done, std::move(result.faults), std::move(result.printout.text)};
 }
 
 }  // namespace gridlens::emulator

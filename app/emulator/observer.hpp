@@ -1,5 +1,6 @@
 #pragma once
 
+#include <atomic>
 #include <chrono>
 #include <cstddef>
 #include <cstdint>
@@ -25,6 +26,7 @@ struct WarpStep {
 
 enum class Ordering : std::uint8_t { weak, relaxed, acquire, release, acquire_release };
 enum class Scope : std::uint8_t { block, device };
+enum class Swap : std::uint8_t { none, exchange, compare };
 
 /// An access to global, constant or shared memory, told before it happens. Lanes that a guard stops are left out.
 /// An instruction whose lanes reach several allocations or spaces is told once for each.
@@ -40,8 +42,11 @@ struct MemoryAccess {
     /// The allocation, or the block's shared memory, as it is before the access. Other workers may be writing the
     /// former.
     std::span<const std::byte> memory;
-    const std::uint32_t* offsets = nullptr;  ///< Into `memory`, one for each of the 32 lanes; only active ones count.
-    const std::byte* operands = nullptr;     ///< For a store or an atomic, `size` bytes for each of the 32 lanes.
+    const std::uint32_t* offsets = nullptr;   ///< Into `memory`, one for each of the 32 lanes; only active ones count.
+    const std::byte* operands = nullptr;      ///< For a store or an atomic, `size` bytes for each of the 32 lanes.
+    Swap swap = Swap::none;                   ///< Of an atomic. A comparing one's operand is what it compares with.
+    bool is_async = false;                    ///< The store of a cp.async, which a GPU may put off until it is awaited.
+    const ptx::Variable* variable = nullptr;  ///< The shared array that the code names, where that is certain.
 
     /// What a lane loads, or is about to overwrite.
     [[nodiscard]] std::span<const std::byte> before(std::uint32_t lane) const {
@@ -88,6 +93,15 @@ public:
     virtual void barrier_release(std::uint32_t /*barrier*/) {}
     /// Told once the lanes named in a .sync instruction have all met: `step.active` is those that have not exited.
     virtual void warp_sync(const WarpStep& /*step*/, WarpSync /*kind*/, LaneMask /*members*/) {}
+    /// Lanes call a .sync instruction whose mask leaves them out. They go on as if it named them.
+    virtual void outside_mask(const WarpStep& /*step*/, LaneMask /*members*/) {}
+    /// Lanes shuffle from lanes that take no part. A GPU gives them anything; here they get the answer.
+    virtual std::uint32_t absent_value(const WarpStep& /*step*/) { return 0; }
+    /// Lanes close a group of asynchronous copies, or wait until at most their last `groups` are under way.
+    virtual void copies_committed(const WarpStep& /*step*/) {}
+    virtual void copies_awaited(const WarpStep& /*step*/, std::uint32_t /*groups*/) {}
+    /// A function calls itself, and the stack then has this many bytes.
+    virtual void recursed(const WarpStep& /*step*/, std::uint32_t /*stack_bytes*/) {}
     virtual void fence(const WarpStep& /*step*/, Scope /*scope*/) {}
     /// Lanes end, by returning from the kernel or by a failed assertion.
     virtual void exited(const WarpStep& /*step*/) {}
@@ -125,12 +139,14 @@ struct ObserveOptions {
     std::vector<BlockNumber> blocks;  ///< Started in this order; empty for all.
     std::chrono::duration<double> budget = std::chrono::hours(24);  ///< After it, no further block starts.
     std::uint32_t seed = 0;
-    bool inside_threads = false;  ///< Also tell of what only a thread itself can see.
+    bool inside_threads = false;                ///< Also tell of what only a thread itself can see.
+    const std::atomic<bool>* enough = nullptr;  ///< Once it is set, the blocks that are running are cut short.
 };
 
 struct ObservedRun {
     std::uint64_t blocks_done = 0;
     std::vector<Fault> faults;  ///< One for each kind and line.
+    std::string printf_text;
 };
 
 /// Runs blocks on a copy of the job's memory. `observer_for` is called on this thread, once for each worker, before

@@ -24,6 +24,9 @@ inline constexpr std::uint32_t slots = 1536;
     return static_cast<std::uint32_t>(slot);
 }
 
+/// Where the heap of a kernel's malloc starts on the emulator.
+inline constexpr std::uint64_t heap = 0x1380'0000'0000;
+
 /// The value of a pointer to Module::functions[index].
 [[nodiscard]] constexpr std::uint64_t function_address(std::uint32_t index) { return 0x1f00'0000'0000 + 16ULL * index; }
 

@@ -22,6 +22,7 @@ std::int64_t floor_div(std::int64_t value, std::int64_t step) { return value / s
 std::string locate_global(const Fault& fault, const Job& job, Finding& finding) {
     const Allocation* near = job.allocation_near(fault.address);
     if (!near) {
+        finding.address = fault.address;
         if (fault.address < 1U << 20) return "through a null pointer";
         return fmt::format("address {:#x}, which is in no buffer on the device", fault.address);
     }
@@ -73,13 +74,18 @@ std::string describe_access(const Fault& fault, const Job& job, Finding& finding
 Finding describe(const Fault& fault, const Job& job) {
     Finding finding = finding_at(fault.kind, fault.line, job.launch, fault.thread);
     finding.count = fault.count;
+    name_headers(finding, *job.module);
     std::string what;
     if (fault.deadlock) {
         what =
             "waits for threads that are waiting elsewhere, so its block can never finish. Every thread that a barrier "
             "or a _sync mask names must reach it.";
     } else if (fault.space == ptx::Space::local && fault.size == 0) {
-        what = "ran out of stack. Look for a recursion that never ends.";
+        what = job.stack_bytes == 0 ? "ran out of stack. Look for a recursion that never ends."
+                                    : fmt::format(
+                                          "ran out of its stack of {}. If the recursion does end, ask for more before "
+                                          "the launch, with cudaDeviceSetLimit(cudaLimitStackSize, bytes).",
+                                          counted(job.stack_bytes, "byte"));
     } else if (fault.kind == FindingKind::timeout) {
         what = fmt::format(
             "was still running at the time limit of {} s, so the launch was stopped. Look for a loop whose "

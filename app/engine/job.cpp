@@ -54,6 +54,13 @@ const Allocation* Job::allocation_near(std::uint64_t address) const {
     return found == allocations.end() ? nullptr : &*found;
 }
 
+void name_headers(Finding& finding, const ptx::Module& module) {
+    if (finding.header.empty()) finding.header = module.header_at(finding.line);
+    for (Finding::Access& access : finding.accesses) {
+        if (access.header.empty()) access.header = module.header_at(access.line);
+    }
+}
+
 void admit(Job& job, const Device& device) {
     KernelResources& resources = job.kernel.resources;
     while (resources.estimated && resources.registers > 1 &&

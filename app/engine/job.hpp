@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "capture/capture.hpp"
+#include "core/byte_ranges.hpp"
 #include "engine/address_space.hpp"
 #include "ptx/module.hpp"
 
@@ -24,6 +25,10 @@ struct Allocation {
     /// The compiler's own, such as a string or a table of the maths library. It is left out of the capture, and
     /// reading it does not make a thread working.
     bool internal = false;
+
+    ByteRanges unset;                        ///< What a program allocated and has not set. It holds zeros.
+    bool in_parts = false;                   ///< The program's other launches of this kernel write other parts of it.
+    std::uint32_t pitch = 0, row_bytes = 0;  ///< From cudaMallocPitch; the rest of each pitch is padding.
 };
 
 /// Everything an engine needs for one launch, which has passed check_launch and admit.
@@ -37,10 +42,17 @@ struct Job {
     /// On the GPU, for the whole launch; on the emulator, the time in which no block finishes.
     double time_limit_s = 10;
 
+    bool of_program = false;        ///< Host code chose its sizes, and could have raised the device's limits.
+    std::uint32_t stack_bytes = 0;  ///< What a recursion may take on the emulator; 0 for all that the hardware has.
+    DeviceHeap heap;
+
     [[nodiscard]] const ptx::Function& entry() const;
     /// The allocation whose slot holds the address, inside its bounds or not; null if there is none.
     [[nodiscard]] const Allocation* allocation_near(std::uint64_t address) const;
 };
+
+/// Fills in the names of the headers that the finding's lines are in, where the module has them.
+void name_headers(Finding& finding, const ptx::Module& module);
 
 /// check_resources for a job. An estimate is no reason to refuse a launch, so it is lowered to what the block allows.
 void admit(Job& job, const Device& device);

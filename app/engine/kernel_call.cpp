@@ -2,19 +2,18 @@
 
 #include <algorithm>
 
-#include "core/text.hpp"
 #include "engine/toolchain.hpp"
 #include "ptx/diagnostics.hpp"
 #include "ptx/estimate.hpp"
 #include "ptx/names.hpp"
+#include "ptx/versions.hpp"
 
 namespace gridlens {
 
 KernelResources resources_of(const CompiledSource& source, const ptx::Function& entry, const std::stop_token& stop) {
     if (const auto shipped = source.shipped_resources.find(entry.name); shipped != source.shipped_resources.end())
         return shipped->second;
-    const std::string_view target = source.module->target;
-    const int oldest = parse_number<int>(target.substr(target.find('_') + 1)).value_or(0);
+    const int oldest = ptx::architecture_of(source.module->target);
     try {
         const auto counted =
             toolchain::resources_of(source.ptx, entry.name, std::max(source.architecture, oldest), 0, stop);

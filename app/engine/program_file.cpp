@@ -35,13 +35,16 @@ ProgramEvent read_event(const Archive& archive, const Json& json) {
 }
 
 HostFinding read_finding(const Json& json) {
+    const Json data = json.value("data", Json::object());
     return {.kind = json.at("kind"),
             .severity = json.at("severity") == name_of(Severity::error)     ? Severity::error
                         : json.at("severity") == name_of(Severity::warning) ? Severity::warning
                                                                             : Severity::note,
             .place = read_place(json.at("place")),
             .count = json.at("count"),
-            .message = json.at("message")};
+            .message = json.at("message"),
+            .data = {data.value("launch", std::uint64_t{0}), data.value("buffer", ""),
+                     data.value("byte", std::uint64_t{0})}};
 }
 
 ProgramRecord read_program(Archive& archive, const Json& json) {
@@ -92,6 +95,8 @@ void save_program(const std::filesystem::path& path, const ProgramRecord& record
                                     {"place", place_json(finding.place)},
                                     {"count", finding.count},
                                     {"message", finding.message}});
+        if (const HostFinding::Data& data = finding.data; data.launch > 0)
+            json["findings"].back()["data"] = {{"launch", data.launch}, {"buffer", data.buffer}, {"byte", data.byte}};
     }
     Archive archive(path, Archive::Mode::write);
     archive.add_text("program.json", json_text(json));

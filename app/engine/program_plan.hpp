@@ -24,6 +24,7 @@ struct Plan {
     double time_limit_s = 10;  ///< For each launch.
     std::uint32_t keep = 3;    ///< Launches of each kernel.
     bool collect_output = false;
+    bool check = true;  ///< The emulator may run a launch again, to learn what it reads.
 };
 
 /// Builds the program, runs it and carries out its CUDA calls. If it crashes or is stopped, the record has what it did

@@ -48,6 +48,14 @@ struct HostFinding {
     HostLine place;
     std::uint64_t count = 1;
     std::string message;
+
+    /// The data concerned, where a launch had it.
+    struct Data {
+        std::uint64_t launch = 0;  ///< Its number; 0 for none.
+        std::string buffer;
+        std::uint64_t byte = 0;
+    };
+    Data data;
 };
 
 /// What a whole program did.

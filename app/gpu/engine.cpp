@@ -24,6 +24,15 @@ Job within_watchdog(Job job) {
     return job;
 }
 
+void blame_watchdog(Capture& capture) {
+    for (Finding& fault : capture.faults) {
+        if (fault.kind != FindingKind::timeout) continue;
+        give_advice(fault,
+                    "This GPU drives a display, whose watchdog allows no longer. Look for a loop that never ends; if "
+                    "the kernel is only slow, give it less data or use --engine emulator.");
+    }
+}
+
 class CudaEngine final : public GpuEngine {
 public:
     CudaEngine(std::unique_ptr<CudaProcessor> processor, Risk risk)
@@ -36,8 +45,10 @@ public:
         Context::require_alive();
         processor_.keep_inputs_of(job);
         try {
-            Capture capture = probed_.run(within_watchdog(job), progress);
-            capture.timer_step_ns = timer_step_ns_;
+            const Job bounded = within_watchdog(job);
+            Capture capture = probed_.run(bounded, progress);
+            if (bounded.time_limit_s < job.time_limit_s) blame_watchdog(capture);
+            allow_for_timer(capture, timer_step_ns_);
             return capture;
         } catch (const OutOfMemory&) {
             processor_.give_back_memory();

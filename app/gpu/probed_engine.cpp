@@ -105,6 +105,8 @@ void add_remarks(const Survey& survey, Capture& capture) {
 
 Capture ProbedEngine::run(const Job& job, Progress& progress) {
     Kernel& kernel = kernel_for(job);
+    if (!job.heap.pieces.empty())
+        throw Unguardable(fmt::format("{} may use what an earlier kernel got from malloc", job.kernel.name), "kernel");
     if (kernel.survey.unguardable.empty()) {
         if (auto capture = attempt(kernel, job, Guards::quick, progress)) return std::move(*capture);
     }

@@ -26,6 +26,8 @@ std::uint32_t thread_limit(const Function& entry) {
 
 std::optional<Dim3> required_block(const Function& entry) { return sizes_after(entry, ".reqntid"); }
 
+std::optional<Dim3> required_cluster(const Function& entry) { return sizes_after(entry, ".reqnctapercluster"); }
+
 void check_launch_bounds(const Function& entry, Dim3 block) {
     if (block.count() > thread_limit(entry)) {
         throw Error(fmt::format("the block is {} threads; the kernel's __launch_bounds__ allow at most {}",

@@ -14,7 +14,10 @@ namespace gridlens::ptx {
 /// The one block size that the kernel accepts, if it names one.
 [[nodiscard]] std::optional<Dim3> required_block(const Function& entry);
 
-/// Throws an Error if the block breaks either.
+/// The size of its clusters, if it names one.
+[[nodiscard]] std::optional<Dim3> required_cluster(const Function& entry);
+
+/// Throws an Error if the block breaks its bounds.
 void check_launch_bounds(const Function& entry, Dim3 block);
 
 }  // namespace gridlens::ptx

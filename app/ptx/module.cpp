@@ -51,6 +51,19 @@ std::vector<std::string_view> Instruction::results() const {
     return names;
 }
 
+std::vector<std::string_view> Instruction::sources() const {
+    std::vector<std::string_view> names;
+    const auto collect = [&](const Operand& operand) {
+        if (operand.kind == Operand::Kind::reg) names.emplace_back(operand.name);
+        for (const Operand& item : operand.items) {
+            if (item.kind == Operand::Kind::reg) names.emplace_back(item.name);
+        }
+    };
+    if (guard) collect(*guard);
+    std::ranges::for_each(std::span(operands).subspan(results().empty() ? 0 : 1), collect);
+    return names;
+}
+
 std::string Instruction::mnemonic() const {
     std::string text = opcode;
     for (const std::string& modifier : modifiers) text.append(".").append(modifier);
@@ -62,6 +75,11 @@ std::uint64_t Variable::size() const { return count * type_size(type); }
 const Function* Module::find(std::string_view name) const {
     const auto found = std::ranges::find(functions, name, &Function::name);
     return found == functions.end() ? nullptr : &*found;
+}
+
+std::string Module::header_at(int line) const {
+    const auto found = headers.find(header_of(line));
+    return found == headers.end() ? "" : found->second;
 }
 
 std::vector<const Function*> Module::reachable_from(const Function& entry) const {

@@ -2,12 +2,14 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <map>
 #include <optional>
 #include <string>
 #include <string_view>
 #include <variant>
 #include <vector>
 
+#include "core/source_line.hpp"
 #include "data/layout.hpp"
 
 // PTX as a tree. Nested { } scopes are flattened and their names made unique, so a name means one thing in a function.
@@ -46,8 +48,8 @@ struct Instruction {
     std::vector<std::string> modifiers;  ///< {"global", "v2", "f32"}; a qualifier stays whole: "shared::cta".
     std::vector<Operand> operands;
     std::optional<Operand> guard;  ///< @%p or @!%p.
-    /// The nearest line of the user's own code; of the PTX itself where that has no line information.
-    /// 0 throughout a function that comes from a header or a library: blame its caller's line.
+    /// The nearest line of the user's own code, as in source_line.hpp; of the PTX itself where that has no line
+    /// information. 0 throughout a function that comes from a library: blame its caller's line.
     int line = 0;
     int ptx_line = 0;
 
@@ -60,6 +62,8 @@ struct Instruction {
     [[nodiscard]] std::vector<std::string_view> types() const;
     /// The registers that it writes.
     [[nodiscard]] std::vector<std::string_view> results() const;
+    /// The registers that it reads, its guard's too.
+    [[nodiscard]] std::vector<std::string_view> sources() const;
     /// "ld.global.v2.f32".
     [[nodiscard]] std::string mnemonic() const;
 };
@@ -145,12 +149,18 @@ struct Module {
     std::string version;  ///< "9.0".
     std::string target;   ///< "sm_90".
     std::vector<Variable> variables;
-    std::vector<Function> functions;  ///< Each name once.
+    std::vector<Function> functions;     ///< Each name once.
+    std::map<int, std::string> headers;  ///< Those that lines are in, by header_of.
 
     [[nodiscard]] const Function* find(std::string_view name) const;
+    /// The name of the header that a line is in; empty for the source itself.
+    [[nodiscard]] std::string header_at(int line) const;
     /// `entry`, then every function that it can reach by name or through a variable's initialiser.
     [[nodiscard]] std::vector<const Function*> reachable_from(const Function& entry) const;
 };
+
+/// In the PTX that gridlens compiles, a header's name starts with one of these in place of its folder.
+inline constexpr std::string_view own_header_mark = "./", toolkit_header_mark = "toolkit/";
 
 /// The bytes of a type such as "f32", "b128" or "f16x2"; 1 for "pred"; 0 for a word that is no type.
 [[nodiscard]] std::uint32_t type_size(std::string_view type);

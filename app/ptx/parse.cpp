@@ -4,7 +4,6 @@
 
 #include <algorithm>
 #include <map>
-#include <set>
 
 #include "core/text.hpp"
 #include "ptx/parse_body.hpp"
@@ -14,11 +13,14 @@ namespace gridlens::ptx {
 namespace {
 
 /// Gives each instruction the innermost of its places that is in the user's own files, or else the last such place.
-void assign_lines(Function& function, const std::vector<LineMark>& marks, const std::set<int>& own_files) {
+/// `own_files` has each one's header_number, or 0 for the source itself.
+void assign_lines(Function& function, const std::vector<LineMark>& marks, const std::map<int, int>& own_files) {
     const auto own_line = [&](const LineMark& mark) {
         const auto own = std::ranges::find_if(
             mark.places, [&](const SourcePlace& place) { return place.line > 0 && own_files.contains(place.file); });
-        return own == mark.places.end() ? 0 : own->line;
+        if (own == mark.places.end()) return 0;
+        const int header = own_files.at(own->file);
+        return header == 0 ? own->line : header_line(header, own->line);
     };
     const auto first = std::ranges::find_if(marks, own_line);
     int line = function.line = first == marks.end() ? 0 : own_line(*first);
@@ -42,19 +44,31 @@ public:
         module_.version = tokens_.take();
         while (!tokens_.peek().empty()) parse_directive();
 
-        // The user's own code is whatever file defines a kernel.
-        std::set<int> own_files;
+        // The user's own code is their headers, and whatever file defines a kernel.
+        std::map<int, int> own_files;
         for (const auto& [index, marks] : marks_) {
             if (marks.empty()) continue;
             const int file = marks.front().places.back().file;
             module_.functions[index].file = files_[file];
-            if (module_.functions[index].is_entry) own_files.insert(file);
+            if (module_.functions[index].is_entry) own_files.try_emplace(file);
+        }
+        for (const auto& [file, name] : files_) {
+            if (name.starts_with(own_header_mark) ||
+                (name.starts_with(toolkit_header_mark) && own_files.contains(file)))
+                own_files[file] = add_header(name.substr(name.find('/') + 1));
         }
         for (const auto& [index, marks] : marks_) assign_lines(module_.functions[index], marks, own_files);
         return std::move(module_);
     }
 
 private:
+    int add_header(const std::string& name) {
+        if (module_.headers.size() == most_headers) tokens_.fail("it has too many headers");
+        int number = header_number(name);
+        while (module_.headers.try_emplace(number, name).first->second != name) number = number % most_headers + 1;
+        return number;
+    }
+
     void parse_directive() {
         if (tokens_.accept(".target")) {
             module_.target = tokens_.take_name();

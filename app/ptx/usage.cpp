@@ -11,6 +11,7 @@ namespace {
 void note_operand(const Operand& operand, Usage& usage) {
     for (const Operand& item : operand.items) note_operand(item, usage);
     if (operand.kind == Operand::Kind::symbol) usage.symbols.insert(operand.name);
+    if (operand.kind == Operand::Kind::special) usage.specials.insert(operand.name);
     usage.tells_blocks_apart |= operand.name.starts_with("%ctaid.");
     if (operand.name.starts_with("%tid.") || operand.name.starts_with("%ctaid.")) {
         usage.rank = std::clamp(operand.name.back() - 'x' + 1, usage.rank, 3);

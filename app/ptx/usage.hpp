@@ -21,6 +21,7 @@ struct PointerUse {
 struct Usage {
     int rank = 1;                     ///< 2 or 3 if it reads the y or z of its own thread or block index.
     bool tells_blocks_apart = false;  ///< It reads its block index.
+    std::set<std::string> specials;   ///< The special registers that it reads, such as "%tid.x".
     bool has_dynamic_shared = false;
     /// By offset in the parameter bytes. A pointer that is only handed to other functions is missing.
     std::map<std::uint32_t, PointerUse> pointers;

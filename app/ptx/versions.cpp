@@ -45,6 +45,11 @@ int newest_up_to(int architecture, int cuda_version) {
 
 int architecture_for(const Device& device) { return newest_up_to(device.capability(), INT_MAX); }
 
+int architecture_of(std::string_view target) {
+    target.remove_prefix(target.find('_') + 1);
+    return parse_number<int>(target.substr(0, target.find_first_not_of("0123456789"))).value_or(0);
+}
+
 int architecture_within(int architecture, int cuda_version) {
     const bool listed = std::ranges::count(architectures, architecture, &Architecture::number) > 0;
     return listed ? newest_up_to(architecture, cuda_version) : architecture;

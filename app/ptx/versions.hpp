@@ -11,6 +11,9 @@ namespace gridlens::ptx {
 /// The architecture to compile for: the device's own, or the oldest that CUDA 13 knows.
 [[nodiscard]] int architecture_for(const Device& device);
 
+/// 90 for the target "sm_90" or "sm_90a"; 0 for other text.
+[[nodiscard]] int architecture_of(std::string_view target);
+
 /// The newest architecture up to this one that the release knows. One that gridlens does not know is left to it.
 [[nodiscard]] int architecture_within(int architecture, int cuda_version);
 

@@ -54,6 +54,8 @@ struct Subject {
 
     /// Of the line that is pointed at, or else of the whole kernel.
     [[nodiscard]] MemoryCounts memory() const {
+        if (run.analysis->blocks_checked)
+            throw Error("the counts cover only some of this launch's blocks; make it smaller");
         if (shown.line > 0) return line().memory;
         if (!run.analysis->memory) throw Error("this launch has no memory counts");
         return *run.analysis->memory;

@@ -45,7 +45,8 @@ Schedule::Schedule(const Capture& capture, const Progress& progress) {
     for (std::size_t sm = 0; sm < bars.size(); ++sm) bars[sm].reserve(capture.counts.blocks_on_sm[sm]);
     std::uint32_t block = 0;
     for (const BlockRecord& record : capture.blocks.all()) {
-        bars.at(record.sm.value).push_back({record.start_ns, record.end_ns, {block++}});
+        const float end_ns = record.end_ns > record.start_ns ? record.end_ns : record.start_ns + capture.timer_step_ns;
+        bars.at(record.sm.value).push_back({record.start_ns, end_ns, {block++}});
     }
     for (std::uint32_t sm = 0; sm < bars.size(); ++sm) {
         progress.throw_if_cancelled();

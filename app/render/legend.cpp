@@ -34,13 +34,15 @@ Legend value_keys(const Scene& scene) {
 }
 
 Legend read_keys(const Scene& scene) {
+    const char* const heading =
+        scene.analysis && scene.analysis->blocks_checked ? "Times read, by the checked blocks only" : "Times read";
     if (scene.most_reads > 0) {
-        return {{Kind::heading, "Times read"},
+        return {{Kind::heading, heading},
                 ramp("0", with_commas(scene.most_reads)),
                 {Kind::swatches, "never", {theme().field}}};
     }
     const bool checked = scene.analysis && (scene.analysis->memory || !scene.analysis->reads.empty());
-    return {{Kind::heading, "Times read"},
+    return {{Kind::heading, heading},
             {Kind::note, !scene.analysis ? "not counted yet"
                          : checked       ? "no thread read this buffer"
                                          : "not counted: the deeper pass did not run"}};

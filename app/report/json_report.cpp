@@ -60,9 +60,10 @@ std::string json_report(const Capture& capture, const Analysis& analysis) {
     if (!capture.kernel.fitted_to.empty()) report["launch"]["fitted_to"] = capture.kernel.fitted_to;
     for (const CapturedBuffer& buffer : capture.buffers) report["buffers"][buffer.name] = buffer_json(buffer, analysis);
     if (analysis.memory) report["memory"] = memory_json(*analysis.memory);
+    if (analysis.memory && analysis.blocks_checked) report["memory"]["partial"] = true;
     if (analysis.blocks_checked) report["blocks_checked"] = *analysis.blocks_checked;
     for (const auto& [line, line_counts] : analysis.lines) {
-        report["lines"].push_back({{"line", line}});
+        report["lines"].push_back({{"line", number_in_file(line)}});
         report["lines"].back().update(Json(line_counts));
     }
     report["findings"] = all_findings(capture, analysis);

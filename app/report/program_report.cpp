@@ -43,8 +43,7 @@ std::string text_report(const ProgramRecord& record, std::span<const CheckedLaun
         const Capture& capture = *launch->capture;
         for (const Finding& finding : findings) {
             if (!told.emplace(capture.kernel.name, finding.line, finding.kind).second) continue;
-            text += finding_line(capture.kernel.source_name, finding.line, severity_of(finding.kind),
-                                 name_of(finding.kind), finding.count, finding.message);
+            text += finding_line(capture.kernel, finding);
         }
         text += fmt::format("Launch {}, {}: {}\n", launch->number, capture.kernel.name, verdict(capture, *analysis));
         for (const auto* remarks : {&capture.remarks, &analysis->remarks}) {
@@ -52,7 +51,9 @@ std::string text_report(const ProgramRecord& record, std::span<const CheckedLaun
         }
     }
     for (const std::string& remark : record.remarks) text += remark + '\n';
-    return text;
+    // A launch's own verdict knows nothing of the host.
+    const auto errors = std::ranges::count(record.findings, Severity::error, &HostFinding::severity);
+    return errors == 0 ? text : text + fmt::format("Host code: {}\n", counted(errors, "error"));
 }
 
 std::string json_report(const ProgramRecord& record, std::span<const CheckedLaunch> checked) {
@@ -83,6 +84,9 @@ std::string json_report(const ProgramRecord& record, std::span<const CheckedLaun
                                     {"line", finding.place.line},
                                     {"count", finding.count},
                                     {"message", finding.message}});
+        if (finding.data.launch > 0)
+            json["findings"].back().update(
+                {{"launch", finding.data.launch}, {"buffer", finding.data.buffer}, {"byte", finding.data.byte}});
     }
     for (const CheckedLaunch& each : checked) {
         json["captures"].push_back(Json::parse(json_report(*each.launch->capture, *each.analysis)));

@@ -18,7 +18,8 @@ namespace gridlens {
 
 /// In a compiler's form, which editors can follow.
 [[nodiscard]] std::string finding_line(const std::string& file, int line, Severity severity, std::string_view kind,
-                                       std::uint64_t count, const std::string& message);
+                                       std::uint64_t count, const std::string& message, bool partial = false);
+[[nodiscard]] std::string finding_line(const KernelCall& kernel, const Finding& finding);
 
 /// "8 blocks an SM, 64 of 64 warps; limited by warps".
 [[nodiscard]] std::string occupancy_words(const Occupancy& occupancy, std::uint32_t warps_per_block,

@@ -53,7 +53,11 @@ std::string data_rows(const Capture& capture, const Analysis& analysis) {
     }
     if (const auto& memory = analysis.memory) {
         text += row("Memory",
-                    fmt::format("{} loaded and {} stored; {} in loads and {} in stores",
+                    fmt::format("{}{} loaded and {} stored; {} in loads and {} in stores",
+                                analysis.blocks_checked
+                                    ? fmt::format("in only {} of {}: ", with_commas(*analysis.blocks_checked),
+                                                  counted(capture.launch.blocks(), "block"))
+                                    : "",
                                 counted(memory->global_loads.cost, "sector"), with_commas(memory->global_stores.cost),
                                 counted(memory->shared_loads.cost - memory->shared_loads.fewest, "bank conflict"),
                                 with_commas(memory->shared_stores.cost - memory->shared_stores.fewest)));
@@ -69,9 +73,16 @@ std::string engine_words(EngineKind engine, const Device& device) {
 }
 
 std::string finding_line(const std::string& file, int line, Severity severity, std::string_view kind,
-                         std::uint64_t count, const std::string& message) {
+                         std::uint64_t count, const std::string& message, bool partial) {
     return fmt::format("{}:{}: {}: {}{}: {}\n", file, line, name_of(severity), kind,
-                       count > 1 ? fmt::format(" ({} times)", with_commas(count)) : "", message);
+                       count > 1 ? fmt::format(" ({}{} times)", partial ? "at least " : "", with_commas(count)) : "",
+                       message);
+}
+
+std::string finding_line(const KernelCall& kernel, const Finding& finding) {
+    return finding_line(finding.header.empty() ? kernel.source_name : finding.header, number_in_file(finding.line),
+                        severity_of(finding.kind), name_of(finding.kind), finding.count, finding.message,
+                        finding.partial);
 }
 
 std::string occupancy_words(const Occupancy& occupancy, std::uint32_t warps_per_block, const Device& device) {
@@ -93,10 +104,7 @@ std::string text_report(const Capture& capture, const Analysis& analysis) {
                             counted(capture.printf_calls_dropped, "call"));
     }
     text += '\n';
-    for (const Finding& finding : all_findings(capture, analysis)) {
-        text += finding_line(capture.kernel.source_name, finding.line, severity_of(finding.kind), name_of(finding.kind),
-                             finding.count, finding.message);
-    }
+    for (const Finding& finding : all_findings(capture, analysis)) text += finding_line(capture.kernel, finding);
     for (const auto* remarks : {&capture.remarks, &analysis.remarks}) {
         for (const std::string& remark : *remarks) text += remark + '\n';
     }

@@ -4,6 +4,7 @@
 
 #include <utility>
 
+#include "analysis/causes/fault_causes.hpp"
 #include "core/presets.hpp"
 #include "emulator/emulator.hpp"
 #include "engine/toolchain.hpp"
@@ -48,6 +49,12 @@ Engine& Engines::choose(const Setup& setup) {
 }
 
 Capture Engines::run(const Setup& setup, const Job& job, Progress& progress, Fallback fallback) {
+    Capture capture = run_somewhere(setup, job, progress, fallback);
+    analysis::name_causes(capture, job, progress);
+    return capture;
+}
+
+Capture Engines::run_somewhere(const Setup& setup, const Job& job, Progress& progress, Fallback fallback) {
     std::string reason;
     try {
         return choose(setup).run(job, progress);

@@ -23,10 +23,11 @@ public:
 
     /// A kernel that cannot be guarded goes to the fallback, as does every kernel once the context is lost. One that
     /// hangs the GPU runs on the emulator, and so does one that finds no room there, unless the set-up insists on the
-    /// GPU. The capture's remarks say so.
+    /// GPU. The capture's remarks say so, and its faults name their causes where those can be told.
     [[nodiscard]] Capture run(const Setup& setup, const Job& job, Progress& progress, Fallback fallback);
 
 private:
+    [[nodiscard]] Capture run_somewhere(const Setup& setup, const Job& job, Progress& progress, Fallback fallback);
     [[nodiscard]] Engine& emulator(const Device& device, std::uint32_t seed);
 
     bool gpu_tried_ = false, gpu_stuck_ = false;

@@ -3,6 +3,7 @@
 #include <memory>
 #include <optional>
 
+#include "capture/verdict.hpp"
 #include "query/schedule.hpp"
 #include "run/runner.hpp"
 
@@ -17,6 +18,10 @@ struct Run {
     std::optional<std::uint32_t> blocks_moved;  ///< After running again: those on another SM than the time before.
 
     [[nodiscard]] const Capture& capture() const { return *outcome.capture; }
+    /// Only those of the guards until the checks have finished.
+    [[nodiscard]] std::vector<Finding> findings() const {
+        return analysis ? all_findings(capture(), *analysis) : capture().faults;
+    }
     /// False for a capture opened from a file.
     [[nodiscard]] bool repeatable() const { return outcome.job != nullptr; }
 };

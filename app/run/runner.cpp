@@ -171,7 +171,8 @@ ProgramRecord Runner::run_program(const ProgramSetup& program, Progress& progres
                        .device = engine.device(),
                        .time_limit_s = setup.time_limit_s.value_or(Job().time_limit_s),
                        .keep = program.keep,
-                       .collect_output = program.collect_output};
+                       .collect_output = program.collect_output,
+                       .check = setup.check};
     const int architecture = ptx::architecture_for(plan.device);
     std::vector<Setup> files{setup};
     for (const std::string& file : program.more_files)

@@ -1,2 +1,2 @@
-gridlens_layer(gridlens_binding gridlens_toolchain gridlens_stand_in_protocol)
+gridlens_layer(gridlens_analysis gridlens_binding gridlens_toolchain gridlens_stand_in_protocol)
 target_include_directories(gridlens_runtime SYSTEM PRIVATE ${CUDAToolkit_INCLUDE_DIRS})

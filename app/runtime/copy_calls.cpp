@@ -3,26 +3,36 @@
 #include <algorithm>
 
 #include "core/text.hpp"
-#include "runtime/session.hpp"
+#include "runtime/hazards.hpp"
 
 // Copying and setting memory.
 namespace gridlens::runtime {
 namespace {
 
-/// One end of a copy: rows of bytes, `pitch` apart.
-struct End {
-    Word address = 0, pitch = 0;
-    Region* region = nullptr;  ///< Null for the program's own memory.
-
-    [[nodiscard]] bool on_device() const { return region && region->kind != Region::Kind::pinned; }
-    [[nodiscard]] Word offset(Word row) const { return address - region->allocation.address + row * pitch; }
-};
-
 struct Rows {
     Word width = 0, height = 1;
 };
 
+/// One end of a copy: rows of bytes, `pitch` apart.
+struct End {
+    Word address = 0, pitch = 0;
+    Region* region = nullptr;  ///< Null for the program's own, pageable memory.
+
+    [[nodiscard]] bool on_device() const { return region && !region->is_host_memory(); }
+    [[nodiscard]] bool in_program() const { return !region || region->on_host(); }
+    [[nodiscard]] Word offset(Word row) const { return address - region->allocation.address + row * pitch; }
+    [[nodiscard]] Word host_address(Word row) const {
+        return region ? region->host_address + offset(row) : address + row * pitch;
+    }
+    [[nodiscard]] ByteRanges bytes(Rows rows) const {
+        ByteRanges ranges;
+        for (Word row = 0; row < rows.height; ++row) append(ranges, {offset(row), offset(row) + rows.width});
+        return ranges;
+    }
+};
+
 End checked_end(Session& session, Word address, Word pitch, Rows rows, std::string_view role, bool must_be_device) {
+    address = session.memory.on_device(address);
     const End end{address, pitch, session.memory.near(address)};
     const auto fail = [&](const char* kind, const std::string& message) {
         session.fail(cudaErrorInvalidValue, kind, message);
@@ -56,7 +66,7 @@ End checked_end(Session& session, Word address, Word pitch, Rows rows, std::stri
 }
 
 void count_traffic(Session& session, const End& end, Region::Traffic Region::* direction, Rows rows) {
-    if (!end.region || end.region->on_host) return;
+    if (end.in_program()) return;
     Region::Traffic& traffic = end.region->*direction;
     if (traffic.copies++ == 0) traffic.first_at = session.where;
     traffic.bytes = end.offset(rows.height - 1) + rows.width;
@@ -68,15 +78,15 @@ void move_row(Session& session, const End& to, const End& from, Word row, Word w
     for (Word done = 0; done < width; done += piece.size()) {
         piece.resize(std::min<Word>(width - done, 1U << 20));
         bool moved = true;
-        if (from.region && !from.region->on_host) {
+        if (!from.in_program()) {
             std::ranges::copy(from.region->readable().subspan(from.offset(row) + done, piece.size()), piece.begin());
         } else {
-            moved = session.child.read_memory(from.address + row * from.pitch + done, piece);
+            moved = session.read(from.host_address(row) + done, piece);
         }
-        if (to.region && !to.region->on_host) {
+        if (!to.in_program()) {
             std::ranges::copy(piece, &to.region->writable()[to.offset(row) + done]);
         } else {
-            moved = moved && session.child.write_memory(to.address + row * to.pitch + done, piece);
+            moved = moved && session.write(to.host_address(row) + done, piece);
         }
         if (!moved) {
             session.fail(cudaErrorInvalidValue, "bad-copy",
@@ -85,8 +95,48 @@ void move_row(Session& session, const End& to, const End& from, Word row, Word w
     }
 }
 
+/// What is unset at the source is so at the destination too. The host's memory counts as set.
+void carry_unset(const End& to, const End& from, Rows rows) {
+    if (to.in_program()) return;
+    ByteRanges carried;
+    for (Word row = 0; !from.in_program() && row < rows.height; ++row) {
+        for (const auto [first, end] :
+             both({{from.offset(row), from.offset(row) + rows.width}}, from.region->allocation.unset))
+            append(carried, {first - from.offset(row) + to.offset(row), end - from.offset(row) + to.offset(row)});
+    }
+    ByteRanges& unset = to.region->allocation.unset;
+    unset = either(without(unset, to.bytes(rows)), carried);
+}
+
+/// Fetching a result with gaps is fair, and so is timing a copy of memory that no kernel was given.
+void check_fetched(Session& session, const End& from, Rows rows) {
+    const Region& region = *from.region;
+    const bool follows_error = std::ranges::count(session.record.findings, Severity::error, &HostFinding::severity) > 0;
+    if (region.seen_as.buffer.empty() || follows_error || !without(from.bytes(rows), region.allocation.unset).empty())
+        return;
+    session.journal.add_finding(
+        "uninitialized-read", Severity::error, session.where,
+        fmt::format("{} fetches {} of {} that no kernel, copy or cudaMemset has set, so the host gets whatever was "
+                    "left there. Check that it is the right buffer, and that the kernel writes it.",
+                    session.call, counted(rows.width * rows.height, "byte"), region.seen_as.buffer),
+        region.data_at(from.offset(0)));
+}
+
+/// Puts a copy or a memset in its stream, and waits for it where the real call does.
+void enqueue(Session& session, Word handle, const End& to, const End* from, Rows rows, bool waits) {
+    const Streams::Id stream = session.stream_at(handle);
+    const Use use{session.streams.enqueue(stream), session.call, session.where};
+    for (const End* end : {from, &to}) {
+        if (!end || !end->region) continue;
+        Use own = use;
+        (end == from ? own.read : own.written) = end->bytes(rows);
+        add_use(session, *end->region, std::move(own));
+    }
+    if (waits) session.synchronize(session.streams.end_of(stream));
+}
+
 void copy_2d(Session& session, Word to_address, Word to_pitch, Word from_address, Word from_pitch, Word width,
-             Word height, int kind) {
+             Word height, int kind, Word stream) {
     if (kind < cudaMemcpyHostToHost || kind > cudaMemcpyDefault) throw CallFailed(cudaErrorInvalidMemcpyDirection);
     if (width == 0 || height == 0) return;
     const Rows rows{width, height};
@@ -95,7 +145,11 @@ void copy_2d(Session& session, Word to_address, Word to_pitch, Word from_address
         checked_end(session, to_address, to_pitch, rows, "destination", within || kind == cudaMemcpyHostToDevice);
     const End from =
         checked_end(session, from_address, from_pitch, rows, "source", within || kind == cudaMemcpyDeviceToHost);
-    if (!session.call.ends_with("Async")) session.synchronize();
+    // A copy into pageable memory is over when the call returns, and one within the device need not be.
+    enqueue(session, stream, to, &from, rows,
+            session.call.ends_with("Async") ? !to.region : to.in_program() || from.in_program());
+    if (to.in_program() && !from.in_program()) check_fetched(session, from, rows);
+    carry_unset(to, from, rows);
     for (Word row = 0; row < height; ++row) move_row(session, to, from, row, width);
     count_traffic(session, to, &Region::in, rows);
     count_traffic(session, from, &Region::out, rows);
@@ -107,8 +161,8 @@ void copy_2d(Session& session, Word to_address, Word to_pitch, Word from_address
                  counted(width * height, "byte"));
 }
 
-void copy(Session& session, Word to, Word from, Word size, int kind) {
-    copy_2d(session, to, size, from, size, size, 1, kind);
+void copy(Session& session, Word to, Word from, Word size, int kind, Word stream) {
+    copy_2d(session, to, size, from, size, size, 1, kind, stream);
 }
 
 Word symbol_address(Session& session, Word symbol) {
@@ -118,20 +172,20 @@ Word symbol_address(Session& session, Word symbol) {
                  "needs a __device__ or __constant__ variable itself, without & or quotes.");
 }
 
-void copy_to_symbol(Session& session, Word symbol, Word from, Word size, Word offset, int kind) {
+void copy_to_symbol(Session& session, Word symbol, Word from, Word size, Word offset, int kind, Word stream) {
     if (kind == cudaMemcpyDeviceToHost || kind == cudaMemcpyHostToHost) {
         session.fail(cudaErrorInvalidMemcpyDirection, "bad-copy",
                      "copies to the device, but its direction says to the host.");
     }
-    copy(session, symbol_address(session, symbol) + offset, from, size, kind);
+    copy(session, symbol_address(session, symbol) + offset, from, size, kind, stream);
 }
 
-void copy_from_symbol(Session& session, Word to, Word symbol, Word size, Word offset, int kind) {
+void copy_from_symbol(Session& session, Word to, Word symbol, Word size, Word offset, int kind, Word stream) {
     if (kind == cudaMemcpyHostToDevice || kind == cudaMemcpyHostToHost) {
         session.fail(cudaErrorInvalidMemcpyDirection, "bad-copy",
                      "copies from the device, but its direction says from the host.");
     }
-    copy(session, to, symbol_address(session, symbol) + offset, size, kind);
+    copy(session, to, symbol_address(session, symbol) + offset, size, kind, stream);
 }
 
 void get_symbol_address(Session& session, Word pointer, Word symbol) {
@@ -142,23 +196,41 @@ void get_symbol_size(Session& session, Word size, Word symbol) {
     session.put(size, session.memory.near(symbol_address(session, symbol))->bytes);
 }
 
-void set_2d(Session& session, Word address, Word pitch, std::uint8_t value, Word width, Word height) {
+void check_value(Session& session, Region& region, int value) {
+    if (value >= INT8_MIN && value <= UINT8_MAX) {
+        if (value != 0 && (value & 0xff) != 0xff) region.memset = {static_cast<std::uint8_t>(value), session.where};
+        return check_memset(session, region);
+    }
+    session.journal.add_finding(
+        "memset-value", Severity::warning, session.where,
+        fmt::format("{} sets bytes, so of the value {} it takes only the lowest, {:#04x}, and puts that in every byte. "
+                    "Fill other values with a kernel, or copy them from the host.",
+                    session.call, value, value & 0xff),
+        region.data_at(0));
+}
+
+void set_2d(Session& session, Word address, Word pitch, int value, Word width, Word height, Word stream) {
     if (width == 0 || height == 0) return;
-    const End to = checked_end(session, address, pitch, {width, height}, "destination", true);
-    const std::vector<std::byte> bytes(to.region->on_host ? width : 0, std::byte{value});
+    const Rows rows{width, height};
+    const End to = checked_end(session, address, pitch, rows, "destination", true);
+    enqueue(session, stream, to, nullptr, rows, to.in_program() && !session.call.ends_with("Async"));
+    check_value(session, *to.region, value);
+    const auto byte = static_cast<std::byte>(value);
+    const std::vector<std::byte> bytes(to.in_program() ? width : 0, byte);
     for (Word row = 0; row < height; ++row) {
-        if (!to.region->on_host) {
-            std::fill_n(&to.region->writable()[to.offset(row)], width, std::byte{value});
-        } else if (!session.child.write_memory(address + row * pitch, bytes)) {
+        if (!to.in_program()) {
+            std::fill_n(&to.region->writable()[to.offset(row)], width, byte);
+        } else if (!session.write(to.host_address(row), bytes)) {
             throw CallFailed(cudaErrorInvalidValue);
         }
     }
-    count_traffic(session, to, &Region::in, {width, height});
+    carry_unset(to, {}, rows);
+    count_traffic(session, to, &Region::in, rows);
     session.note(ProgramEvent::Kind::on_device, counted(width * height, "byte"));
 }
 
-void set(Session& session, Word address, std::uint8_t value, Word size) {
-    set_2d(session, address, size, value, size, 1);
+void set(Session& session, Word address, int value, Word size, Word stream) {
+    set_2d(session, address, size, value, size, 1, stream);
 }
 
 }  // namespace
@@ -175,6 +247,19 @@ void check_short_copies(Session& session, const Region& region) {
                         "covers the rest. Sizes are in bytes: multiply by sizeof.",
                         with_commas(traffic.bytes), element));
     }
+}
+
+void check_memset(Session& session, Region& region) {
+    if (!region.memset || !region.scalar) return;
+    const auto [byte, where] = *std::exchange(region.memset, std::nullopt);
+    if (!is_real(*region.scalar)) return;
+    std::array<std::byte, sizeof(double)> bytes{};
+    bytes.fill(std::byte{byte});
+    session.journal.add_finding("memset-value", Severity::warning, where,
+                                fmt::format("cudaMemset sets bytes, so it makes each float of {} {:.3g}, not {}. Fill "
+                                            "floats with a kernel, or copy them from the host.",
+                                            region.seen_as.buffer, load_scalar(*region.scalar, bytes.data()), byte),
+                                region.data_at(0));
 }
 
 void add_copy_calls(Calls& calls) {

@@ -58,14 +58,34 @@ void DeviceMemory::add_variables(std::size_t module_index, const std::shared_ptr
         Region region(Region::Kind::variable, allocation);
         region.bytes = allocation.layout.bytes();
         region.module = module_index;
+        region.initial = allocation.contents;
         regions_.emplace(*address_space::slot_of(allocation.address), std::move(region));
     }
 }
 
 void DeviceMemory::release(Region& region, const stand_in::Frames& where) {
     used_ -= region.bytes;
+    if (region.kind == Region::Kind::registered) registered_.erase(region.host_address + region.bytes);
+    region.host_address = 0;
+    region.uses.clear();
     region.freed_at = where;
     region.replace({});
+}
+
+std::uint64_t DeviceMemory::on_device(std::uint64_t address) const {
+    if (can_register(address, 1)) return address;
+    const Region& region = *registered_.upper_bound(address)->second;
+    return region.allocation.address + (address - region.host_address);
+}
+
+bool DeviceMemory::can_register(std::uint64_t address, std::uint64_t size) const {
+    const auto next = registered_.upper_bound(address);
+    return next == registered_.end() || next->second->host_address >= address + size;
+}
+
+void DeviceMemory::register_at(Region& region, std::uint64_t host_address) {
+    region.host_address = host_address;
+    registered_[host_address + region.bytes] = &region;
 }
 
 Region* DeviceMemory::near(std::uint64_t address) {

@@ -5,7 +5,8 @@
 #include <optional>
 #include <string>
 
-#include "engine/job.hpp"
+#include "engine/program_record.hpp"
+#include "runtime/use.hpp"
 #include "stand_in/protocol.hpp"
 
 namespace gridlens::runtime {
@@ -13,13 +14,18 @@ namespace gridlens::runtime {
 /// One allocation or variable of a program's.
 class Region {
 public:
-    enum class Kind { device, managed, pinned, variable };
+    enum class Kind { device, managed, pinned, registered, variable };
 
     Region(Kind of_kind, Allocation described) : kind(of_kind), allocation(std::move(described)) {}
 
     [[nodiscard]] bool holds(std::uint64_t address, std::uint64_t length) const {
         return address - allocation.address <= bytes && length <= bytes - (address - allocation.address);
     }
+
+    /// Whether it is mapped in the program, and is up to date only there.
+    [[nodiscard]] bool on_host() const { return host_address != 0; }
+    [[nodiscard]] bool is_host_memory() const { return kind == Kind::pinned || kind == Kind::registered; }
+    [[nodiscard]] HostFinding::Data data_at(std::uint64_t byte) const { return {seen_as.launch, seen_as.buffer, byte}; }
 
     /// The contents are copied when first changed after a launch, since captures share them.
     [[nodiscard]] std::span<std::byte> writable();
@@ -31,9 +37,9 @@ public:
     Kind kind;
     Allocation allocation;
     std::uint64_t bytes = 0;
-    bool on_host = false;     ///< It is mapped in the program at the same address, and is up to date only there.
-    std::uint64_t pitch = 0;  ///< From cudaMallocPitch.
-    std::size_t module = 0;   ///< Of a variable.
+    std::uint64_t host_address = 0;  ///< The allocation's own, except for registered memory.
+    std::size_t module = 0;          ///< Of a variable.
+    Array<std::byte> initial;        ///< Likewise.
     stand_in::Frames made_at{};
     std::optional<stand_in::Frames> freed_at;
 
@@ -45,6 +51,30 @@ public:
     };
     std::uint64_t element_size = 0;
     Traffic in, out;
+
+    /// For finding a memset of floats: its byte, until a kernel has shown the type.
+    struct Memset {
+        std::uint8_t byte = 0;
+        stand_in::Frames where{};
+    };
+    std::optional<Memset> memset;
+    std::optional<Scalar> scalar;
+
+    /// In the latest launch that was kept, or else in the first.
+    struct Name {
+        std::uint64_t launch = 0;
+        std::string buffer;
+    };
+    Name seen_as;
+
+    std::map<std::string, ByteRanges> last_written;  ///< By kernel.
+    std::vector<Use> uses;                           ///< Oldest first.
+    /// The protection of its pages in the program, by host address.
+    struct Watch {
+        ByteRanges closed, read_only, left_open;
+        std::uint32_t steps = 0;
+    };
+    Watch watch;
 
 private:
     std::optional<Bytes> changed_;
@@ -65,11 +95,17 @@ public:
 
     /// The region whose slot holds the address, even a freed one; null for a host address.
     [[nodiscard]] Region* near(std::uint64_t address);
+    /// The address by which a kernel reaches registered host memory; any other stays as it is.
+    [[nodiscard]] std::uint64_t on_device(std::uint64_t address) const;
+    /// False if some of it is registered already.
+    [[nodiscard]] bool can_register(std::uint64_t address, std::uint64_t size) const;
+    void register_at(Region& region, std::uint64_t host_address);
     [[nodiscard]] std::map<std::uint32_t, Region>& regions() { return regions_; }
     [[nodiscard]] std::uint64_t used() const { return used_; }
 
 private:
-    std::map<std::uint32_t, Region> regions_;  ///< By slot.
+    std::map<std::uint32_t, Region> regions_;            ///< By slot.
+    std::map<std::uint64_t, const Region*> registered_;  ///< By the host address of their ends.
     std::uint32_t next_slot_ = 0;
     std::uint64_t used_ = 0;
 };

@@ -39,15 +39,18 @@ void Journal::add_event(ProgramEvent event, const stand_in::Frames& where) {
 }
 
 std::size_t Journal::add_finding(const std::string& kind, Severity severity, const stand_in::Frames& where,
-                                 const std::string& message) {
-    const HostLine place = executable_.lines_of({&where, 1}).front();
+                                 const std::string& message, const HostFinding::Data& data) {
+    return add_finding({kind, severity, executable_.lines_of({&where, 1}).front(), 1, message, data});
+}
+
+std::size_t Journal::add_finding(HostFinding finding) {
     std::vector<HostFinding>& findings = record_.findings;
     const auto same = std::ranges::find_if(findings, [&](const HostFinding& old) {
-        return old.kind == kind && old.place.line == place.line && old.place.file == place.file;
+        return old.kind == finding.kind && old.place.line == finding.place.line && old.place.file == finding.place.file;
     });
     const std::size_t index = same - findings.begin();
     if (same == findings.end()) {
-        findings.push_back({kind, severity, place, 1, message});
+        findings.push_back(std::move(finding));
     } else {
         ++same->count;
     }
@@ -58,11 +61,11 @@ void Journal::remark(const std::string& text) {
     if (std::ranges::count(record_.remarks, text) == 0) record_.remarks.push_back(text);
 }
 
-bool Journal::keeps(const Capture& capture) {
+bool Journal::keeps(const Capture& capture, bool suspect) {
     Kept& kept = kept_[capture.kernel.name];
     const bool first_fault = !capture.faults.empty() && !std::exchange(kept.with_fault, true);
     const bool has_room = kept_bytes_ == 0 || kept_bytes_ + bytes_of(capture) <= most_kept_bytes;
-    if (!first_fault && (kept.launches >= keep_ || !has_room)) {
+    if (!first_fault && ((kept.launches >= keep_ && !suspect) || !has_room)) {
         ++launches_dropped_;
         return false;
     }

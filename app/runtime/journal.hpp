@@ -19,14 +19,16 @@ public:
     void add_event(ProgramEvent event, const stand_in::Frames& where);
     /// Returns the finding's index in the record.
     std::size_t add_finding(const std::string& kind, Severity severity, const stand_in::Frames& where,
-                            const std::string& message);
+                            const std::string& message, const HostFinding::Data& data = {});
+    std::size_t add_finding(HostFinding finding);
     /// Says something once.
     void remark(const std::string& text);
 
     /// Whether the kernel's next launch is among its first few.
     [[nodiscard]] bool may_keep(const std::string& kernel) { return kept_[kernel].launches < keep_; }
-    /// Whether this launch's capture should be kept: the first few of a kernel are, and the first with a fault.
-    [[nodiscard]] bool keeps(const Capture& capture);
+    /// Whether this launch's capture should be kept: the first few of a kernel are, the first with a fault, and any
+    /// that is `suspect`.
+    [[nodiscard]] bool keeps(const Capture& capture, bool suspect);
 
     /// "main.cu:12".
     [[nodiscard]] std::string line_words(const stand_in::Frames& where);

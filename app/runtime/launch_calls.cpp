@@ -8,6 +8,7 @@
 #include "ptx/launch_bounds.hpp"
 #include "ptx/names.hpp"
 #include "runtime/error_words.hpp"
+#include "runtime/launch_checks.hpp"
 #include "runtime/launch_job.hpp"
 
 // Registering and launching kernels.
@@ -35,10 +36,17 @@ void register_kernel(Session& session, Word module, Word stub, Word name) {
     const CompiledSource& source = *session.plan.sources.at(module);
     const ptx::Function* entry = ptx::find_twin(source.module->functions, session.get_text(name));
     if (!entry) return;
-    session.kernels[stub] = {.module = module,
-                             .entry = entry,
-                             .parameters = source.signatures.parameters(*source.module, *entry),
-                             .loads_pointers = loads_pointers(*source.module, *entry)};
+    const auto is_heap_call = [](const ptx::Function* function) {
+        return function->name == "malloc" || function->name == "free";
+    };
+    session.kernels[stub] = {
+        .module = module,
+        .entry = entry,
+        .parameters = source.signatures.parameters(*source.module, *entry),
+        .loads_pointers = loads_pointers(*source.module, *entry),
+        .uses_heap = std::ranges::any_of(source.module->reachable_from(*entry), is_heap_call),
+        .usage = ptx::usage_of(*source.module, *entry),
+        .signals = analysis::signals_of({.module = source.module, .kernel = {.entry = entry->name}})};
     session.executable.add_kernel(ptx::source_name(entry->name));
 }
 
@@ -107,38 +115,25 @@ cudaError_t error_for(const Finding& fault, const Capture& capture, const ptx::M
                                                                                                : cudaSuccess;
 }
 
-/// Blames the arguments that are no device pointers, where the kernel went outside every buffer.
-void blame_arguments(Session& session, const RegisteredKernel& kernel, const Job& job) {
-    for (const ptx::Parameter& parameter : kernel.parameters) {
-        const Word value = parameter.is_pointer ? load_as<Word>(&job.parameters[parameter.offset]) : 0;
-        const Region* region = session.memory.near(value);
-        if (value != 0 && !region) {
-            session.journal.add_finding(
-                "host-pointer", Severity::error, session.where,
-                fmt::format("{} is given a host pointer as {}. A kernel cannot reach the host's memory: "
-                            "allocate with cudaMalloc, copy the data there, and pass that pointer.",
-                            job.kernel.name, parameter.name));
-        } else if (region && region->freed_at) {
-            session.journal.add_finding("use-after-free", Severity::error, session.where,
-                                        fmt::format("{} is given as {} memory that {} has freed.", job.kernel.name,
-                                                    parameter.name, session.journal.line_words(*region->freed_at)));
-        }
-    }
+Job described_job(Session& session, const RegisteredKernel& kernel, const Launch& launch, Word arguments) {
+    Job job = make_job(session, kernel, launch, arguments);
+    if (session.journal.may_keep(job.kernel.name))
+        guess_shapes(job, kernel.parameters, session.plan.device, session.progress);
+    describe_buffers(job, kernel.parameters);
+    return job;
 }
 
-void launch_kernel(Session& session, Word stub, Word grid, Word block, Word arguments, Word shared) {
+void launch_kernel(Session& session, Word stub, Word grid, Word block, Word arguments, Word shared, Word handle) {
+    const Streams::Id stream = session.stream_at(handle);
     const RegisteredKernel& kernel = session.kernel_at(stub);
     const Launch launch{session.get<Dim3>(grid), session.get<Dim3>(block),
                         static_cast<std::uint32_t>(std::min<Word>(shared, UINT32_MAX))};
     check_possible(session, kernel, launch);
     if (session.pending_fault != cudaSuccess) return;  // The device has stopped, though the host does not know yet.
 
-    Job job = make_job(session, kernel, launch, arguments);
-    if (session.journal.may_keep(job.kernel.name))
-        guess_shapes(job, kernel.parameters, session.plan.device, session.progress);
-    describe_buffers(job, kernel.parameters);
-    auto capture = std::make_shared<const Capture>(session.plan.launch(job));
-    keep_results(session, *capture);
+    const auto job = std::make_shared<const Job>(described_job(session, kernel, launch, arguments));
+    const auto capture = std::make_shared<const Capture>(session.plan.launch(*job));
+    keep_results(session, kernel, *job, *capture);
     session.clock_ns += capture->counts.duration_ns;
     if (session.pending_output.empty()) session.printed_at = session.where;
     if (session.pending_output.size() < limits::printf_bytes) session.pending_output += capture->printf_text;
@@ -146,21 +141,23 @@ void launch_kernel(Session& session, Word stub, Word grid, Word block, Word argu
         session.journal.remark("What kernels print between two synchronisations is cut at 16 MiB.");
     }
     for (const Finding& fault : capture->faults) {
-        if (session.pending_fault == cudaSuccess) session.pending_fault = error_for(fault, *capture, *job.module);
+        if (session.pending_fault == cudaSuccess) session.pending_fault = error_for(fault, *capture, *job->module);
     }
-    if (std::ranges::any_of(capture->faults, is_wild)) blame_arguments(session, kernel, job);
-
     ProgramEvent event{.kind = ProgramEvent::Kind::launch,
-                       .name = job.kernel.name,
+                       .name = job->kernel.name,
                        .detail = shape_words(launch),
                        .failed = !capture->faults.empty()};
     ++session.record.launches;
     session.record.moved_to_emulator += capture->engine != session.plan.engine;
-    if (session.journal.keeps(*capture)) {
+    const auto pending = std::make_shared<PendingLaunch>(job);
+    for (const Allocation& allocation : job->allocations) pending->job_bytes += allocation.layout.bytes();
+    if (session.journal.keeps(*capture, may_read_unset(session, kernel, *pending))) {
         event.launch = std::make_shared<const RecordedLaunch>(
-            session.record.launches, session.plan.sources[kernel.module], kernel.parameters,
-            std::make_shared<const Job>(std::move(job)), std::move(capture));
+            session.record.launches, session.plan.sources[kernel.module], kernel.parameters, job, capture);
     }
+    follow_launch(session, kernel, *job, *capture, pending, session.streams.enqueue(stream), event.launch != nullptr);
+    if (const auto wild = std::ranges::find_if(capture->faults, is_wild); wild != capture->faults.end())
+        blame_pointers(session, kernel, *job, *wild);
     session.journal.add_event(std::move(event), session.where);
 }
 

@@ -9,6 +9,14 @@
 namespace gridlens::runtime {
 namespace {
 
+bool may_reach_heap(const RegisteredKernel& kernel, const Job& job) {
+    return kernel.uses_heap || kernel.loads_pointers ||
+           std::ranges::any_of(kernel.parameters, [&](const ptx::Parameter& parameter) {
+               return parameter.is_pointer &&
+                      load_as<Word>(&job.parameters[parameter.offset]) - address_space::heap <= UINT32_MAX;
+           });
+}
+
 class JobMaker {
 public:
     JobMaker(Session& session, const RegisteredKernel& kernel)
@@ -18,7 +26,9 @@ public:
         job_ = {.module = source_.module,
                 .kernel = call_of(source_, *kernel_.entry, kernel_.resources),
                 .launch = launch,
-                .time_limit_s = session_.plan.time_limit_s};
+                .time_limit_s = session_.plan.time_limit_s,
+                .of_program = true,
+                .stack_bytes = session_.limits.stack_bytes};
         read_parameters(arguments);
         for (const ptx::Parameter& parameter : kernel_.parameters) describe(parameter);
         add_pointed_at(job_.parameters);
@@ -32,6 +42,7 @@ public:
         // NOLINTNEXTLINE(modernize-loop-convert): the list grows as it is walked.
         for (std::size_t i = 0; kernel_.loads_pointers && i < job_.allocations.size(); ++i)
             add_pointed_at(job_.allocations[i].contents.all());
+        if (may_reach_heap(kernel_, job_)) job_.heap = session_.limits.heap;
         return std::move(job_);
     }
 
@@ -41,13 +52,13 @@ private:
         job_.parameters.resize(offsets.back());
         for (std::size_t i = 0; i + 1 < offsets.size(); ++i) {
             const std::span place(&job_.parameters[offsets[i]], kernel_.entry->parameters[i].size());
-            if (!session_.child.read_memory(session_.get<Word>(arguments + 8 * i), place))
-                throw CallFailed(cudaErrorInvalidValue);
+            if (!session_.read(session_.get<Word>(arguments + 8 * i), place)) throw CallFailed(cudaErrorInvalidValue);
         }
     }
 
     void describe(const ptx::Parameter& parameter) {
-        const std::byte* value = &job_.parameters[parameter.offset];
+        std::byte* value = &job_.parameters[parameter.offset];
+        if (parameter.is_pointer) store_as(value, session_.memory.on_device(load_as<Word>(value)));
         Argument argument{.name = parameter.name, .type = parameter.type, .is_buffer = parameter.is_pointer};
         if (!parameter.is_pointer) {
             for (std::uint64_t i = 0; i < parameter.layout.scalars(); ++i) {
@@ -56,7 +67,10 @@ private:
             }
         } else if (Region* region = session_.memory.near(load_as<Word>(value)); region && !region->freed_at) {
             add(*region, parameter.name, parameter.layout);
-            if (parameter.is_typed) region->element_size = parameter.layout.offset_of(1);
+            if (parameter.is_typed) {
+                region->element_size = parameter.layout.offset_of(1);
+                region->scalar = parameter.layout.scalar;
+            }
         } else {
             argument.value = load_as<Word>(value) == 0 ? "null" : region ? "freed" : "host pointer";
         }
@@ -73,7 +87,11 @@ private:
     /// `type` is that of an element, or of all of a variable.
     void add(Region& region, const std::string& name, Layout type) {
         if (!added_.insert(&region).second) return;
-        if (region.on_host && !session_.child.read_memory(region.allocation.address, region.writable()))
+        // What the host sets cannot be seen, only whether it has touched the memory at all; and reading it here does.
+        if (region.on_host() && !region.allocation.unset.empty() &&
+            session_.ask(stand_in::Reply::Kind::touched, region.host_address, region.bytes))
+            region.allocation.unset.clear();
+        if (region.on_host() && !session_.read(region.host_address, region.writable()))
             throw CallFailed(cudaErrorIllegalAddress);
         Allocation allocation = region.allocation;
         allocation.contents = region.snapshot();
@@ -84,9 +102,9 @@ private:
         if (region.bytes % type.offset_of(1) != 0) type = {Scalar::u8};
         const Word element = type.offset_of(1);
         if (type.bytes() != region.bytes) type.extent = {static_cast<std::uint32_t>(region.bytes / element)};
-        if (region.pitch > 0 && region.pitch % element == 0) {
-            type.extent = {static_cast<std::uint32_t>(region.pitch / element),
-                           static_cast<std::uint32_t>(region.bytes / region.pitch)};
+        if (allocation.pitch > 0 && allocation.pitch % element == 0) {
+            type.extent = {static_cast<std::uint32_t>(allocation.pitch / element),
+                           static_cast<std::uint32_t>(region.bytes / allocation.pitch)};
         }
         check_layout(type, allocation.name);
         allocation.layout = type;
@@ -107,13 +125,15 @@ Job make_job(Session& session, const RegisteredKernel& kernel, const Launch& lau
     return JobMaker(session, kernel).make(launch, arguments);
 }
 
-void keep_results(Session& session, const Capture& capture) {
+void keep_results(Session& session, const RegisteredKernel& kernel, const Job& job, const Capture& capture) {
+    session.limits.heap_used |= kernel.uses_heap;
+    if (capture.engine == EngineKind::emulator && may_reach_heap(kernel, job)) session.limits.heap = capture.heap;
     for (const CapturedBuffer& buffer : capture.buffers) {
         if (buffer.writes.written == 0) continue;
         Region& region = *session.memory.near(buffer.address);
-        if (!region.on_host) {
+        if (!region.on_host()) {
             region.replace(buffer.after);
-        } else if (!session.child.write_memory(buffer.address, buffer.after.all())) {
+        } else if (!session.write(region.host_address, buffer.after.all())) {
             throw CallFailed(cudaErrorIllegalAddress);
         }
     }

@@ -8,7 +8,7 @@ namespace gridlens::runtime {
 /// after the parameters that point at them.
 [[nodiscard]] Job make_job(Session& session, const RegisteredKernel& kernel, const Launch& launch, Word arguments);
 
-/// Takes what the launch wrote back into the program's memory.
-void keep_results(Session& session, const Capture& capture);
+/// Takes what the launch wrote back into the program's memory and its heap.
+void keep_results(Session& session, const RegisteredKernel& kernel, const Job& job, const Capture& capture);
 
 }  // namespace gridlens::runtime

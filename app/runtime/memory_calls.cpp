@@ -1,7 +1,8 @@
 #include <fmt/format.h>
 
 #include "core/text.hpp"
-#include "runtime/session.hpp"
+#include "runtime/hazards.hpp"
+#include "runtime/host_watch.hpp"
 
 // Allocating and freeing.
 namespace gridlens::runtime {
@@ -20,6 +21,7 @@ Region* allocate(Session& session, Word pointer, Word size, Kind kind) {
     }
     region->made_at = session.where;
     if (kind != Kind::device) session.map_on_host(*region);
+    if (kind != Kind::pinned) region->allocation.unset = {{0, size}};
     session.put(pointer, region->allocation.address);
     session.note(ProgramEvent::Kind::allocate, counted(size, "byte"));
     return region;
@@ -27,25 +29,45 @@ Region* allocate(Session& session, Word pointer, Word size, Kind kind) {
 
 template <Kind OfKind>
 void allocate_as(Session& session, Word pointer, Word size) {
+    if (OfKind == Kind::managed && size == 0) throw CallFailed(cudaErrorInvalidValue);
     allocate(session, pointer, size, OfKind);
+}
+
+/// In a stream, allocating and freeing are ordered like writes.
+void use_whole(Session& session, Region& region, Streams::Id stream) {
+    add_use(session, region, {session.streams.enqueue(stream), session.call, session.where, {{0, region.bytes}}});
+}
+
+void allocate_in_stream(Session& session, Word pointer, Word size, Word handle) {
+    const Streams::Id stream = session.stream_at(handle);
+    if (Region* region = allocate(session, pointer, size, Kind::device)) use_whole(session, *region, stream);
 }
 
 void allocate_pitched(Session& session, Word pointer, Word pitch_pointer, Word width, Word height) {
     if (width > UINT32_MAX || height > INT32_MAX) throw CallFailed(cudaErrorMemoryAllocation);
     const Word pitch = round_up<Word>(width, 512);
-    if (Region* region = allocate(session, pointer, pitch * height, Kind::device)) region->pitch = pitch;
+    if (Region* region = allocate(session, pointer, pitch * height, Kind::device)) {
+        Allocation& allocation = region->allocation;
+        allocation.pitch = pitch;
+        allocation.row_bytes = width;
+        allocation.unset.clear();
+        for (Word row = 0; row < height; ++row) append(allocation.unset, {row * pitch, row * pitch + width});
+    }
     session.put(pitch_pointer, pitch);
 }
 
 void release(Session& session, Region& region) {
     check_short_copies(session, region);
-    if (region.on_host) session.reply(stand_in::Reply::Kind::unmap, region.allocation.address, region.bytes);
+    open_pages(session, region);
+    if (region.on_host() && region.kind != Kind::registered)
+        session.reply(stand_in::Reply::Kind::unmap, region.allocation.address, region.bytes);
     session.memory.release(region, session.where);
 }
 
-void free_memory(Session& session, Word pointer) {
+void free_memory(Session& session, Word pointer, Word stream) {
     if (pointer == 0) return;
-    session.synchronize();
+    const bool waits = session.call != "cudaFreeAsync";
+    if (waits) session.synchronize();
     Region* region = session.memory.near(pointer);
     if (region && region->freed_at) {
         session.fail(
@@ -54,13 +76,32 @@ void free_memory(Session& session, Word pointer) {
     }
     const bool wants_pinned = session.call == "cudaFreeHost";
     if (!region || region->allocation.address != pointer || region->kind == Kind::variable ||
-        wants_pinned != (region->kind == Kind::pinned)) {
+        region->kind == Kind::registered || wants_pinned != (region->kind == Kind::pinned)) {
         session.fail(
             cudaErrorInvalidValue, "bad-free",
             "is given a pointer that its own kind of allocation did not return: cudaFree goes with cudaMalloc and "
             "cudaMallocManaged, cudaFreeHost with cudaMallocHost, and free with malloc.");
     }
     session.note(ProgramEvent::Kind::release, counted(region->bytes, "byte"));
+    if (!waits) use_whole(session, *region, session.stream_at(stream));
+    release(session, *region);
+}
+
+void register_host(Session& session, Word address, Word size) {
+    if (address == 0 || size == 0) throw CallFailed(cudaErrorInvalidValue);
+    if (session.memory.near(address) || !session.memory.can_register(address, size))
+        throw CallFailed(cudaErrorHostMemoryAlreadyRegistered);
+    Region* region = session.memory.allocate(Kind::registered, size);
+    if (!region) throw CallFailed(cudaErrorMemoryAllocation);
+    region->made_at = session.where;
+    session.memory.register_at(*region, address);
+}
+
+void unregister_host(Session& session, Word address) {
+    Region* region = session.memory.near(session.memory.on_device(address));
+    if (!region || region->kind != Kind::registered || region->host_address != address)
+        throw CallFailed(cudaErrorHostMemoryNotRegistered);
+    session.synchronize();
     release(session, *region);
 }
 
@@ -74,16 +115,24 @@ void reset_device(Session& session) {
     }
     for (auto& [slot, region] : session.memory.regions()) {
         if (region.kind != Kind::variable && !region.freed_at) release(session, region);
+        if (region.kind != Kind::variable) continue;
+        region.replace(region.initial);
+        if (region.on_host()) static_cast<void>(session.write(region.host_address, region.initial.all()));
     }
-    session.last_error = cudaSuccess;
+    for (auto& [stub, kernel] : session.kernels) kernel.used = false;
+    session.streams = {};
+    session.events.clear();
+    session.limits = {};
+    session.last_errors.erase(session.thread);
 }
 
 void device_pointer_of(Session& session, Word device, Word host) {
-    const Region* region = session.memory.near(host);
-    if (!region || !region->on_host)
-        throw Error(
-            "a kernel can use host memory only from cudaMallocHost or cudaHostAlloc, not from cudaHostRegister");
-    session.put(device, host);
+    const Word address = session.memory.on_device(host);
+    const Region* region = session.memory.near(address);
+    if (!region || !region->on_host())
+        session.fail(cudaErrorInvalidValue, "host-pointer",
+                     "needs memory from cudaMallocHost or cudaHostAlloc, or that cudaHostRegister was given.");
+    session.put(device, address);
 }
 
 void memory_info(Session& session, Word available, Word total) {
@@ -91,28 +140,11 @@ void memory_info(Session& session, Word available, Word total) {
     session.put(total, DeviceMemory::capacity);
 }
 
-void crash(Session& session, Word address) {
-    const Region* region = session.memory.near(address);
-    if (region && region->freed_at) {
-        session.journal.add_finding("use-after-free", Severity::error, session.where,
-                                    fmt::format("Host code uses memory that {} has freed, and crashes.",
-                                                session.journal.line_words(*region->freed_at)));
-    } else if (region && !region->on_host) {
-        session.journal.add_finding(
-            "device-pointer", Severity::error, session.where,
-            fmt::format("Host code follows a pointer to the device memory from {}, and crashes. Copy the "
-                        "data with cudaMemcpy, or allocate it with cudaMallocManaged.",
-                        session.journal.line_words(region->made_at)));
-    } else {
-        session.journal.remark(fmt::format("Host code crashed at {}, on the address {:#x}.",
-                                           session.journal.line_words(session.where), address));
-    }
-}
-
 }  // namespace
 
 void add_memory_calls(Calls& calls) {
-    calls.add({"cudaMalloc", "cudaMallocAsync"}, allocate_as<Kind::device>);
+    calls.add({"cudaMalloc"}, allocate_as<Kind::device>);
+    calls.add({"cudaMallocAsync"}, allocate_in_stream);
     calls.add({"cudaMallocManaged"}, allocate_as<Kind::managed>);
     calls.add({"cudaMallocHost", "cudaHostAlloc"}, allocate_as<Kind::pinned>);
     calls.add({"cudaMallocPitch"}, allocate_pitched);
@@ -120,7 +152,8 @@ void add_memory_calls(Calls& calls) {
     calls.add({"cudaHostGetDevicePointer"}, device_pointer_of);
     calls.add({"cudaMemGetInfo"}, memory_info);
     calls.add({"cudaDeviceReset"}, reset_device, true);
-    calls.add({"crash"}, crash, true);
+    calls.add({"cudaHostRegister"}, register_host);
+    calls.add({"cudaHostUnregister"}, unregister_host);
 }
 
 }  // namespace gridlens::runtime

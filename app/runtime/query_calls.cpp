@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "core/limits.hpp"
 #include "core/occupancy.hpp"
 #include "ptx/launch_bounds.hpp"
 #include "runtime/device_properties.hpp"
@@ -41,6 +42,10 @@ std::optional<int> modelled_attribute(const Device& device, int which) {
         case cudaDevAttrTotalConstantMemory: return 64 << 10;
         case cudaDevAttrMaxPitch: return INT32_MAX;
         case cudaDevAttrTextureAlignment: return 512;
+        case cudaDevAttrClusterLaunch: return device.major >= 9;
+        case cudaDevAttrKernelExecTimeout: return 0;
+        case cudaDevAttrHostRegisterSupported:
+        case cudaDevAttrCanUseHostPointerForRegisteredMem:
         case cudaDevAttrCanMapHostMemory:
         case cudaDevAttrUnifiedAddressing:
         case cudaDevAttrManagedMemory:
@@ -82,7 +87,7 @@ void properties(Session& session, Word pointer, int device) {
                         session.plan.device.name));
     }
     const auto value = [&](int which) { return attribute_of(session, which).value_or(0); };
-    if (!session.child.write_memory(pointer, device_properties(Layout, identity_of(session), value)))
+    if (!session.write(pointer, device_properties(Layout, identity_of(session), value)))
         throw CallFailed(cudaErrorInvalidValue);
 }
 
@@ -113,6 +118,14 @@ void function_attributes(Session& session, Word pointer, Word stub) {
     answer.maxDynamicSharedSizeBytes = static_cast<int>(kernel.shared_limit);
     answer.ptxVersion = answer.binaryVersion = session.plan.sources[kernel.module]->architecture;
     answer.preferredShmemCarveout = cudaSharedmemCarveoutDefault;
+    const auto frame = kernel.resources.frames.find(kernel.entry->name);
+    answer.localSizeBytes = frame == kernel.resources.frames.end() ? 0 : frame->second;
+    if (const auto cluster = ptx::required_cluster(*kernel.entry)) {
+        answer.requiredClusterWidth = static_cast<int>(cluster->x);
+        answer.requiredClusterHeight = static_cast<int>(cluster->y);
+        answer.requiredClusterDepth = static_cast<int>(cluster->z);
+    }
+    answer.clusterDimMustBeSet = static_cast<int>(std::ranges::count(kernel.entry->attributes, ".explicitcluster"));
     session.put(pointer, answer);
 }
 
@@ -130,6 +143,28 @@ void resident_blocks(Session& session, Word pointer, Word stub, int threads, Wor
     const Occupancy fit =
         occupancy(session.plan.device, threads, kernel.resources.registers, kernel.resources.shared_bytes + shared);
     session.put(pointer, shared > kernel.shared_limit ? 0 : fit.blocks_per_sm);
+}
+
+void set_limit(Session& session, cudaLimit limit, Word value) {
+    Session::Limits& limits = session.limits;
+    if (limit == cudaLimitStackSize) {
+        if (value > 512U << 10) throw CallFailed(cudaErrorInvalidValue);
+        limits.stack_bytes = round_up<Word>(std::max<Word>(value, 1), 16);
+    } else if (limit == cudaLimitMallocHeapSize) {
+        if (limits.heap_used) throw CallFailed(cudaErrorInvalidValue);
+        limits.heap.capacity = round_up<Word>(std::clamp<Word>(value, 4U << 20, limits::buffer_bytes), 64U << 10);
+    } else {
+        limits.others[limit] = value;
+    }
+}
+
+void get_limit(Session& session, Word pointer, cudaLimit limit) {
+    const Session::Limits& limits = session.limits;
+    session.put<Word>(pointer, limit == cudaLimitStackSize        ? limits.stack_bytes
+                               : limit == cudaLimitMallocHeapSize ? limits.heap.capacity
+                               : limits.others.contains(limit)    ? limits.others.at(limit)
+                               : limit == cudaLimitPrintfFifoSize ? limits::printf_bytes
+                                                                  : 0);
 }
 
 template <int Value>
@@ -157,9 +192,11 @@ void add_query_calls(Calls& calls) {
     calls.add(
         {"cudaOccupancyMaxActiveBlocksPerMultiprocessor", "cudaOccupancyMaxActiveBlocksPerMultiprocessorWithFlags"},
         resident_blocks);
+    calls.add({"cudaDeviceSetLimit"}, set_limit);
+    calls.add({"cudaDeviceGetLimit"}, get_limit);
     // These tune a real GPU's speed, and change no result.
-    calls.add({"cudaSetDeviceFlags", "cudaDeviceSetLimit", "cudaDeviceSetCacheConfig", "cudaFuncSetCacheConfig",
-               "cudaHostRegister", "cudaHostUnregister", "cudaProfilerStart", "cudaProfilerStop"},
+    calls.add({"cudaSetDeviceFlags", "cudaDeviceSetCacheConfig", "cudaFuncSetCacheConfig", "cudaProfilerStart",
+               "cudaProfilerStop"},
               accept);
 }
 

@@ -5,7 +5,8 @@
 
 #include "core/text.hpp"
 #include "engine/program_plan.hpp"
-#include "runtime/session.hpp"
+#include "runtime/host_watch.hpp"
+#include "runtime/launch_checks.hpp"
 #include "toolchain/process.hpp"
 
 namespace gridlens::runtime {
@@ -13,12 +14,15 @@ namespace {
 
 void serve(Session& session) {
     Calls calls;
-    for (const auto add : {add_memory_calls, add_copy_calls, add_launch_calls, add_stream_calls, add_query_calls})
+    for (const auto add :
+         {add_memory_calls, add_copy_calls, add_launch_calls, add_stream_calls, add_query_calls, add_watch_calls})
         add(calls);
     const std::stop_token stop = session.progress.stop_token();
     stand_in::Request request{};
     while (session.child.receive(std::as_writable_bytes(std::span(&request, 1)), stop)) {
-        session.reply(stand_in::Reply::Kind::done, calls.carry_out(session, request));
+        const Word result = calls.carry_out(session, request);
+        watch_memory_in_use(session);
+        session.reply(stand_in::Reply::Kind::done, result);
     }
     session.record.status = session.child.wait(stop);
 }
@@ -72,6 +76,7 @@ ProgramRecord run(Plan plan, Progress& progress) {
     } catch (const Error& error) {
         record.stopped_by = fmt::format("{}: {}", session.journal.line_words(session.where), error.what());
     }
+    mark_buffers_in_parts(session);
     session.journal.finish();
     return record;
 }

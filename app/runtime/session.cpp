@@ -5,23 +5,57 @@
 #include "engine/kernel_call.hpp"
 #include "ptx/versions.hpp"
 #include "runtime/error_words.hpp"
+#include "runtime/hazards.hpp"
+#include "runtime/host_watch.hpp"
 
 namespace gridlens::runtime {
+namespace {
+
+/// The protection of the program's pages holds for gridlens too.
+void open_range(Session& session, Word address, Word size) {
+    for (Region* region : session.in_use) {
+        if (address < region->host_address + region->bytes && region->host_address < address + size)
+            open_pages(session, *region);
+    }
+}
+
+bool has_stream_per_thread(const Plan& plan) {
+    return std::ranges::any_of(plan.files.front().defines, [](std::string_view define) {
+        return define.substr(0, define.find('=')) == "CUDA_API_PER_THREAD_DEFAULT_STREAM";
+    });
+}
+
+}  // namespace
 
 void Session::reply(stand_in::Reply::Kind kind, Word value, Word size) {
     const stand_in::Reply message{kind, value, size};
     child.send(std::as_bytes(std::span(&message, 1)), progress.stop_token());
 }
 
-void Session::map_on_host(Region& region) {
-    reply(stand_in::Reply::Kind::map, region.allocation.address, region.bytes);
-    std::byte mapped{};
-    region.on_host = child.receive({&mapped, 1}, progress.stop_token()) && mapped == std::byte{1} &&
-                     child.write_memory(region.allocation.address, region.allocation.contents.all());
-    if (!region.on_host) throw CallFailed(cudaErrorMemoryAllocation);
+bool Session::ask(stand_in::Reply::Kind kind, Word address, Word size) {
+    reply(kind, address, size);
+    std::byte answer{};
+    return child.receive({&answer, 1}, progress.stop_token()) && answer == std::byte{1};
 }
 
-std::string Session::get_text(Word address) const {
+void Session::map_on_host(Region& region) {
+    const Word address = region.allocation.address;
+    if (!ask(stand_in::Reply::Kind::map, address, region.bytes) || !write(address, region.allocation.contents.all()))
+        throw CallFailed(cudaErrorMemoryAllocation);
+    region.host_address = address;
+}
+
+bool Session::read(Word address, std::span<std::byte> into) {
+    open_range(*this, address, into.size());
+    return child.read_memory(address, into);
+}
+
+bool Session::write(Word address, std::span<const std::byte> bytes) {
+    open_range(*this, address, bytes.size());
+    return child.write_memory(address, bytes);
+}
+
+std::string Session::get_text(Word address) {
     std::string text;
     for (char letter = 0; (letter = get<char>(address++)) != 0;) text += letter;
     return text;
@@ -40,7 +74,18 @@ RegisteredKernel& Session::kernel_at(Word stub) {
 
 int Session::runtime_version() const { return ptx::release_in(plan.sources.front()->ptx); }
 
-void Session::synchronize() {
+Streams::Id Session::stream_at(Word handle) {
+    if (handle == 0)
+        handle = reinterpret_cast<Word>(has_stream_per_thread(plan) ? cudaStreamPerThread : cudaStreamLegacy);
+    if (handle == reinterpret_cast<Word>(cudaStreamPerThread)) streams.create(handle = Word{1} << 63 | thread, true);
+    if (streams.exists(handle)) return handle;
+    fail(cudaErrorInvalidResourceHandle, "use-after-free",
+         "is given a stream that has been destroyed, or was never created.");
+}
+
+void Session::synchronize(const std::optional<Streams::Point>& point) {
+    point ? streams.host_waits(*point) : streams.host_waits_for_all();
+    forget_finished_uses(*this);
     if (!pending_output.empty()) {
         reply(stand_in::Reply::Kind::print, 0, pending_output.size());
         child.send(std::as_bytes(std::span(pending_output)), progress.stop_token());
@@ -59,12 +104,15 @@ void Session::fail(cudaError_t code, const std::string& kind, const std::string&
 Word Calls::carry_out(Session& session, const stand_in::Request& request) const {
     session.call.assign(request.name.data(), strnlen(request.name.data(), request.name.size()));
     session.where = request.frames;
+    session.thread = request.thread;
     const auto handler = handlers_.find(session.call);
     if (handler == handlers_.end()) throw Error("the program has overwritten gridlens's connection to it");
     try {
         return handler->second(session, request);
     } catch (const CallFailed& failure) {
-        return session.last_error = failure.code;
+        // Work that is not done yet is no error to remember.
+        if (failure.code != cudaErrorNotReady) session.last_errors[session.thread] = failure.code;
+        return failure.code;
     }
 }
 

@@ -10,7 +10,9 @@
 #include <string>
 #include <utility>
 
+#include "analysis/code_traits.hpp"
 #include "engine/program_plan.hpp"
+#include "ptx/usage.hpp"
 #include "runtime/device_memory.hpp"
 #include "runtime/executable.hpp"
 #include "runtime/journal.hpp"
@@ -19,9 +21,6 @@
 namespace gridlens::runtime {
 
 using Word = std::uint64_t;
-
-/// The shared memory that a block gets unless the program opts in to more.
-inline constexpr std::uint32_t default_shared_limit = 48 << 10;
 
 /// Thrown by a call that fails, as the real runtime's would.
 struct CallFailed : std::exception {
@@ -35,8 +34,17 @@ struct RegisteredKernel {
     std::vector<ptx::Parameter> parameters;
     std::uint32_t shared_limit = 0;  ///< For dynamic shared memory.
     bool loads_pointers = false;     ///< It may reach buffers that no parameter names.
+    bool uses_heap = false;
+    ptx::Usage usage;
+    analysis::Signals signals;
     KernelResources resources;
     bool used = false;  ///< Until then it is not assembled, and has no resources and no limit.
+};
+
+struct Event {
+    bool timed = true;
+    std::optional<std::uint64_t> time_ns;  ///< Empty until it is recorded.
+    Streams::Point point;
 };
 
 /// The state of the CUDA runtime in one run of a program, and the way to the program's own memory.
@@ -50,17 +58,33 @@ struct Session {
 
     std::string call;          ///< The one being carried out.
     stand_in::Frames where{};  ///< Its caller.
+    Word thread = 0;           ///< And its thread.
 
     DeviceMemory memory;
     std::size_t modules = 0;
     std::map<Word, RegisteredKernel> kernels;  ///< By the address of the host's stub.
     std::map<Word, Word> symbols;              ///< Device addresses, by those of the host's shadows.
-    std::set<Word> streams;
-    std::map<Word, std::optional<std::uint64_t>> events;  ///< When each was last recorded.
-    Word next_handle = 16;                                ///< Past the special streams.
+    Streams streams;
+    std::map<Word, Event> events;
+    Word next_handle = 16;  ///< Past the special streams.
     std::uint64_t clock_ns = 0;
+    std::set<Region*> in_use;  ///< By unfinished work.
+    std::chrono::duration<double> time_on_footprints{};
+    std::uint64_t steps = 0;          ///< Harmless faults on watched pages.
+    std::set<Word> written_in_parts;  ///< The addresses of buffers that one kernel writes a part at a time.
+    /// Each kernel with where a partly unset buffer of its launches was allocated.
+    std::set<std::pair<const RegisteredKernel*, stand_in::Frames>> given_unset;
 
-    cudaError_t last_error = cudaSuccess;
+    /// What cudaDeviceSetLimit sets.
+    struct Limits {
+        std::uint32_t stack_bytes = default_stack_bytes;
+        DeviceHeap heap;
+        bool heap_used = false;
+        std::map<int, Word> others;
+    };
+    Limits limits;
+
+    std::map<Word, cudaError_t> last_errors;  ///< By thread.
     /// A kernel's fault is reported by the next call that waits for the device, and by every call after that.
     /// Even so, cudaGetLastError clears the last error until the next such call.
     cudaError_t pending_fault = cudaSuccess, sticky_error = cudaSuccess;
@@ -69,30 +93,37 @@ struct Session {
     stand_in::Frames printed_at{};
 
     void reply(stand_in::Reply::Kind kind, Word value, Word size = 0);
+    /// A reply that the program answers with yes or no.
+    [[nodiscard]] bool ask(stand_in::Reply::Kind kind, Word address, Word size);
     /// Maps a region into the program, which holds its contents from then on.
     void map_on_host(Region& region);
 
+    /// False where the program has no such memory.
+    [[nodiscard]] bool read(Word address, std::span<std::byte> into);
+    [[nodiscard]] bool write(Word address, std::span<const std::byte> bytes);
     /// These fail the call with cudaErrorInvalidValue where the program has no such memory.
     template <typename T>
-    [[nodiscard]] T get(Word address) const {
+    [[nodiscard]] T get(Word address) {
         T value{};
-        if (!child.read_memory(address, std::as_writable_bytes(std::span(&value, 1))))
-            throw CallFailed(cudaErrorInvalidValue);
+        if (!read(address, std::as_writable_bytes(std::span(&value, 1)))) throw CallFailed(cudaErrorInvalidValue);
         return value;
     }
     template <typename T>
-    void put(Word address, const T& value) const {
-        if (!child.write_memory(address, std::as_bytes(std::span(&value, 1)))) throw CallFailed(cudaErrorInvalidValue);
+    void put(Word address, const T& value) {
+        if (!write(address, std::as_bytes(std::span(&value, 1)))) throw CallFailed(cudaErrorInvalidValue);
     }
-    [[nodiscard]] std::string get_text(Word address) const;
+    [[nodiscard]] std::string get_text(Word address);
 
     [[nodiscard]] RegisteredKernel& kernel_at(Word stub);
 
     /// The CUDART_VERSION that the program was built with.
     [[nodiscard]] int runtime_version() const;
 
-    /// What every call does that waits for the device: prints what kernels printed, and fails if one faulted.
-    void synchronize();
+    /// The stream that a handle stands for in the current thread. Fails the call if there is none.
+    [[nodiscard]] Streams::Id stream_at(Word handle);
+    /// What every call does that waits for the device, up to a point or for all of it: prints what kernels printed, and
+    /// fails if one faulted.
+    void synchronize(const std::optional<Streams::Point>& point = {});
     void note(ProgramEvent::Kind kind, const std::string& detail) { journal.add_event({kind, call, detail}, where); }
     /// Reports a mistake in the current call, and fails it.
     [[noreturn]] void fail(cudaError_t code, const std::string& kind, const std::string& message);
@@ -132,8 +163,11 @@ void add_copy_calls(Calls& calls);
 void add_launch_calls(Calls& calls);
 void add_stream_calls(Calls& calls);
 void add_query_calls(Calls& calls);
+void add_watch_calls(Calls& calls);
 
 /// Reports a copy to or from the region whose size was in elements, not bytes. Call it when the region's use is over.
 void check_short_copies(Session& session, const Region& region);
+/// Reports a memset of the region with a byte that makes no useful float, once its type is known.
+void check_memset(Session& session, Region& region);
 
 }  // namespace gridlens::runtime

@@ -32,8 +32,8 @@ bool is_between(std::string_view part, char open, char close) {
 
 Error unreadable_part(std::string_view part) {
     return Error(
-        fmt::format("'{}' is not a size such as 76x62, a .png, .jpg, .npy or .csv file, a fill (zeros, ones, "
-                    "iota, random, picture), channels (grey, rgb, rgba, planar) or a type such as f32",
+        fmt::format("'{}' is not a size such as 76x62, a picture, a .npy or .csv file, a fill (zeros, ones, "
+                    "iota, shuffled, random, picture), channels (grey, rgb, rgba, planar) or a type such as f32",
                     part));
 }
 

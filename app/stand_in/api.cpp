@@ -148,6 +148,7 @@ cudaError_t cudaDeviceGetAttribute(int* value, cudaDeviceAttr attribute, int dev
     return call(__func__, value, attribute, device);
 }
 cudaError_t cudaDeviceSetLimit(cudaLimit limit, size_t value) { return call(__func__, limit, value); }
+cudaError_t cudaDeviceGetLimit(size_t* value, cudaLimit limit) { return call(__func__, value, limit); }
 cudaError_t cudaDeviceSetCacheConfig(cudaFuncCache config) { return call(__func__, config); }
 cudaError_t cudaDriverGetVersion(int* version) { return call(__func__, version); }
 cudaError_t cudaRuntimeGetVersion(int* version) { return call(__func__, version); }
@@ -175,7 +176,8 @@ const char* cudaGetErrorString(cudaError_t error) { return error_text(__func__, 
 cudaError_t cudaMemPrefetchAsync(const void*, size_t, cudaMemLocation, unsigned, cudaStream_t) { return cudaSuccess; }
 cudaError_t cudaMemAdvise(const void*, size_t, cudaMemoryAdvise, cudaMemLocation) { return cudaSuccess; }
 
-// Work is done when it is asked for, so a stream has always caught up.
+// Work is done when it is asked for, so a stream has always caught up. The host counts as having waited, since a
+// callback can tell it in ways that gridlens does not see.
 cudaError_t cudaLaunchHostFunc(cudaStream_t stream, cudaHostFn_t function, void* data) {
     const cudaError_t status = cudaStreamSynchronize(stream);
     if (status == cudaSuccess) function(data);
@@ -189,8 +191,9 @@ cudaError_t cudaStreamAddCallback(cudaStream_t stream, cudaStreamCallback_t call
     return cudaSuccess;
 }
 
-cudaError_t cudaLaunchKernel(const void* kernel, dim3 grid, dim3 block, void** arguments, size_t shared, cudaStream_t) {
-    return call(__func__, kernel, &grid, &block, arguments, shared);
+cudaError_t cudaLaunchKernel(const void* kernel, dim3 grid, dim3 block, void** arguments, size_t shared,
+                             cudaStream_t stream) {
+    return call(__func__, kernel, &grid, &block, arguments, shared, stream);
 }
 
 // Launch attributes only tune the order of launches, except clusters, which the engines refuse in the kernel.
@@ -239,12 +242,13 @@ void __cudaRegisterManagedVar(void* module, void** pointer, char*, const char* n
 GRIDLENS_ALIAS(cudaThreadSynchronize, cudaDeviceSynchronize);
 GRIDLENS_ALIAS(cudaThreadExit, cudaDeviceReset);
 GRIDLENS_ALIAS(cudaThreadSetLimit, cudaDeviceSetLimit);
+GRIDLENS_ALIAS(cudaThreadGetLimit, cudaDeviceGetLimit);
 GRIDLENS_ALIAS(cudaThreadSetCacheConfig, cudaDeviceSetCacheConfig);
 GRIDLENS_ALIAS(cudaEventElapsedTime_v2, cudaEventElapsedTime);
 GRIDLENS_ALIAS(cudaMemPrefetchAsync_v2, cudaMemPrefetchAsync);
 GRIDLENS_ALIAS(cudaMemAdvise_v2, cudaMemAdvise);
 
-// With CUDA_API_PER_THREAD_DEFAULT_STREAM. Every call is carried out as it is made, so the stream makes no difference.
+// With CUDA_API_PER_THREAD_DEFAULT_STREAM. gridlens knows of that from the command line.
 GRIDLENS_ALIAS(cudaMemcpy_ptds, cudaMemcpy);
 GRIDLENS_ALIAS(cudaMemcpy2D_ptds, cudaMemcpy2D);
 GRIDLENS_ALIAS(cudaMemcpyToSymbol_ptds, cudaMemcpyToSymbol);

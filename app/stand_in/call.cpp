@@ -1,18 +1,23 @@
 #include "stand_in/call.hpp"
 
 #include <execinfo.h>
+#include <poll.h>
 #include <sys/mman.h>
+#include <sys/prctl.h>
 #include <sys/socket.h>
 #include <unistd.h>
 
 #include <algorithm>
+#include <atomic>
 #include <cerrno>
 #include <csignal>
 #include <cstdio>
 #include <cstring>
 #include <mutex>
+#include <vector>
 
 #include "stand_in/protocol.hpp"
+#include "stand_in/watch.hpp"
 
 namespace gridlens::stand_in {
 namespace {
@@ -33,27 +38,31 @@ void print(std::size_t size) {
     for (std::size_t part = 0; size > 0; size -= part) {
         part = std::min(size, text.size());
         transfer_all(recv, text.data(), part);
-        std::fwrite(text.data(), 1, part, stdout);
+        write_unwatched(text.data(), 1, part, stdout);
     }
 }
 
-void map(void* address, std::size_t size) {
-    const int flags = MAP_PRIVATE | MAP_ANONYMOUS | MAP_FIXED_NOREPLACE;
-    const char mapped = mmap(address, size, PROT_READ | PROT_WRITE, flags, -1, 0) == address ? 1 : 0;
-    transfer_all(send, &mapped, 1);
+void answer(bool yes) {
+    const char byte = yes ? 1 : 0;
+    transfer_all(send, &byte, 1);
 }
 
-/// Tells gridlens the address, which shows whether the host used a device pointer, and then crashes as it would have.
-void on_bad_access(int signal, siginfo_t* info, void* /*context*/) {
-    send_call("crash", {word(info->si_addr)});
-    std::raise(signal);
+bool map(void* address, std::size_t size) {
+    return mmap(address, size, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS | MAP_FIXED_NOREPLACE, -1, 0) ==
+           address;
 }
 
-void start() {
-    struct sigaction action{};
-    action.sa_sigaction = on_bad_access;
-    action.sa_flags = SA_SIGINFO | SA_RESETHAND;
-    sigaction(SIGSEGV, &action, nullptr);
+bool is_touched(void* address, std::size_t size) {
+    std::vector<unsigned char> resident((size + page_bytes - 1) / page_bytes);
+    return mincore(address, size, resident.data()) != 0 ||
+           std::ranges::any_of(resident, [](unsigned char page) { return (page & 1) != 0; });
+}
+
+/// Before the program's own constructors, which may never end.
+[[gnu::constructor(101)]] void end_with_gridlens() {
+    prctl(PR_SET_PDEATHSIG, SIGKILL);
+    pollfd socket{channel, 0, 0};
+    if (poll(&socket, 1, 0) > 0) _exit(1);  // It has ended already.
 }
 
 }  // namespace
@@ -61,10 +70,12 @@ void start() {
 std::uint64_t send_call(const char* name, std::initializer_list<std::uint64_t> arguments) {
     static std::recursive_mutex one_at_a_time;
     static std::once_flag started;
-    std::call_once(started, start);
+    static std::atomic<std::uint64_t> threads = 0;
+    thread_local const std::uint64_t thread = ++threads;
+    std::call_once(started, catch_faults);
     const std::lock_guard lock(one_at_a_time);
 
-    Request request{};
+    Request request{.name = {}, .arguments = {}, .frames = {}, .thread = thread};
     std::strncpy(request.name.data(), name, request.name.size() - 1);
     std::ranges::copy(arguments, request.arguments.begin());
     std::array<void*, Frames().size() + 1> frames{};
@@ -74,11 +85,16 @@ std::uint64_t send_call(const char* name, std::initializer_list<std::uint64_t> a
 
     for (Reply reply{};;) {
         transfer_all(recv, reinterpret_cast<char*>(&reply), sizeof reply);
+        void* const address = reinterpret_cast<void*>(reply.value);
         switch (reply.kind) {
             case Reply::Kind::done: return reply.value;
             case Reply::Kind::print: print(reply.size); break;
-            case Reply::Kind::map: map(reinterpret_cast<void*>(reply.value), reply.size); break;
-            case Reply::Kind::unmap: munmap(reinterpret_cast<void*>(reply.value), reply.size); break;
+            case Reply::Kind::map: answer(map(address, reply.size)); break;
+            case Reply::Kind::unmap: munmap(address, reply.size); break;
+            case Reply::Kind::touched: answer(is_touched(address, reply.size)); break;
+            case Reply::Kind::allow_all: answer(protect(address, reply.size, PROT_READ | PROT_WRITE)); break;
+            case Reply::Kind::allow_reading: answer(protect(address, reply.size, PROT_READ)); break;
+            case Reply::Kind::allow_nothing: answer(protect(address, reply.size, PROT_NONE)); break;
         }
     }
 }

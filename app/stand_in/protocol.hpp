@@ -15,6 +15,7 @@ struct Request {
     std::array<char, 64> name;
     std::array<std::uint64_t, 12> arguments;
     Frames frames;
+    std::uint64_t thread;  ///< Numbers the program's threads, from 1.
 };
 
 struct Reply {
@@ -23,9 +24,25 @@ struct Reply {
         print,  ///< `size` bytes follow, for the program's standard output.
         map,    ///< Map `size` bytes at the address `value`, then send one byte: 1 if that worked.
         unmap,
+        touched,  ///< Send one byte: 1 if the program has used any of those pages.
+        /// Give those pages a protection, then send one byte: 1 if that worked.
+        allow_all,
+        allow_reading,
+        allow_nothing,
     };
     Kind kind;
     std::uint64_t value, size;
+};
+
+inline constexpr std::uint64_t page_bytes = 4096;
+
+/// The answer to "host_access", which the program calls when it has touched a page that it may not.
+enum class AfterFault : std::uint64_t {
+    crash,
+    go_on,
+    /// The access does no harm, but the next on its page may: let one instruction through, then protect the page again.
+    step_then_allow_reading,
+    step_then_allow_nothing,
 };
 
 }  // namespace gridlens::stand_in

@@ -105,11 +105,18 @@ std::optional<KernelResources> resources_of(std::string_view ptx, const std::str
     const int known = ptx::architecture_within(architecture, assembler->cuda_version);
     const auto assembly = assemble(*assembler, ptx, known, register_limit, entry, stop);
     if (!assembly) return std::nullopt;
+    std::optional<KernelResources> resources;
+    std::map<std::string, std::uint32_t> frames;
+    std::string_view before;  // "Function properties for NAME" is the line before a frame's.
     for (const std::string_view line : split(assembly->log, "\n")) {
-        if (const auto registers = figure(line, " registers"))
-            return KernelResources{*registers, figure(line, " bytes smem").value_or(0), known != architecture};
+        if (const auto registers = figure(line, " registers"); registers && !resources)
+            resources = {*registers, figure(line, " bytes smem").value_or(0), known != architecture};
+        if (const auto bytes = figure(line, " bytes stack frame"); bytes > 0U)
+            frames.emplace(before.substr(before.rfind(' ') + 1), *bytes);
+        before = trim(line);
     }
-    return std::nullopt;
+    if (resources) resources->frames = std::move(frames);
+    return resources;
 }
 
 std::optional<std::string> cubin_of(std::string_view ptx, int architecture, int register_limit, int driver_version) {

@@ -3,6 +3,7 @@
 
 #include <algorithm>
 #include <iterator>
+#include <set>
 
 #include "core/conventions.hpp"
 #include "core/text.hpp"
@@ -25,15 +26,15 @@ std::string file_digest(const fs::path& path) {
     return fs::is_regular_file(path, unreadable) ? digest(read_file(path)) : "gone";
 }
 
-/// A line of "digest path" for each header in a make rule, except the toolkit's own and the staged files. Empty if one
-/// is not where the rule says, since a change to it would go unseen.
-std::optional<std::string> header_digests(const Staging& staging, const fs::path& source, const fs::path& toolkit) {
+bool within(const std::string& path, const fs::path& folder) {
+    return host::comparable(path).starts_with(host::comparable((folder / "").string()));
+}
+
+/// The headers in a make rule, except the toolkit's own and the staged files.
+std::vector<fs::path> own_headers(const Staging& staging, const fs::path& source, const fs::path& toolkit) {
     const std::string rule = host::plain_text(read_file(staging.file("gridlens.d")));
-    const auto within = [](const std::string& path, const fs::path& folder) {
-        return host::comparable(path).starts_with(host::comparable((folder / "").string()));
-    };
     const fs::path ours = staging.file("");
-    std::string lines;
+    std::vector<fs::path> headers;
     const auto entries = split(rule, "\n");
     for (std::string_view entry : std::span(entries).subspan(1)) {
         if (entry.ends_with('\\')) entry.remove_suffix(1);
@@ -41,10 +42,40 @@ std::optional<std::string> header_digests(const Staging& staging, const fs::path
         if (path == host::line_name(source.filename().string())) continue;  // The staged source's #line.
         if (path.empty() || (within(path, toolkit) && !within(path, ours))) continue;
         path = staging.restore_names(path);
-        if (within(path, ours)) continue;
-        if (std::error_code absent; !fs::is_regular_file(path, absent)) return std::nullopt;
-        lines += fmt::format("{} {}\n", file_digest(path), path);
+        if (!within(path, ours)) headers.emplace_back(path);
     }
+    return headers;
+}
+
+/// Adds the names after each #include and __has_include. A stray one only costs a look at the disk.
+void add_included_names(std::string_view text, std::set<std::string>& names) {
+    constexpr std::string_view word = "include";
+    for (std::size_t at = 0; (at = text.find(word, at)) != std::string_view::npos;) {
+        at = text.find_first_not_of(" \t(", at + word.size());
+        if (at == std::string_view::npos || (text[at] != '"' && text[at] != '<')) continue;
+        const std::string_view name = text.substr(at + 1, text.find_first_of("\">\r\n", at + 1) - at - 1);
+        if (std::ranges::all_of(name, [](char c) { return c >= ' ' && c <= '~'; })) names.emplace(name);
+    }
+}
+
+/// A line of "digest path" for each header, and for each place where a new file would be found in place of one. Empty
+/// if a header is not where the compiler said, since a change to it would go unseen.
+std::optional<std::string> header_digests(const CompileRequest& request, const std::vector<fs::path>& headers) {
+    std::set<fs::path> watched(headers.begin(), headers.end()), folders{platform::absolute(request.path).parent_path()};
+    for (const std::string& folder : request.include_directories) folders.insert(platform::absolute(folder));
+    std::set<std::string> names;
+    add_included_names(request.source, names);
+    for (const fs::path& header : headers) {
+        if (std::error_code absent; !fs::is_regular_file(header, absent)) return std::nullopt;
+        folders.insert(header.parent_path());
+        names.insert(header.filename().string());
+        add_included_names(read_file(header), names);
+    }
+    for (const fs::path& folder : folders) {
+        for (const std::string& name : names) watched.insert(folder / name);
+    }
+    std::string lines;
+    for (const fs::path& path : watched) lines += fmt::format("{} {}\n", file_digest(path), path.string());
     return lines;
 }
 
@@ -62,7 +93,7 @@ std::optional<Compiled> cached_ptx(const std::string& key) {
 }
 
 /// Takes this machine's folders out of the names of files, since captures carry the PTX.
-std::string portable(std::string_view ptx) {
+std::string portable(std::string_view ptx, const std::vector<fs::path>& headers, const std::string& source) {
     std::string text;
     for (std::string_view line : split(ptx, "\n")) {
         if (line.starts_with("\t.file\t")) {
@@ -72,7 +103,15 @@ std::string portable(std::string_view ptx) {
             };
             if (const std::size_t name = std::max(after("/"), after(R"(\\)")); name > 0) {
                 text += line.substr(0, line.find('"') + 1);
+                const bool of_toolkit = line.find("/include/") < name || line.find(R"(include\\)") < name;
                 line.remove_prefix(name);
+                const std::string_view file = line.substr(0, line.find('"'));
+                if (std::ranges::any_of(headers,
+                                        [&](const fs::path& each) { return each.filename().string() == file; })) {
+                    text += ptx::own_header_mark;
+                } else if (of_toolkit && file != source) {
+                    text += ptx::toolkit_header_mark;
+                }
             }
         }
         text.append(line) += '\n';
@@ -97,7 +136,7 @@ Compiled compile(const CompileRequest& request, const std::stop_token& stop) {
         digest(fmt::format(
             "{:?} {} {:?} {} {} {}\n{}", nvcc.string(), fs::last_write_time(nvcc).time_since_epoch().count(),
             platform::absolute(request.path).string(), options, folders, request.defines, request.source)) +
-        ".ptx";
+        ".2.ptx";  // The number is that of the entry's form.
     if (auto ptx = cached_ptx(key)) return std::move(*ptx);
 
     const Staging staging(request);
@@ -111,10 +150,11 @@ Compiled compile(const CompileRequest& request, const std::stop_token& stop) {
                                                   request.path.filename().string());
     if (result.status != 0)
         throw ptx::CompileError(fmt::format("{} does not compile:\n{}", request.path.string(), said));
-    Compiled compiled{portable(ptx), std::string(trim(said))};
+    const std::vector<fs::path> headers = own_headers(staging, request.path, nvcc.parent_path().parent_path());
+    Compiled compiled{portable(ptx, headers, request.path.filename().string()), std::string(trim(said))};
     if (ptx::diagnostics_in(compiled.warnings).empty()) compiled.warnings.clear();  // cl.exe prints the file's name.
-    if (const auto headers = header_digests(staging, request.path, nvcc.parent_path().parent_path()))
-        write_cache(key, *headers + '\0' + compiled.warnings + '\0' + compiled.ptx);
+    if (const auto digests = header_digests(request, headers))
+        write_cache(key, *digests + '\0' + compiled.warnings + '\0' + compiled.ptx);
     return compiled;
 }
 

@@ -56,7 +56,7 @@ void Stepper::arrive(const BlockGoal& goal) {
         go_to(trace.phases[std::min(*goal.phase, trace.phases.size() - 1)].last_step);
     } else if (goal.share) {
         seek(*goal.share);
-    } else if (line > 0 || (seen_.warp && unit_ != StepUnit::phase)) {
+    } else if (line != 0 || (seen_.warp && unit_ != StepUnit::phase)) {
         const std::uint32_t warp = seen_.warp ? seen_.warp->value % launch.warps_per_block() : 0;
         go_to(step_showing(trace, warp, seen_.thread ? 1U << thread() % warp_size : UINT32_MAX, line));
     } else {
@@ -74,7 +74,7 @@ analysis::Span Stepper::now() const {
 
 int Stepper::line() const {
     const int barrier = unit_ == StepUnit::phase ? trace_->phases[phase()].line : 0;
-    return barrier > 0 ? barrier : trace_->steps[step_].line;
+    return barrier != 0 ? barrier : trace_->steps[step_].line;
 }
 
 std::uint32_t Stepper::thread() const {

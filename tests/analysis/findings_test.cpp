@@ -1,50 +1,12 @@
 #include <array>
 
 #include "analysis/access_cost.hpp"
-#include "capture/verdict.hpp"
-#include "core/text.hpp"
-#include "run/runner.hpp"
-#include "support/errors.hpp"
-#include "support/kernels.hpp"
+#include "analysis/block_order.hpp"
+#include "analysis/findings.hpp"
+#include "report/report.hpp"
 
 namespace gridlens {
 namespace {
-
-class Findings : public testing::Test {
-protected:
-    /// The kinds of the errors and warnings of a kernel in kernels.cu, run in blocks of 64.
-    std::string kinds(const std::string& kernel, std::uint32_t blocks, std::string_view arguments) {
-        gridlens::Setup setup{.source = test::test_file("analysis/kernels.cu"),
-                              .kernel = kernel,
-                              .grid = Dim3{blocks},
-                              .block = Dim3{64}};
-        setup.engine = EngineChoice::emulator;
-        for (const std::string_view argument : split(arguments, " ")) {
-            setup.arguments.emplace(split(argument, "=")[0], split(argument, "=")[1]);
-        }
-        return kinds(setup);
-    }
-
-    std::string kinds(const gridlens::Setup& setup) {
-        Progress progress;
-        const Outcome outcome = runner_.run(setup, progress);
-        analysis = analyze(setup, outcome, progress);
-        EXPECT_TRUE(analysis->memory) << testing::PrintToString(analysis->remarks);
-        found = all_findings(*outcome.capture, *analysis);
-        std::string text;
-        for (const Finding& finding : found) {
-            if (severity_of(finding.kind) != Severity::note)
-                text.append(text.empty() ? "" : " ").append(name_of(finding.kind));
-        }
-        return text;
-    }
-
-    std::shared_ptr<const Analysis> analysis;
-    std::vector<Finding> found;
-
-private:
-    Runner runner_;
-};
 
 TEST_F(Findings, FencesAndAtomicsOrderAccesses) {
     EXPECT_EQ(kinds("last_block_sums", 5, "in=5:iota partial=5 done=1 total=1"), "");
@@ -122,6 +84,26 @@ TEST_F(Findings, APassThatRunsOutOfTimeGivesNoCleanVerdict) {
     analysis = analyze(setup, outcome, progress);
     EXPECT_LT(analysis->blocks_checked.value(), outcome.capture->launch.blocks());
     EXPECT_TRUE(test::mentions(verdict(*outcome.capture, *analysis), {"checked in only"}));
+    EXPECT_EQ(analysis->findings.back().kind, FindingKind::incomplete);
+    EXPECT_TRUE(test::mentions(text_report(*outcome.capture, *analysis),
+                               {"warning: incomplete", "--time-limit", "Memory     in only"}));
+    EXPECT_TRUE(test::mentions(json_report(*outcome.capture, *analysis), {R"("partial": true)"}));
+}
+
+TEST(BlockOrder, CornersComeFirstThenEdgesThenASpread) {
+    const Dim3 grid{40, 30};
+    const std::vector<BlockNumber> order = analysis::edges_first(grid);
+    EXPECT_EQ(std::set(order.begin(), order.end()).size(), grid.count());
+    EXPECT_EQ(std::set(order.begin(), order.begin() + 4), (std::set<BlockNumber>{{0}, {39}, {1160}, {1199}}));
+    constexpr int on_edges = 2 * 40 + 2 * 28;
+    std::set<std::uint32_t> bands;
+    for (int i = 0; i < on_edges + 80; ++i) {
+        const Index3 at = grid.position(order[i].value);
+        EXPECT_EQ(at.x == 0 || at.x == 39 || at.y == 0 || at.y == 29, i < on_edges);
+        if (i >= on_edges) bands.insert(at.y / 6);
+    }
+    EXPECT_EQ(bands.size(), 5U);
+    EXPECT_EQ(analysis::edges_first({1}), std::vector<BlockNumber>{{0}});
 }
 
 TEST(AccessCost, FollowsTheHardwaresRules) {

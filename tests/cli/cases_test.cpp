@@ -20,10 +20,11 @@ std::set<std::string> case_names() {
 
 /// A case of another kind, or with an answer that nothing here compares, would pass unchecked.
 testing::AssertionResult understood(const Json& wanted) {
-    const std::set<std::string> kinds{"run mapping", "run safety", "run findings", "program program"};
+    const std::set<std::string> kinds{"run mapping",  "run safety",       "run findings",    "program program",
+                                      "run mistakes", "program mistakes", "program features"};
     const std::string kind = wanted.value("command", "") + " " + wanted.value("topic", "");
     if (!kinds.contains(kind)) return testing::AssertionFailure() << "no case is of the kind '" << kind << "'";
-    std::set<std::string> keys{"topic", "command", "options", "exit", "stderr"};
+    std::set<std::string> keys{"topic", "command", "options", "exit", "stderr", "says", "never_says"};
     if (wanted["command"] == "program") {
         keys.insert("stdout");
     } else if (wanted.contains("errors")) {
@@ -32,7 +33,8 @@ testing::AssertionResult understood(const Json& wanted) {
     for (const auto& [key, value] : wanted.items()) {
         if (!keys.contains(key)) return testing::AssertionFailure() << "'" << key << "' would not be compared";
     }
-    if (!wanted.contains("errors") && !wanted.contains("stdout") && !wanted.contains("stderr"))
+    if (!wanted.contains("errors") && !wanted.contains("stdout") && !wanted.contains("stderr") &&
+        !wanted.contains("says"))
         return testing::AssertionFailure() << "it has no answer but its status";
     return testing::AssertionSuccess();
 }
@@ -92,7 +94,10 @@ TEST_P(Case, GivesItsKnownAnswer) {
     ASSERT_TRUE(understood(wanted));
     const TemporaryDirectory folder;
     Words words = wanted.at("options");
-    words.insert(words.begin(), {wanted["command"], test_file("cases/" + name + ".cu"), "--json", "--engine", engine});
+    words.insert(words.begin(), {wanted["command"], test_file("cases/" + name + ".cu"), "--engine", engine});
+    const fs::path report_file = folder.path() / "report.json";
+    const Words as_json = wanted["command"] == "run" ? Words{"--json"} : Words{"--report", report_file};
+    words.insert(words.end(), as_json.begin(), as_json.end());
     if (wanted["topic"] == "safety") words.emplace_back("--no-check");
     std::vector<std::tuple<std::string, Json, fs::path>> files;
     for (const std::string part : {"sha256", "close", "writers"}) {
@@ -105,14 +110,20 @@ TEST_P(Case, GivesItsKnownAnswer) {
     const ProcessResult result = gridlens(words);
     ASSERT_EQ(result.status, wanted.at("exit")) << result.errors;
     for (const Json& word : wanted.value("stderr", Json::array()))
-        EXPECT_TRUE(mentions(result.errors, {word.get<std::string>()}));
+        EXPECT_TRUE(mentions(lower_case(result.errors), {lower_case(word.get<std::string>())}));
+    for (const Json& word : wanted.value("says", Json::array()))
+        EXPECT_TRUE(mentions(Json::parse(result.output)["findings"].dump(), {word.get<std::string>()}));
+    for (const Json& word : wanted.value("never_says", Json::array()))
+        EXPECT_FALSE(mentions(Json::parse(result.output)["findings"].dump(), {word.get<std::string>()}));
     if (wanted.contains("errors")) {
         expect_report(wanted, Json::parse(result.output));
         EXPECT_EQ(Json::parse(result.output)["engine"], Json(engine));
     }
     if (wanted.contains("stdout")) {
         EXPECT_EQ(Json(result.output), wanted["stdout"]);
-        EXPECT_EQ(Json::parse(result.errors)["captures"].at(0)["engine"], Json(engine));
+        const Json report = Json::parse(read_file(report_file));
+        // The GPU's guards cannot follow malloc.
+        EXPECT_EQ(report["captures"].at(0)["engine"], Json(name.starts_with("heap") ? "emulator" : engine));
     }
     for (const auto& [part, answer, file] : files) expect_file(part, answer, file);
 }

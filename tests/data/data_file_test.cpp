@@ -23,13 +23,49 @@ Buffer sample(const std::string& name, const Layout& wanted) {
 const std::vector<std::uint8_t> six{0, 50, 100, 150, 200, 250};
 
 TEST(DataFile, EveryFormOfOnePictureReadsTheSame) {
-    for (const char* name : {"grey.png", "palette.png", "grey_alpha.png", "rgba.png", "deep.png", "fortran.npy",
-                             "big_endian.npy", "half.npy"}) {
+    for (const char* name :
+         {"grey.png", "palette.png", "grey_alpha.png", "rgba.png", "deep.png", "fortran.npy", "big_endian.npy",
+          "half.npy", "grey.bmp", "colour.bmp", "alpha.bmp", "runs.bmp", "sixteen_colours.bmp", "os2.bmp", "binary.pgm",
+          "text.pgm", "deep.pgm", "binary.ppm", "text.ppm"}) {
         const Buffer buffer = sample(name, {Scalar::u8});
         EXPECT_EQ(buffer.layout.extent, (Dim3{3, 2})) << name;
         EXPECT_EQ(values<std::uint8_t>(buffer.bytes), six) << name;
     }
     EXPECT_EQ(values<float>(sample("deep.png", {Scalar::f32}).bytes)[1], 50 * 257);
+}
+
+TEST(DataFile, PicturesAsCoursesHandThemOutKeepTheirColours) {
+    const TemporaryDirectory folder;
+    const auto read = [&](const std::string& name, const std::string& contents) {
+        write_file(folder.path() / name, contents);
+        return values<std::uint8_t>(read_data_file(folder.path() / name, {Scalar::u8, {}, 3}).bytes);
+    };
+    const std::vector<std::uint8_t> red_over_blue{255, 0, 0, 0, 0, 255};
+    EXPECT_EQ(read("a.PPM", "\xEF\xBB\xBFP3 # by hand\r\n1 2\r\n# white:\r\n15\r\n15 0 0\r\n0 0 15"), red_over_blue);
+    EXPECT_EQ(read("a.ppm", std::string("P6\r\n1 2\r\n255\r\n\xff\0\0\0\0\xff", 20)), red_over_blue);
+    EXPECT_EQ(read("a.pgm", "P5 1 1 255\n\n"), std::vector<std::uint8_t>(3, '\n'));
+    for (const char* name : {"red_over_blue.bmp", "red_over_blue_565.bmp"})
+        EXPECT_EQ(values<std::uint8_t>(sample(name, {Scalar::u8, {}, 3}).bytes), red_over_blue) << name;
+
+    EXPECT_TRUE(refuses([&] { read("a.pgm", "P2 2 1 9 3 10"); }, {"a.pgm", "value 10"}));
+    EXPECT_TRUE(refuses([&] { read("a.pgm", "P5 60000 60000 255 "); }, {"past the limit"}));
+    for (const std::string name : {"colour.bmp", "runs.bmp", "binary.ppm", "text.pgm"}) {
+        const std::string whole = read_file(test::test_file("data/files/" + name));
+        for (std::size_t size = 2; size + 6 < whole.size(); size += 3)
+            EXPECT_TRUE(refuses([&] { read(name, whole.substr(0, size)); }, {name})) << size;
+    }
+}
+
+TEST(Csv, AMissingValueInOneColumnIsNotDropped) {
+    for (const auto [text, line] : {std::pair("x\nNA\n2\n3\n", ":2:"),
+                                    {"x\r\n\"\"\r\n2\r\n", ":2:"},
+                                    {"1\n\"\"\n3\n", ":2:"},
+                                    {"1\n2\n\"\"\n", ":3:"},
+                                    {"\"x\"\n#N/A\nnull\n2\n", ":2:"},
+                                    {"a,b\nNA,NA\n1,2\n", ":2:"}})
+        EXPECT_TRUE(refuses([&] { return parse_csv(text, Scalar::f32, "t.csv"); }, {line, "missing value"})) << text;
+    EXPECT_EQ(values<float>(parse_csv("Title\n\"\"\nx\n\n1\n\n2\n", Scalar::f32, "t.csv").bytes),
+              (std::vector<float>{1, 2}));
 }
 
 TEST(DataFile, AJpegIsTurnedUpright) {

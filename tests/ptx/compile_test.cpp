@@ -24,6 +24,24 @@ TEST(Compile, NamesStayTextAndChangedHeadersAreNoticed) {
     EXPECT_TRUE(test::mentions(compile(request).ptx, {"1234"}));
     write_file(folder / "beside.h", "#define BESIDE 7000\n");
     EXPECT_TRUE(test::mentions(compile(request).ptx, {"7234"}));
+    // New files that are found before the old ones.
+    write_file(folder / "more/deeper.h", "#define FAR 300\n");
+    write_file(folder / "more/far.h", "#include \"deeper.h\"\n#include <cfloat>\n");
+    EXPECT_TRUE(test::mentions(compile(request).ptx, {"7334"}));
+    write_file(folder / "more/cfloat", "#undef FAR\n#define FAR 400\n");
+    EXPECT_TRUE(test::mentions(compile(request).ptx, {"7434"}));
+}
+
+TEST(Compile, ANewHeaderBesideTheSourceShadowsOneInAFolder) {
+    const TemporaryDirectory root;
+    fs::create_directories(root.path() / "more");
+    write_file(root.path() / "more/size.h", "#define SIZE 1111\n");
+    const CompileRequest request{.path = root.path() / "k.cu",
+                                 .source = "#include \"size.h\"\n__global__ void k(int* p) { *p = SIZE; }",
+                                 .include_directories = {root.path() / "more"}};
+    EXPECT_TRUE(test::mentions(compile(request).ptx, {"1111"}));
+    write_file(root.path() / "size.h", "#define SIZE 2222\n");
+    EXPECT_TRUE(test::mentions(compile(request).ptx, {"2222"}));
 }
 
 TEST(Compile, ErrorsHaveTheirFileAndLine) {

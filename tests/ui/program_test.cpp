@@ -33,5 +33,32 @@ TEST(ProgramPanel, OffersTheProgramThenOpensAndRerunsItsLaunches) {
     EXPECT_EQ(driver.capture().printf_text, "call 5\n");
 }
 
+TEST(ProgramPanel, AHostFindingShowsOnItsLineAndItsDataAndTheVerdictIsNotGreen) {
+    Driver driver({.source = test_file("cases/streams_without_wait_event.cu"), .engine = EngineChoice::emulator});
+    driver.click("Run the program");
+    driver.settle();
+    EXPECT_TRUE(Driver::shows("standing 2 errors"));
+    EXPECT_TRUE(Driver::shows("line 15 unsynchronized"));
+    driver.click("verdict");
+    driver.click("host findings");
+    driver.click("data of unsynchronized 15");
+    driver.settle();
+    EXPECT_TRUE(driver.context().showing("Data"));
+    const render::Overlay& ring =
+        driver.context().view.overlays.at("host unsynchronized " + driver.context().view.buffer);
+    EXPECT_EQ(ring.elements, std::vector<std::int64_t>{0});
+}
+
+TEST(ProgramPanel, AKernelsUnsetReadShowsOnItsLineAndItsData) {
+    Driver driver({.source = test_file("cases/accumulate_into_unset_buffer.cu"), .engine = EngineChoice::emulator});
+    driver.click("Run the program");
+    driver.settle();
+    EXPECT_TRUE(Driver::shows("line 6 uninitialized-read"));
+    driver.click("verdict");
+    driver.click("finding uninitialized-read 6");
+    EXPECT_EQ(driver.workspace().selection.buffer, "sums");
+    EXPECT_EQ(driver.context().view.overlays.at("finding").elements, std::vector<std::int64_t>{0});
+}
+
 }  // namespace
 }  // namespace gridlens::test

@@ -16,7 +16,7 @@ Json number_json(const std::optional<Number>& number) {
 }
 
 Json phase_json(const BlockTrace& trace, const Phase& phase) {
-    Json json = {{"line", phase.line > 0 ? phase.line : trace.steps[phase.last_step].line},
+    Json json = {{"line", number_in_file(phase.line != 0 ? phase.line : trace.steps[phase.last_step].line)},
                  {"shared", Json::object()},
                  {"variables", Json::object()}};
     for (std::uint32_t index = 0; index < trace.arrays.size(); ++index) {

@@ -142,10 +142,10 @@ void lower_function(Unit& unit, const ptx::Function& function, const std::vector
         leave_function(frame);
     } catch (const Error& error) {
         const std::string_view reason = error.what();
+        const int line = current->line != 0 ? current->line : line_that_calls(all, &function);
         throw Error(fmt::format("{}:{}: the emulator does not support '{}'{}{}. Run this kernel on a GPU.",
-                                unit.job.kernel.source_name,
-                                current->line != 0 ? current->line : line_that_calls(all, &function),
-                                current->mnemonic(), reason.empty() ? "" : " here: ", reason),
+                                line < 0 ? unit.job.module->header_at(line) : unit.job.kernel.source_name,
+                                number_in_file(line), current->mnemonic(), reason.empty() ? "" : " here: ", reason),
                     "engine");
     }
 }
@@ -180,6 +180,21 @@ void link(RoutineDraft& routine, Program& program) {
     }
 }
 
+/// The driver makes room for each function's frame once, whatever the limit. Without the assembler's figure, a frame is
+/// taken to hold no more than its arrays and a return address.
+void size_stack(const Job& job, Program& program) {
+    u32 once_each = 0;
+    for (std::size_t i = 0; i < program.routines.size(); ++i) {
+        Routine& routine = program.routines[i];
+        if (routine.entry == 0) continue;
+        const auto& frames = job.kernel.resources.frames;
+        const auto counted = frames.find(job.module->functions[i].name);
+        routine.stack_bytes = counted != frames.end() ? counted->second : routine.local_bytes + sizeof(u64);
+        once_each += routine.stack_bytes;
+    }
+    if (job.stack_bytes > 0) program.stack_limit = std::max(job.stack_bytes, once_each);
+}
+
 }  // namespace
 
 Program decode(const Job& job, const Device& device, Telling telling) {
@@ -205,6 +220,7 @@ Program decode(const Job& job, const Device& device, Telling telling) {
     for (const Step& step : draft.preamble) program.preamble.push_back(step.op);
     program.ops.emplace_back();  // Never run: no routine starts at 0, and a warp that is told to stop there stops.
     for (RoutineDraft& routine : draft.routines) link(routine, program);
+    size_stack(job, program);
     return program;
 }
 

@@ -1,8 +1,9 @@
 #include "emulator/instructions/families.hpp"
 #include "emulator/instructions/memory.hpp"
 #include "emulator/machine/access.hpp"
+#include "emulator/machine/block.hpp"
 
-// An asynchronous copy from global to shared memory is made at once, so there is never anything to wait for.
+// An asynchronous copy from global to shared memory is made at once. Only an Observer hears of the waits.
 namespace gridlens::emulator {
 namespace {
 
@@ -37,9 +38,25 @@ void load_part(Lowering& l, const AccessForm& form, std::span<const Reg> words, 
     l.b.begin(done);
 }
 
+const Op* tell_committed(const Op* op, Warp& warp) {
+    if (Observer* observer = warp.block().observer()) observer->copies_committed(warp.step(op, warp.active()));
+    return op + 1;
+}
+
+const Op* tell_awaited(const Op* op, Warp& warp) {
+    if (Observer* observer = warp.block().observer())
+        observer->copies_awaited(warp.step(op, warp.active()), op->immediate);
+    return op + 1;
+}
+
 void lower_cp(Lowering& l) {
     if (!l.take("async")) Lowering::refuse();
-    if (l.take_one({"commit_group", "wait_group", "wait_all"})) return;
+    if (l.take("wait_group")) return l.b.effect({.run = tell_awaited, .immediate = l.operand(0).value});
+    if (l.take_one({"commit_group", "wait_all"})) {
+        l.b.effect({.run = tell_committed});
+        if (l.instruction.has("wait_all")) l.b.effect({.run = tell_awaited});
+        return;
+    }
     l.choose({"shared", "shared::cta"});
     l.choose({"global"});
     AccessForm form = take_access_form(l, Fault::Access::load, ptx::Space::global);
@@ -59,6 +76,7 @@ void lower_cp(Lowering& l) {
 
     form.kind = Fault::Access::store;
     form.space = ptx::Space::shared;
+    form.is_async = true;
     Op store = access_op(l, l.operand(0), form);
     store.run = store_handler(4);
     for (u32 i = 0; i < form.count; ++i) store.in[1 + i] = words[i].id;

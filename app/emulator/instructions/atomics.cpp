@@ -81,6 +81,8 @@ void lower_atomic(Lowering& l) {
 
     AccessForm form = take_access_form(l, Fault::Access::atomic, take_space(l));
     form.size = type.bytes();
+    if (operation == Operation::exchange) form.swap = Swap::exchange;
+    if (operation == Operation::compare_and_swap) form.swap = Swap::compare;
     form.polls = !targets.empty() && l.scope.is_read(targets[0].name);
     const std::optional<ptx::Origin> origin = l.scope.origins.of(l.operand(address_at));
     form.combine = type.is_real() ? real_combine(operation, type, origin ? origin->variable->space : form.space)

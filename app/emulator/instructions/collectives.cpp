@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "emulator/instructions/families.hpp"
+#include "emulator/machine/block.hpp"
 
 // The instructions through which the lanes of a warp exchange values.
 namespace gridlens::emulator {
@@ -12,6 +13,10 @@ namespace {
 template <typename T>
 const Op* offer(const Op* op, Warp& warp) {
     const u32* members = warp.row<u32>(op->in[0]);
+    if (Observer* observer = warp.block().observer()) {
+        const LaneMask outside = warp.active() & lanes_where([&](u32 lane) { return !has_lane(members[lane], lane); });
+        if (outside != 0) observer->outside_mask(warp.step(op, outside), members[first_lane(outside)]);
+    }
     const auto take_part = [&](u32 lane) {
         warp.members[lane] = members[lane] | lane_bit[lane];
         if constexpr (!std::is_void_v<T>) warp.offered[lane] = Source<T>(warp, op->in[1])[lane];
@@ -44,9 +49,14 @@ const Op* shuffle(const Op* op, Warp& warp) {
         return valid;
     });
     warp.set_predicate(op->out[1], in_range);
-    // What a lane that takes no part gives is undefined.
+    const auto present = [&](u32 lane) { return partners(warp, lane) >> sources[lane] & 1; };
+    u32 undefined = 0;
+    if (Observer* observer = warp.block().observer()) {
+        const LaneMask misled = warp.active() & lanes_where([&](u32 lane) { return present(lane) == 0; });
+        if (misled != 0) undefined = observer->absent_value(warp.step(op, misled));
+    }
     return set_lanes(op, warp, [&](u32 lane) {
-        return static_cast<u32>(warp.offered[sources[lane]]) & -(partners(warp, lane) >> sources[lane] & 1);
+        return (static_cast<u32>(warp.offered[sources[lane]]) & -present(lane)) | (undefined & (present(lane) - 1));
     });
 }
 

@@ -81,7 +81,10 @@ template <typename T>
                                      .allocation = global ? region.buffer->index : 0,
                                      .memory = global ? std::span(region.memory, region.size) : warp.block().shared(),
                                      .offsets = part.offsets.data(),
-                                     .operands = writes ? reinterpret_cast<std::byte*>(operands.data()) : nullptr});
+                                     .operands = writes ? reinterpret_cast<std::byte*>(operands.data()) : nullptr,
+                                     .swap = form.swap,
+                                     .is_async = form.is_async,
+                                     .variable = form.variable});
 }
 
 /// Guards the active lanes, and calls `transfer` once for each region that any of them reach.

@@ -1,6 +1,6 @@
 #include <algorithm>
 
-#include "emulator/machine/warp.hpp"
+#include "emulator/machine/block.hpp"
 
 // The part of Warp that makes calls. Each routine has registers of its own, so only recursion saves any.
 namespace gridlens::emulator {
@@ -27,6 +27,12 @@ void restore_rows(const Routine& routine, Width width, const std::byte*& saved, 
 const Op* Warp::call(const Op* op, const Routine& routine) {
     const u32 local_base = round_up(frame().local_top, routine.local_align);
     if (frame().depth == deepest_call || local_base + routine.local_bytes > most_local_bytes) return nullptr;
+    const u32 stack_bytes = frame().stack_bytes + routine.stack_bytes;
+    u32 outer = frame_;
+    while (outer != 0 && frames_[outer].routine != &routine) outer = frames_[outer].parent;
+    const bool recursive = outer != 0;
+    if (recursive && stack_bytes > program_->stack_limit) return nullptr;
+    if (recursive && block_->observer() != nullptr) block_->observer()->recursed(step(op, active_), stack_bytes);
     reserve_local(local_base + routine.local_bytes);
 
     if (free_frames_.empty()) {
@@ -45,12 +51,11 @@ const Op* Warp::call(const Op* op, const Routine& routine) {
     callee.path = (frame().path + op->site) * 0x9e37'79b9'7f4a'7c15;
     callee.local_base = local_base;
     callee.local_top = local_base + routine.local_bytes;
+    callee.stack_bytes = stack_bytes;
     callee.saved.clear();
-    for (u32 outer = frame_; outer != 0; outer = frames_[outer].parent) {
-        if (frames_[outer].routine != &routine) continue;
+    if (recursive) {
         const std::span<const std::byte> own = registers_of(routine, registers_);
         callee.saved.assign(own.begin(), own.end());
-        break;
     }
 
     frame_ = index;

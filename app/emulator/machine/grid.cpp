@@ -54,6 +54,7 @@ public:
                 any_ended = true;
             }
             set_resting(all_spin);
+            if (crew_.options.enough != nullptr && *crew_.options.enough) crew_.stopped = true;
             if (crew_.stopped || crew_.progress.cancelled() || (!any_ended && is_stuck())) break;
             if (all_spin) take_on_more();
         }

@@ -3,15 +3,17 @@
 #include <map>
 #include <mutex>
 
+#include "capture/capture.hpp"
 #include "core/bytes.hpp"
 #include "emulator/machine/lanes.hpp"
 
 namespace gridlens::emulator {
 
-/// The memory behind a kernel's malloc and free, for one launch. Safe to use from any thread.
+/// The memory behind a kernel's malloc and free while a launch runs. Safe to use from any thread.
 class Heap {
 public:
-    static constexpr u32 capacity = 8 << 20;  ///< CUDA's default.
+    explicit Heap(const DeviceHeap& before);
+    [[nodiscard]] DeviceHeap left() const;
 
     struct Piece {
         u32 offset = 0, size = 0;
@@ -28,6 +30,7 @@ public:
 
 private:
     mutable std::mutex mutex_;
+    u32 capacity_;
     Bytes bytes_;
     std::map<u64, u32> pieces_;  ///< Sizes by offset.
     u64 next_ = 0;               ///< Where the search for room starts, so that freed memory is reused late.

@@ -31,6 +31,8 @@ struct AccessForm {
     bool polls = false;  ///< A loop around it may be waiting for another thread.
     Ordering ordering = Ordering::weak;
     Scope scope = Scope::device;
+    Swap swap = Swap::none;
+    bool is_async = false;
 
     /// The shared or local variable that bounds the access, if its address can come from only one.
     const ptx::Variable* variable = nullptr;
@@ -61,6 +63,7 @@ inline constexpr u32 most_local_bytes = 512 << 10;  ///< The hardware's limit fo
 struct Routine {
     u32 entry = 0;  ///< In Program::ops; 0 where the kernel cannot reach the function.
     u32 local_bytes = 0, local_align = 16;
+    u32 stack_bytes = 0;  ///< Of its frame on a GPU, which also saves registers there.
     /// Its registers lie together, by Width: kind w spans from rows[w] for row_count[w] rows.
     std::array<u32, 3> rows{}, row_count{};
 
@@ -81,6 +84,7 @@ struct Program {
     std::vector<Routine> routines;  ///< As Module::functions.
     u32 kernel = 0;                 ///< Among the routines.
     u32 register_bytes = 0;
+    u32 stack_limit = UINT32_MAX;  ///< For a recursion.
     std::deque<AccessForm> accesses;
     std::vector<std::vector<s32>> jump_tables;  ///< Targets relative to their op.
     std::vector<u32> argument_rows;             ///< Words that carry arguments into a call and results out of it.

@@ -10,7 +10,7 @@ namespace window {
 
 inline constexpr u32 bits = 40;
 inline constexpr u64 shared = 0x1080'0000'0000, local = 0x1180'0000'0000, param = 0x1280'0000'0000,
-                     heap = 0x1380'0000'0000;
+                     heap = address_space::heap;
 
 [[nodiscard]] constexpr bool holds(u64 window, u64 address) { return address >> bits == window >> bits; }
 

@@ -23,6 +23,7 @@ Warp::Warp(Block& block, const Program& program, u32 index)
     registers_ = file_.data();
     const Routine& kernel = program.routines[program.kernel];
     frames_[0].routine = &kernel;
+    frames_[0].stack_bytes = kernel.stack_bytes;
     reserve_local(kernel.local_bytes);
 
     live_ = all_lanes;

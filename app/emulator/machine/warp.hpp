@@ -19,6 +19,7 @@ struct Frame {
     int line = 0;        ///< The nearest call in the user's code.
     u64 path = 0;        ///< A hash of the calls that led here.
     u32 local_base = 0, local_top = 0;
+    u32 stack_bytes = 0;           ///< On a GPU, with those of its callers.
     std::vector<std::byte> saved;  ///< In a recursive call, the registers of the call before.
 };
 

@@ -12,7 +12,7 @@ extern const std::string_view no_driver, oldest_driver;
 /// An export of the NVIDIA driver's library, which is loaded on first use and stays. Null where either is missing.
 [[nodiscard]] void* driver_export(const char* name);
 
-/// How long a kernel may safely run on a GPU that has a watchdog. Empty where there is no telling.
+/// How long a kernel may safely run on a GPU that has a watchdog. Empty where that is switched off.
 [[nodiscard]] std::optional<double> longest_launch_s();
 
 }  // namespace gridlens::gpu

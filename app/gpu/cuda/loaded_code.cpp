@@ -3,7 +3,6 @@
 #include <fmt/format.h>
 
 #include <array>
-#include <charconv>
 
 #include "core/error.hpp"
 #include "core/text.hpp"
@@ -20,8 +19,7 @@ void check_target(std::string_view ptx, const Device& device) {
     const std::size_t at = ptx.find(mark);
     if (at == std::string_view::npos) return;
     const std::string_view rest = ptx.substr(at + mark.size()), name = rest.substr(0, rest.find_first_of(", \t\r\n"));
-    int target = 0;
-    std::from_chars(name.data(), name.data() + name.size(), target);
+    const int target = ptx::architecture_of(name);
     const bool runs = name.ends_with('a')   ? target == device.capability()
                       : name.ends_with('f') ? target <= device.capability() && target / 10 == device.major
                                             : target <= device.capability();

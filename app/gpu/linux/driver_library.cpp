@@ -11,6 +11,7 @@ void* driver_export(const char* name) {
     return library ? dlsym(library, name) : nullptr;
 }
 
-std::optional<double> longest_launch_s() { return std::nullopt; }
+// The driver does not say how long its watchdog waits; 2 s is the least that is usual.
+std::optional<double> longest_launch_s() { return 1.5; }
 
 }  // namespace gridlens::gpu

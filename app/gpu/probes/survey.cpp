@@ -95,7 +95,7 @@ void Survey::note(const ptx::Instruction& instruction, const ptx::Origins& trace
 }
 
 void Survey::give_up(const std::string& reason, int line) {
-    if (unguardable.empty()) unguardable = line == 0 ? reason : fmt::format("{} (line {})", reason, line);
+    if (unguardable.empty()) unguardable = line == 0 ? reason : fmt::format("{} ({})", reason, line_words(line));
 }
 
 }  // namespace gridlens::gpu

@@ -27,9 +27,10 @@ std::string moment_words(const Context& context, std::span<const analysis::WarpS
     std::string words = fmt::format("{} · phase {} of {}{}", block, stepper.phase() + 1,
                                     trace.complete ? "" : "the first ", with_commas(trace.phases.size()));
     if (stepper.unit() != StepUnit::phase)
-        words += fmt::format(" · warp {} at line {}", trace.steps[stepper.step()].warp, stepper.line());
+        words += fmt::format(" · warp {} at {}", trace.steps[stepper.step()].warp, line_words(stepper.line()));
     if (waiting > 0)
-        words += fmt::format(" · {} wait{} at line {}", counted(waiting, "thread"), waiting == 1 ? "s" : "", barrier);
+        words +=
+            fmt::format(" · {} wait{} at {}", counted(waiting, "thread"), waiting == 1 ? "s" : "", line_words(barrier));
     return live == 0 ? words + " · all threads have finished" : words;
 }
 

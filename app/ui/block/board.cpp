@@ -128,8 +128,8 @@ std::string Board::journey_words(const Stepper& stepper) const {
     const auto number = number_at(*trace_, *stepper.picked, accesses_through(*trace_, stepper.step()));
     std::string words = spot_words(*trace_, *stepper.picked) + (number ? " = " + number->brief() : " is not set");
     if (const analysis::Change* change = journey_->change) {
-        words += fmt::format(", put there by {} on line {}", thread_label(*trace_, change->thread),
-                             trace_->steps[trace_->accesses[change->access].step].line);
+        words += fmt::format(", put there by {} on {}", thread_label(*trace_, change->thread),
+                             line_words(trace_->steps[trace_->accesses[change->access].step].line));
         if (!journey_->from.empty()) words += ", from " + spots_words(*trace_, journey_->from);
         if (!journey_->origins.empty()) words += ", which go back to " + spots_words(*trace_, journey_->origins);
     }

@@ -26,7 +26,7 @@ void draw_racer(Context& context, Rect row, const Finding& race, const Finding::
              access.writes ? writing_colour : reading_colour, 2);
     const Rect who = pen.text({row.min.x + px(32), y}, words, theme().text, small_bold_font, left_middle);
     const Rect number = pen.text({std::max(who.max.x + px(12), row.min.x + px(230)), y},
-                                 fmt::format("line {}", access.line), theme().muted, small_font, left_middle);
+                                 line_words(access.line, access.header), theme().muted, small_font, left_middle);
     const std::vector<std::string_view> lines = split(trace.job->kernel.source, "\n");
     if (access.line > 0 && access.line <= std::ssize(lines)) {
         constexpr Font font{Face::mono, 15};
@@ -76,7 +76,7 @@ void draw_race(Context& context, Rect& rect) {
     draw_racer(context, card.cut_top(px(26)), race, accesses[0]);
     draw_racer(context, card.cut_bottom(px(26)), race, accesses[1]);
     const std::string words =
-        gap ? fmt::format("No barrier between them: __syncthreads() belongs before line {}", gap->second)
+        gap ? fmt::format("No barrier between them: __syncthreads() belongs before {}", line_words(gap->second))
         : accesses[0].block != accesses[1].block ? "No barrier can order two blocks"
                                                  : "Both are on one line, so no barrier can stand between them";
     const Rect taken = pen.text(card.centre(), words, theme().error, small_bold_font, centred);

@@ -129,7 +129,7 @@ private:
             const auto namesakes = std::ranges::count_if(
                 names, [&](const std::string& other) { return other == name || other.starts_with(name + " ("); });
             names.push_back(namesakes > 0 ? fmt::format("{} ({})", name, namesakes + 1) : name);
-            width += std::round(text_size(names.back(), small_font).x) + px(18);
+            width += segment_width(names.back());
         }
         std::size_t chosen = access_ < names.size() ? access_ : 0;
         const bool side_by_side = width < rect.width() - px(180);

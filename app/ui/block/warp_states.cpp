@@ -20,8 +20,8 @@ void draw_title(Rect& rect, std::string_view title, const std::string& detail, C
 
 std::string warp_words(const analysis::WarpState& warp) {
     if (warp.live == 0) return "It has finished.";
-    if (warp.waiting != 0) return fmt::format("It waits at the barrier on line {}.", warp.line);
-    return warp.line == 0 ? "It has not had a turn yet." : fmt::format("Its last line was {}.", warp.line);
+    if (warp.waiting != 0) return fmt::format("It waits at the barrier on {}.", line_words(warp.line));
+    return warp.line == 0 ? "It has not had a turn yet." : fmt::format("It was last on {}.", line_words(warp.line));
 }
 
 }  // namespace

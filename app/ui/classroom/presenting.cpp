@@ -68,8 +68,7 @@ void draw_presenting(Context& context, Panels& panels, Rect rect) {
     if (context.classroom.player()) {
         draw_lesson(context, part_of(rect, &Rect::cut_left, px(296)));
     } else {
-        draw_code_side(context, panels,
-                       split_off("left splitter", rect, &Rect::cut_left, context.settings.code, 300, 0.6F));
+        draw_code_side(context, panels, rect);
     }
     draw_picture_side(context, panels, rect);
 }

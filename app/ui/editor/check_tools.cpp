@@ -6,6 +6,7 @@
 #include <cmath>
 
 #include "core/text.hpp"
+#include "data/data_file.hpp"
 #include "run/awkward_sizes.hpp"
 #include "setup/examples.hpp"
 #include "ui/widgets/fields.hpp"
@@ -26,9 +27,7 @@ void draw_twin(Context& context) {
 }
 
 void ask_for_reference(Context& context, const std::string& buffer) {
-    context.files.ask({"Open the right contents of " + buffer,
-                       {".npy", ".csv", ".png", ".jpg", ".jpeg"},
-                       "",
+    context.files.ask({"Open the right contents of " + buffer, data_file_endings(), "",
                        [&context, buffer](const std::filesystem::path& path) {
                            Setup setup = context.workspace.setup();
                            setup.expected[buffer] = path;

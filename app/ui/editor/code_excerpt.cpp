@@ -58,7 +58,7 @@ void draw_code_excerpt(Context& context, Rect& rect) {
 }
 
 void draw_lines_around(const Context& context, Rect& rect, int line, int count) {
-    if (context.view.excerpt.lines.first > 0 || line == 0) return;
+    if (context.view.excerpt.lines.first > 0 || line <= 0) return;
     const std::string& source = context.workspace.current()->capture().kernel.source;
     const int first = std::max(line - count / 2, 1),
               last = std::min<int>(first + count - 1, std::ranges::count(source, '\n') + 1);

@@ -19,8 +19,8 @@ namespace {
 /// Empty for a finding about the launch as a whole, whose thread may not exist.
 std::optional<ThreadNumber> thread_of(const Finding& finding, const Launch& launch) {
     const auto inside = [](Index3 at, Dim3 extent) { return at.x < extent.x && at.y < extent.y && at.z < extent.z; };
-    if (finding.kind == FindingKind::uncovered || !inside(finding.block, launch.grid) ||
-        !inside(finding.thread, launch.block))
+    if (finding.kind == FindingKind::uncovered || finding.kind == FindingKind::incomplete ||
+        !inside(finding.block, launch.grid) || !inside(finding.thread, launch.block))
         return std::nullopt;
     return launch.thread_at(finding.block, finding.thread);
 }
@@ -36,13 +36,14 @@ std::optional<ElementNumber> element_of(const Finding& finding, const Capture& c
 std::string place_words(const Finding& finding, const Capture& capture) {
     std::string words;
     const auto add = [&](const std::string& part) { words += (words.empty() ? "" : "  ·  ") + part; };
+    if (finding.line < 0) add(line_words(finding.line, finding.header));
     if (const auto thread = thread_of(finding, capture.launch)) add(thread_words(capture.launch, *thread));
     if (const auto element = element_of(finding, capture)) {
         add(element_words(finding.buffer, capture.buffer(finding.buffer).layout, element->value));
     } else if (finding.element) {
         add(fmt::format("{}[{}]", finding.buffer, *finding.element));
     }
-    if (finding.count > 1) add(counted(finding.count, "case"));
+    if (finding.count > 1) add((finding.partial ? "at least " : "") + counted(finding.count, "case"));
     return words;
 }
 
@@ -103,6 +104,7 @@ public:
         if (workspace.problem() && !awaits_kernel(workspace)) {
             draw_message("problem in full", workspace.problem()->what(), theme().error);
         } else if (const Run* run = workspace.current(); run && !workspace.problem()) {
+            draw_host_findings(context);
             draw_verdict(workspace, *run);
             for (std::size_t i = 0; i < findings_.size(); ++i) draw_finding(context, *run, i);
             if (!workspace.source().warnings.empty())
@@ -120,7 +122,7 @@ private:
         if (capture_.lock() != run.outcome.capture) chosen_.reset();
         capture_ = run.outcome.capture;
         analysis_ = run.analysis;
-        findings_ = analysis_ ? all_findings(run.capture(), *analysis_) : run.capture().faults;
+        findings_ = run.findings();
         std::erase_if(context.view.overlays, [](const auto& entry) { return entry.first.starts_with("differs "); });
         if (!analysis_) return;
         for (const auto& [buffer, comparison] : analysis_->comparisons) {
@@ -128,6 +130,17 @@ private:
             context.view.overlays["differs " + buffer] = {
                 .label = "differs from " + comparison.reference, .buffer = buffer, .mask = comparison.differs};
         }
+    }
+
+    /// The Program view has them in full.
+    static void draw_host_findings(Context& context) {
+        const ProgramRecord* program = context.workspace.program.record.get();
+        if (!program || program->findings.empty()) return;
+        const Severity gravest = std::ranges::max(program->findings, {}, &HostFinding::severity).severity;
+        wrapped(fmt::format("The program's host code has {}.", counted(program->findings.size(), "finding")),
+                colour_of(gravest), small_bold_font);
+        ImGui::SameLine();
+        if (link("host findings", "Show")) context.show("Program");
     }
 
     void draw_verdict(const Workspace& workspace, const Run& run) const {
@@ -138,7 +151,9 @@ private:
         }
         const Severity gravest = findings_.empty() ? Severity::note : severity_of(findings_[0].kind);
         const std::string words = verdict(run.capture(), *run.analysis);
-        wrapped(as_sentence(words), gravest == Severity::note ? theme().good : colour_of(gravest), small_bold_font);
+        const bool host_is_clean = !workspace.program.record || workspace.program.record->findings.empty();
+        const Colour clean = run.analysis->memory && host_is_clean ? theme().good : theme().muted;
+        wrapped(as_sentence(words), gravest == Severity::note ? clean : colour_of(gravest), small_bold_font);
         landmark("verdict " + words);
     }
 

@@ -4,7 +4,6 @@
 
 #include <algorithm>
 
-#include "capture/verdict.hpp"
 #include "core/text.hpp"
 #include "ptx/diagnostics.hpp"
 #include "ui/block/block_view.hpp"
@@ -126,15 +125,25 @@ SourceMarks marks_for(const Context& context, std::string_view text) {
     const LineMap moved(ran, text);
     marks.current = ran == text;
     if (!marks.compile_errors.empty() || context.classroom.asking()) return marks;
-    for (const Finding& finding :
-         run->analysis ? all_findings(run->capture(), *run->analysis) : run->capture().faults) {
+    for (const Finding& finding : run->findings()) {
         marks.notes[moved(finding.line)].push_back(
             {severity_of(finding.kind), std::string(name_of(finding.kind)), finding.message});
+    }
+    if (const ProgramRecord* program = workspace.program.record.get()) {
+        for (const HostFinding& finding : program->findings) {
+            // The text of the line tells whether the program that ran is still this one.
+            const auto lines = split(ran, "\n");
+            const HostLine& place = finding.place;
+            if (place.file == run->capture().kernel.source_name && place.line > 0 && place.line <= std::ssize(lines) &&
+                trim(lines[place.line - 1]) == place.text)
+                marks.notes[moved(place.line)].push_back({finding.severity, finding.kind, finding.message});
+        }
     }
     if (context.place() == Place::block && workspace.stepper.trace() && !context.classroom.asking())
         add_moment(workspace.stepper, moved, marks);
     for (auto& [line, notes] : marks.notes) std::ranges::stable_sort(notes, std::greater(), &LineNote::severity);
     if (!run->analysis) return marks;
+    marks.counts_partial = run->analysis->blocks_checked.has_value();
     for (const auto& [line, counts] : run->analysis->lines) marks.counts[moved(line)] = counts;
     return marks;
 }
@@ -172,7 +181,7 @@ void CountColumns::draw_line(Rect rect, int line) const {
         pen.text(cell.centre(), figure.text, with_alpha(colour, marks_.current ? 1 : 0.4F),
                  figure.poor ? small_bold_font : small_font, centred);
         landmark(fmt::format("line {} {} {}", line, all_columns[i].heading, figure.text), cell);
-        if (pointer_in(cell)) tooltip(figure.meaning);
+        if (pointer_in(cell)) tooltip(figure.meaning, marks_.counts_partial ? "In the checked blocks only" : "");
     }
 }
 

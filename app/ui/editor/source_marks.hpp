@@ -17,6 +17,7 @@ struct LineNote {
 struct SourceMarks {
     std::map<int, std::vector<LineNote>> notes;  ///< The gravest first.
     std::map<int, LineCounts> counts;
+    bool counts_partial = false;                              ///< They are of only some blocks.
     std::vector<std::pair<int, std::string>> compile_errors;  ///< With line 0 where that is in another file.
     std::map<int, std::string> values;  ///< One thread's variables, each at the line that set it last.
     int barrier_before = 0;             ///< The line before which the open race lacks a barrier.

@@ -27,7 +27,9 @@ void draw_notes(Context& context, Panels& panels, Rect rect) {
     }
     // A lesson may have put these notes beside the code.
     const PanelKind& chosen = chosen_notes(context);
-    if (std::ranges::count(context.stack(), &chosen) == 0) panels.draw(context, chosen, rect);
+    if (std::ranges::count(context.stack(), &chosen) > 0)
+        return placeholder(rect, "This step shows them beside the code.");
+    panels.draw(context, chosen, rect);
 }
 
 }  // namespace
@@ -55,7 +57,8 @@ Rect split_off(const char* name, Rect& rect, Rect (Rect::*cut)(float), float& po
     return panel;
 }
 
-void draw_code_side(Context& context, Panels& panels, Rect rect) {
+void draw_code_side(Context& context, Panels& panels, Rect& whole) {
+    Rect rect = split_off("left splitter", whole, &Rect::cut_left, context.settings.code, 300, 0.6F);
     const PanelKind& notes = chosen_notes(context);
     if (context.view.offer_lesson) draw_lesson_offer(context, rect.cut_bottom(px(bar_height)));
     if (notes.name == "Lesson") {
@@ -72,8 +75,7 @@ void draw_desk(Context& context, Panels& panels, Rect rect) {
     Pen(top).fill(top, theme().window);
     draw_menu_bar(context, top);
     draw_launch_bar(context, top);
-    draw_code_side(context, panels,
-                   split_off("left splitter", rect, &Rect::cut_left, context.settings.code, 300, 0.6F));
+    draw_code_side(context, panels, rect);
     draw_picture_side(context, panels, rect);
 }
 

@@ -11,8 +11,8 @@ void draw_desk(Context& context, Panels& panels, Rect rect);
 /// For a projector: the launch in large figures, and a lesson or the code beside a place.
 void draw_presenting(Context& context, Panels& panels, Rect rect);
 
-/// The editor over its notes.
-void draw_code_side(Context& context, Panels& panels, Rect rect);
+/// The editor over its notes, cut off the left.
+void draw_code_side(Context& context, Panels& panels, Rect& whole);
 /// The choice of place, its views, the Inspector and the playhead.
 void draw_picture_side(Context& context, Panels& panels, Rect rect);
 

@@ -1,4 +1,5 @@
 #include "core/platform.hpp"
+#include "data/data_file.hpp"
 #include "ui/editor/source_dialogs.hpp"
 #include "ui/shell/commands.hpp"
 #include "workspace/saving.hpp"
@@ -7,7 +8,7 @@ namespace gridlens::ui {
 namespace {
 
 void ask_to_open(Context& context, bool with_sources) {
-    std::vector<std::string> extensions{".png", ".jpg", ".jpeg", ".npy", ".csv"};
+    std::vector<std::string> extensions = data_file_endings();
     if (with_sources) extensions.insert(extensions.begin(), {".cu", ".cuh", ".ptx", ".gridlens", ".lesson"});
     context.files.ask({with_sources ? "Open a kernel, a capture, a lesson or data" : "Open data", extensions, "",
                        [&context](const std::filesystem::path& path) { context.open(path.string()); }});

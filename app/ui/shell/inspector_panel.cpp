@@ -88,7 +88,7 @@ void show_element(const Selection& selection, const Analysis* analysis) {
     if (!analysis) return;
     if (const auto reads = analysis->reads.find(buffer.name);
         reads != analysis->reads.end() && !reads->second.empty()) {
-        row("read", counted(reads->second.at(element.value), "time"));
+        row("read", (analysis->blocks_checked ? "at least " : "") + counted(reads->second.at(element.value), "time"));
     }
 }
 

@@ -117,7 +117,7 @@ private:
         explain("idle thread");
         if (!capture.faults.empty()) {
             const Finding& fault = capture.faults.front();
-            callout(fmt::format("Line {}: {}", fault.line, fault.message), theme().error);
+            callout(fmt::format("On {}: {}", line_words(fault.line, fault.header), fault.message), theme().error);
         }
 
         const int across = width < px(460) ? 2 : 4;

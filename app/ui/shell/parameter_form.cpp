@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "core/text.hpp"
+#include "data/data_file.hpp"
 #include "data/fill.hpp"
 #include "setup/changes.hpp"
 #include "ui/widgets/fields.hpp"
@@ -34,9 +35,10 @@ void draw_declaration(const Argument& argument, bool guessed) {
 }
 
 void draw_contents(Context& context, const Argument& argument, BufferValue& value) {
-    constexpr std::array<std::pair<Fill, std::string_view>, 5> fills{{{Fill::zeros, ""},
+    constexpr std::array<std::pair<Fill, std::string_view>, 6> fills{{{Fill::zeros, ""},
                                                                       {Fill::ones, ""},
                                                                       {Fill::iota, "0, 1, 2 and so on"},
+                                                                      {Fill::shuffled, "the same in a random order"},
                                                                       {Fill::random, ""},
                                                                       {Fill::picture, "a sample scene"}}};
     const std::string contents = value.contents_text();
@@ -52,9 +54,7 @@ void draw_contents(Context& context, const Argument& argument, BufferValue& valu
     }
     if (choice("A file…", value.file() != nullptr, "a picture, .npy or .csv")) {
         context.files.ask(
-            {"Open data for " + argument.name,
-             {".png", ".jpg", ".jpeg", ".npy", ".csv"},
-             "",
+            {"Open data for " + argument.name, data_file_endings(), "",
              [&context, name = argument.name, value](const std::filesystem::path& path) {
                  set_argument(context.workspace, name,
                               BufferValue{{}, DataFile{path.string()}, value.scalar, value.channels, value.planar});

@@ -23,7 +23,7 @@ void choose_view(Context& context, Place place, Rect rect) {
         if (kind.place != place || !(shown || kind.is_offered(context))) continue;
         if (shown) chosen = kinds.size();
         kinds.push_back(&kind);
-        width += std::round(text_size(labels.emplace_back(kind.tab()), small_font).x) + px(18);
+        width += segment_width(labels.emplace_back(kind.tab()));
     }
     if (kinds.size() < 2) return;
     const Region region("views", rect, {0, 5}, Region::fixed);

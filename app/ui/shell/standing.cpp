@@ -5,7 +5,6 @@
 
 #include <algorithm>
 
-#include "capture/verdict.hpp"
 #include "core/text.hpp"
 #include "ptx/diagnostics.hpp"
 #include "ui/widgets/fields.hpp"
@@ -36,17 +35,19 @@ Standing standing_of(const Context& context) {
     if (launch_is_a_guess(workspace))
         return {"guessed launch", "What the checks say of a guess says little of the program.", Severity::warning,
                 theme().warning};
-    const std::vector<Finding> findings =
-        run->analysis ? all_findings(run->capture(), *run->analysis) : run->capture().faults;
+    const std::vector<Finding> findings = run->findings();
     const std::string detail = run->analysis ? verdict(run->capture(), *run->analysis) : "";
+    const ProgramRecord* program = workspace.program.record.get();
     for (const Severity severity : {Severity::error, Severity::warning}) {
         const auto count =
-            std::ranges::count(findings, severity, [](const Finding& each) { return severity_of(each.kind); });
+            std::ranges::count(findings, severity, [](const Finding& each) { return severity_of(each.kind); }) +
+            (program ? std::ranges::count(program->findings, severity, &HostFinding::severity) : 0);
         if (count > 0)
             return {counted(count, severity == Severity::error ? "error" : "warning"), detail, severity,
                     colour_of(severity)};
     }
     if (!run->analysis) return {workspace.activity() ? "checking…" : "not checked"};
+    if (!run->analysis->memory) return {"partly checked", detail};
     return {"no errors", detail, std::nullopt, theme().good};
 }
 

@@ -9,6 +9,7 @@
 #include "ui/shell/commands.hpp"
 #include "ui/shell/panel.hpp"
 #include "ui/widgets/code_lines.hpp"
+#include "ui/widgets/fields.hpp"
 #include "ui/widgets/widgets.hpp"
 #include "workspace/program_run.hpp"
 
@@ -42,6 +43,14 @@ bool is_open(const Setup& setup, const RecordedLaunch& launch) {
     return launch.job ? setup.recorded.get() == &launch : setup.launch == launch.number;
 }
 
+/// Null where the finding is about no data, or its launch was not kept.
+std::shared_ptr<const RecordedLaunch> launch_of(const ProgramRecord& record, const HostFinding& finding) {
+    const auto event = std::ranges::find_if(record.events, [&](const ProgramEvent& each) {
+        return each.launch && each.launch->number == finding.data.launch;
+    });
+    return event == record.events.end() ? nullptr : event->launch;
+}
+
 void draw_arrow(const Pen& pen, ImVec2 from, ImVec2 to, Colour colour) {
     const float back = from.y < to.y ? -px(5) : px(5);
     pen.line(from, to, colour, 2);
@@ -56,6 +65,7 @@ public:
         if (workspace.program.record && workspace.program.record != record_) context.show("Program");
         if (record_ && !workspace.program.record && context.showing("Program") && !workspace.program.launches)
             context.go_to(Place::grid);
+        mark_data(context);
         if (std::exchange(record_, workspace.program.record) == record_ || !record_) return;
         lines_ = split(trim(record_->output), "\n");
         cards_ = cards_of(*record_);
@@ -76,11 +86,7 @@ public:
         if (!record_) return;
         draw_strip(context);
         if (!record_->stopped_by.empty()) callout("Stopped at " + record_->stopped_by, theme().error);
-        for (const HostFinding& finding : record_->findings) {
-            callout(fmt::format("{}:{}: {}", finding.place.file, finding.place.line, finding.message),
-                    finding.severity == Severity::error ? theme().error : theme().warning);
-            landmark(finding.kind);
-        }
+        for (const HostFinding& finding : record_->findings) draw_finding(context, finding);
         for (const std::string& remark : record_->remarks) wrapped(remark, theme().muted);
         if (record_->output.empty()) return;
         heading("Printed");
@@ -88,6 +94,41 @@ public:
     }
 
 private:
+    /// Rings the elements of the open launch that the host's findings are about.
+    static void mark_data(Context& context) {
+        auto& overlays = context.view.overlays;
+        std::erase_if(overlays, [](const auto& entry) { return entry.first.starts_with("host "); });
+        const Workspace& workspace = context.workspace;
+        const Run* run = workspace.current();
+        if (!run || !workspace.program.record) return;
+        for (const HostFinding& finding : workspace.program.record->findings) {
+            const auto launch = launch_of(*workspace.program.record, finding);
+            const CapturedBuffer* buffer = run->capture().find_buffer(finding.data.buffer);
+            if (!launch || launch->capture != run->outcome.capture || !buffer ||
+                finding.data.byte >= buffer->layout.bytes())
+                continue;
+            render::Overlay& overlay = overlays[fmt::format("host {} {}", finding.kind, buffer->name)];
+            overlay = {finding.kind, buffer->name, colour_of(finding.severity), std::move(overlay.elements)};
+            overlay.elements.push_back(static_cast<std::int64_t>(buffer->layout.element_at(finding.data.byte)));
+        }
+    }
+
+    void draw_finding(Context& context, const HostFinding& finding) const {
+        callout(fmt::format("{}:{}: {}", finding.place.file, finding.place.line, finding.message),
+                colour_of(finding.severity));
+        landmark(finding.kind);
+        const auto launch = launch_of(*record_, finding);
+        if (!launch || drawing_picture()) return;
+        ImGui::PushID(&finding);
+        if (link(fmt::format("data of {} {}", finding.kind, finding.place.line),
+                 fmt::format("Show it on the data of launch {}", launch->number))) {
+            context.workspace.open_launch(launch);
+            context.view.buffer = finding.data.buffer;
+            context.show("Data");
+        }
+        ImGui::PopID();
+    }
+
     static void draw_files(Context& context) {
         Workspace& workspace = context.workspace;
         if (button("Files…")) ImGui::OpenPopup("files");

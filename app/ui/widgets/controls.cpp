@@ -70,16 +70,18 @@ bool disclosure(const char* label) {
     return open;
 }
 
+float segment_width(std::string_view label) { return std::round(text_size(label, small_font).x) + px(18); }
+
 bool segments(std::span<const std::string_view> labels, std::size_t& chosen, std::string_view lead) {
     const std::size_t was = chosen;
-    const auto width_of = [](std::string_view label) { return std::round(text_size(label, small_font).x) + px(18); };
     Rect whole{ImGui::GetCursorScreenPos(), ImGui::GetCursorScreenPos() + ImVec2(0, ImGui::GetFrameHeight())};
-    for (const std::string_view label : labels) whole.max.x += width_of(label);
+    for (const std::string_view label : labels) whole.max.x += segment_width(label);
     const Pen pen(whole);
     pen.fill(whole, theme().field, 5);
     for (std::size_t i = 0; i < labels.size(); ++i) {
         if (i > 0) ImGui::SameLine(0, 0);
-        if (ImGui::InvisibleButton(std::string(labels[i]).c_str(), {width_of(labels[i]), whole.height()})) chosen = i;
+        if (ImGui::InvisibleButton(std::string(labels[i]).c_str(), {segment_width(labels[i]), whole.height()}))
+            chosen = i;
         landmark(std::string(lead).append(labels[i]));
         if (i == was) pen.fill(item_rect().inset(px(2)), mix(theme().field, theme().accent, 0.3F), 4);
         pen.text(item_rect().centre(), labels[i], i == was || ImGui::IsItemHovered() ? theme().text : theme().muted,

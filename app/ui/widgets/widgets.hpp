@@ -82,6 +82,7 @@ bool checkbox(const char* label, bool& value);
 bool disclosure(const char* label);
 /// One of a few choices, side by side. Their landmarks begin with `lead`.
 bool segments(std::span<const std::string_view> labels, std::size_t& chosen, std::string_view lead = {});
+[[nodiscard]] float segment_width(std::string_view label);
 bool slider(const char* name, float& value, float low, float high, float width);
 /// A number that is dragged, or clicked and typed. `prefix` is drawn inside it.
 bool drag_number(const std::string& name, std::string_view prefix, std::uint32_t& value, float width,

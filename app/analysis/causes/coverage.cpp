@@ -1,12 +1,16 @@
-#include "analysis/coverage.hpp"
+#include "analysis/causes/coverage.hpp"
 
 #include <fmt/format.h>
 
 #include <algorithm>
 #include <array>
 #include <optional>
+#include <set>
+#include <unordered_set>
 
+#include "analysis/causes/index_slips.hpp"
 #include "analysis/check.hpp"
+#include "analysis/trial.hpp"
 #include "core/limits.hpp"
 #include "core/text.hpp"
 #include "engine/wording.hpp"
@@ -26,6 +30,12 @@ struct Gain {
     std::uint64_t element = 0;
 };
 
+bool is_partly_written(const CapturedBuffer& buffer, const Job& job) {
+    return buffer.writes.written > 0 && buffer.writes.written < buffer.layout.elements() &&
+           !job.allocation_near(buffer.address)->in_parts;
+}
+
+/// Give it a block inside the grid first, to learn what has been read already.
 class GainFinder : public emulator::Observer {
 public:
     GainFinder(const Capture& capture, const Job& job, bool needs_input)
@@ -33,40 +43,54 @@ public:
 
     void block_begin(BlockNumber block, std::span<const std::byte> /*shared*/) override {
         block_ = job_.launch.grid.position(block.value);
+        const Dim3 grid = capture_.launch.grid;
+        inside_ = block_.x < grid.x && block_.y < grid.y && block_.z < grid.z;
         gain_.reset();
-        stores_ = 0;
-        loaded_ = false;
+        gained_.clear();
+        read_more_ = false;
     }
 
     void access(const MemoryAccess& access) override {
         if (access.space != ptx::Space::global) return;
-        loaded_ |= access.kind == Fault::Access::load;
         const CapturedBuffer* buffer = capture_.find_buffer(job_.allocations[access.allocation].name);
-        if (access.kind != Fault::Access::store || !buffer || buffer->writes.written == 0) return;
+        if (!buffer || access.kind == Fault::Access::atomic) return;
         for_each_lane(access.step.active, [&](std::uint32_t lane) {
             const std::uint64_t element = buffer->layout.element_at(access.offsets[lane]);
-            ++stores_;
-            if (gain_ || buffer->writes.written == buffer->layout.elements() ||
-                buffer->writers.all()[element].written())
-                return;
-            gain_ = {block_, job_.launch.block.position(access.step.warp * warp_size + lane), access.step.line, buffer,
-                     element};
+            if (access.kind == Fault::Access::load) {
+                const std::uint64_t place = std::uint64_t{access.allocation} << 32 | element;
+                if (inside_) read_inside_.insert(place);
+                read_more_ = read_more_ || !read_inside_.contains(place);
+            } else if (is_partly_written(*buffer, job_) && !buffer->writers.all()[element].written() &&
+                       gained_.size() <= few) {
+                gained_.insert(element);
+                if (gain_) return;
+                gain_ = {block_, job_.launch.block.position(access.step.warp * warp_size + lane), access.step.line,
+                         buffer, element};
+            }
         });
     }
 
-    /// A block of a reduction writes its one result even where no input is left for it; that is no gain.
+    /// A block of a reduction or a scan writes its result or two even where no input is left for it; that is no gain.
     void block_end(bool finished) override {
-        if (finished && gain_ && (loaded_ || !needs_input_ || stores_ > 1)) gains_.push_back(*gain_);
+        if (!finished || !gain_) return;
+        const bool data_is_covered = std::ranges::any_of(capture_.buffers, [&](const CapturedBuffer& other) {
+            return other.writes.written == other.layout.elements() &&
+                   other.writes.written > gain_->buffer->writes.written;
+        });
+        if (gained_.size() > few || (!data_is_covered && (read_more_ || !needs_input_))) gains_.push_back(*gain_);
     }
 
     [[nodiscard]] const std::vector<Gain>& gains() const { return gains_; }
 
 private:
+    static constexpr std::size_t few = 2;
+
     const Capture& capture_;
     const Job& job_;
-    bool needs_input_, loaded_ = false;
+    bool needs_input_, inside_ = false, read_more_ = false;
     Index3 block_;
-    std::uint64_t stores_ = 0;
+    std::set<std::uint64_t> gained_;
+    std::unordered_set<std::uint64_t> read_inside_;
     std::optional<Gain> gain_;
     std::vector<Gain> gains_;
 };
@@ -91,18 +115,22 @@ public:
         return gains.empty() ? std::nullopt : std::optional(gains.front());
     }
 
-    /// How many blocks the axis needs: goes on from a gain for as long as each next block gains too.
-    [[nodiscard]] std::uint32_t needed(int axis, const Gain& gain) const {
-        const Dim3 extent = gain.buffer->layout.extent;
-        const std::uint64_t longest =
-            usage_.rank > 1 && extent.rank() > 1 ? std::max({extent.x, extent.y, extent.z}) : extent.count();
-        std::uint32_t size = gain.block.*coordinates[axis] + 1;
-        const auto most = static_cast<std::uint32_t>(
-            std::min(ceil_div<std::uint64_t>(longest, job_.launch.block.*sizes[axis]), room(axis)));
-        std::vector<Index3> blocks;
-        for (Index3 block = gain.block; ++(block.*coordinates[axis]) < most;) blocks.push_back(block);
-        for (const Gain& next : run(axis, most, blocks)) size += next.block.*coordinates[axis] == size;
-        return size;
+    /// How many blocks the axis needs: up to the first that gains nothing. Empty if there is no such.
+    [[nodiscard]] std::optional<std::uint32_t> needed(int axis, const Gain& gain) const {
+        const auto most = static_cast<std::uint32_t>(std::min(gain.buffer->layout.elements() + 2, room(axis)));
+        std::uint32_t gains = gain.block.*coordinates[axis], fails = most;
+        // Ever longer steps at first, since far past a row's end an unguarded thread gains in the next row.
+        for (bool doubling = true; gains + 1 < fails; doubling = false) {
+            std::vector<Index3> blocks;
+            const std::uint32_t step = ceil_div(fails - gains, 16U);
+            for (std::uint32_t ahead = doubling ? 1 : step; gains + ahead < fails; ahead += doubling ? ahead : step)
+                blocks.emplace_back(gain.block).*coordinates[axis] = gains + ahead;
+            const std::vector<Gain> found = run(axis, fails, blocks);
+            const auto [first_failing, unused] = std::ranges::mismatch(blocks, found, {}, {}, &Gain::block);
+            if (first_failing != blocks.begin()) gains = first_failing[-1].*coordinates[axis];
+            if (first_failing != blocks.end()) fails = (*first_failing).*coordinates[axis];
+        }
+        return fails < most ? std::optional(fails) : std::nullopt;
     }
 
 private:
@@ -114,13 +142,13 @@ private:
         if (blocks.empty() || size > room(axis)) return {};
         Job trial = job_;
         trial.launch.grid.*sizes[axis] = size;
-        trial.time_limit_s = std::min(trial.time_limit_s, 1.0);
-        emulator::ObserveOptions options{.workers = 1, .budget = std::chrono::seconds(2)};
-        for (const Index3 block : blocks) options.blocks.push_back({trial.launch.grid.linear(block)});
+        Index3 last = blocks.front();
+        last.*coordinates[axis] = job_.launch.grid.*sizes[axis] - 1;
+        std::vector<BlockNumber> numbers{{trial.launch.grid.linear(last)}};
+        for (const Index3 block : blocks) numbers.push_back({trial.launch.grid.linear(block)});
         GainFinder finder(capture_, trial,
                           std::ranges::any_of(usage_.pointers, [](const auto& use) { return use.second.loaded; }));
-        emulator::run_observed(
-            trial, capture_.device, options, [&](std::uint32_t) -> emulator::Observer& { return finder; }, progress_);
+        run_trial(trial, capture_.device, numbers, finder, progress_);
         return finder.gains();
     }
 
@@ -162,7 +190,7 @@ std::string_view likely_cause(const Launch& launch, Dim3 needed) {
     return "The grid is too small: size it from the data, as (n + block - 1) / block, or use a grid-stride loop.";
 }
 
-Finding uncovered(const Launch& launch, const Gain& gain, Dim3 needed) {
+Finding uncovered(const Gain& gain, std::string_view why) {
     const CapturedBuffer& buffer = *gain.buffer;
     const std::uint64_t unwritten = buffer.layout.elements() - buffer.writes.written;
     return {.kind = FindingKind::uncovered,
@@ -172,12 +200,23 @@ Finding uncovered(const Launch& launch, const Gain& gain, Dim3 needed) {
             .thread = gain.thread,
             .buffer = buffer.name,
             .element = gain.element,
-            .message = fmt::format(
-                "{} of the {} of {} are never written. One is {}, which belongs to block {}, outside the grid of {}; "
-                "a grid of {} would reach it and the rest. {}",
-                with_commas(unwritten), counted(buffer.layout.elements(), "element"), buffer.name,
-                element_words(buffer.name, buffer.layout, gain.element), to_string(gain.block), to_string(launch.grid),
-                to_string(needed), likely_cause(launch, needed))};
+            .message = fmt::format("{} of the {} of {} are never written. One is {}{}", with_commas(unwritten),
+                                   counted(buffer.layout.elements(), "element"), buffer.name,
+                                   element_words(buffer.name, buffer.layout, gain.element), why)};
+}
+
+Finding uncovered_by_grid(const Launch& launch, const Gain& gain, std::optional<Dim3> needed) {
+    const std::string outside = fmt::format(", which belongs to block {}, outside the grid of {}",
+                                            to_string(gain.block), to_string(launch.grid));
+    if (!needed) return uncovered(gain, outside + ". Check the index, and the size of the grid.");
+    return uncovered(gain, fmt::format("{}; a grid of {} would reach it and the rest. {}", outside, to_string(*needed),
+                                       likely_cause(launch, *needed)));
+}
+
+Finding uncovered_by_index(const CapturedBuffer& buffer, const IndexSlip& slip) {
+    const std::span<const Writer> writers = buffer.writers.all();
+    const std::uint64_t element = std::ranges::find_if_not(writers, &Writer::written) - writers.begin();
+    return uncovered({.line = slip.line, .buffer = &buffer, .element = element}, ". " + slip.advice);
 }
 
 Finding surplus(const Job& job, Dim3 working) {
@@ -197,19 +236,27 @@ Finding surplus(const Job& job, Dim3 working) {
 std::vector<Finding> check_coverage(const Capture& capture, const Job& job, Progress& progress) {
     if (capture.counts.working_threads == 0) return {};
     Dim3 needed = working_grid(capture);
+    bool bounded = true;
     std::optional<Gain> first;
-    if (std::ranges::any_of(capture.buffers, [](const CapturedBuffer& b) {
-            return b.writes.written > 0 && b.writes.written < b.layout.elements();
-        })) {
+    if (std::ranges::any_of(capture.buffers,
+                            [&](const CapturedBuffer& each) { return is_partly_written(each, job); })) {
         const Trials trials(capture, job, progress);
         for (int axis = 0; axis < trials.axes(); ++axis) {
             const auto gain = trials.first_gain(axis);
             if (!gain) continue;
-            needed.*sizes[axis] = trials.needed(axis, *gain);
+            const std::optional<std::uint32_t> size = trials.needed(axis, *gain);
+            bounded &= size.has_value();
+            needed.*sizes[axis] = size.value_or(0);
             if (!first) first = gain;
         }
     }
-    if (first) return {uncovered(capture.launch, *first, needed)};
+    for (const CapturedBuffer& buffer : capture.buffers) {
+        const bool wrongly_covered =
+            is_partly_written(buffer, job) && (buffer.writes.collided > 0 || (first && first->buffer == &buffer));
+        if (const auto slip = wrongly_covered ? find_index_slip(capture, job, buffer, progress) : std::nullopt)
+            return {uncovered_by_index(buffer, *slip)};
+    }
+    if (first) return {uncovered_by_grid(capture.launch, *first, bounded ? std::optional(needed) : std::nullopt)};
     // Threads whose every access was out of bounds look idle, and have their own finding.
     if (needed != capture.launch.grid && capture.faults.empty()) return {surplus(job, needed)};
     return {};

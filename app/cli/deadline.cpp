@@ -1,0 +1,45 @@
+#include "cli/deadline.hpp"
+
+#include <fmt/format.h>
+
+#include <condition_variable>
+#include <cstdlib>
+#include <mutex>
+
+#include "core/text.hpp"
+
+namespace gridlens::cli {
+namespace {
+
+/// False if it was stopped first.
+bool sleep_for(double seconds, const std::stop_token& stop) {
+    std::mutex mutex;
+    std::unique_lock lock(mutex);
+    std::condition_variable_any().wait_for(lock, stop, std::chrono::duration<double>(std::min(seconds, 1e9)),
+                                           [] { return false; });
+    return !stop.stop_requested();
+}
+
+}  // namespace
+
+Deadline::Deadline(std::optional<double> seconds) : seconds_(seconds.value_or(0)) {
+    if (!seconds) return;
+    watcher_ = std::jthread([this](const std::stop_token& stop) {
+        constexpr double grace_s = 5;
+        if (!sleep_for(seconds_, stop)) return;
+        passed_ = true;
+        progress.cancel();
+        if (!sleep_for(grace_s, stop)) return;
+        fmt::print(stderr, "gridlens: error: timeout: {}\n", words(progress.stage()));
+        std::_Exit(1);
+    });
+}
+
+std::string Deadline::words(std::string_view doing) const {
+    return fmt::format(
+        "The total time of {} s ran out{}{}. Look for a loop that never ends; if the work is only slow, raise "
+        "--total-time.",
+        seconds_, doing.empty() ? "" : " while ", lower_case(doing));
+}
+
+}  // namespace gridlens::cli

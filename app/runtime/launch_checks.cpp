@@ -1,0 +1,144 @@
+#include "runtime/launch_checks.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+
+#include "core/text.hpp"
+#include "runtime/hazards.hpp"
+
+namespace gridlens::runtime {
+namespace {
+
+/// False only where the code shows that it does not.
+bool may_read(const RegisteredKernel& kernel, const Job& job, const Allocation& allocation) {
+    if (allocation.internal) return false;
+    bool named = false, read = kernel.loads_pointers || kernel.usage.symbols.contains(allocation.symbol);
+    for (const ptx::Parameter& parameter : kernel.parameters) {
+        if (!parameter.is_pointer ||
+            job.allocation_near(load_as<Word>(&job.parameters[parameter.offset])) != &allocation)
+            continue;
+        const auto use = kernel.usage.pointers.find(parameter.offset);
+        named = true;
+        read |= use == kernel.usage.pointers.end() || use->second.loaded || use->second.updated;
+    }
+    return read || (!named && allocation.symbol.empty());
+}
+
+/// Whether an argument is to blame.
+bool blame_arguments(Session& session, const RegisteredKernel& kernel, const Job& job) {
+    bool blamed = false;
+    for (const ptx::Parameter& parameter : kernel.parameters) {
+        const Word value = parameter.is_pointer ? load_as<Word>(&job.parameters[parameter.offset]) : 0;
+        const Region* region = session.memory.near(value);
+        if (value == 0 || value - address_space::heap <= UINT32_MAX || (region && !region->freed_at)) continue;
+        blamed = true;
+        if (region) {
+            session.journal.add_finding("use-after-free", Severity::error, session.where,
+                                        fmt::format("{} is given as {} memory that {} has freed.", job.kernel.name,
+                                                    parameter.name, session.journal.line_words(*region->freed_at)));
+        } else {
+            session.journal.add_finding(
+                "host-pointer", Severity::error, session.where,
+                fmt::format("{} is given a host pointer as {}. A kernel cannot reach the host's memory: allocate with "
+                            "cudaMalloc, copy the data there, and pass that pointer.",
+                            job.kernel.name, parameter.name));
+        }
+    }
+    return blamed;
+}
+
+/// The doubleword in the launch's buffers that points nearest before the address.
+HostFinding::Data holder_of(Session& session, const Job& job, Word address) {
+    HostFinding::Data nearest;
+    Word least = Word{1} << 32;
+    for (const Allocation& allocation : job.allocations) {
+        const std::span<const std::byte> bytes = allocation.contents.all();
+        for (std::size_t at = 0; at + sizeof(Word) <= bytes.size(); at += sizeof(Word)) {
+            const Word pointer = load_as<Word>(&bytes[at]);
+            if (pointer < stand_in::page_bytes || address - pointer >= least) continue;
+            least = address - pointer;
+            nearest = session.memory.near(allocation.address)->data_at(at);
+        }
+    }
+    return nearest;
+}
+
+}  // namespace
+
+bool may_read_unset(Session& session, const RegisteredKernel& kernel, PendingLaunch& launch) {
+    const std::shared_ptr<const Job> job = launch.job;
+    bool suspect = false;
+    for (std::size_t i = 0; i < job->allocations.size(); ++i) {
+        const Allocation& allocation = job->allocations[i];
+        if (allocation.unset.empty() || !may_read(kernel, *job, allocation)) continue;
+        const bool is_new =
+            session.given_unset.emplace(&kernel, session.memory.near(allocation.address)->made_at).second;
+        if (!is_new || !session.plan.check || session.journal.may_keep(job->kernel.name)) continue;
+        if (const auto* footprints = footprints_of(session, launch))
+            suspect |= !both(either((*footprints)[i].loaded, (*footprints)[i].atomic), allocation.unset).empty();
+    }
+    return suspect;
+}
+
+void follow_launch(Session& session, const RegisteredKernel& kernel, const Job& job, const Capture& capture,
+                   const std::shared_ptr<PendingLaunch>& pending, Streams::Work work, bool kept) {
+    for (std::size_t i = 0; i < job.allocations.size(); ++i) {
+        const Allocation& allocation = job.allocations[i];
+        if (allocation.internal) continue;
+        Region& region = *session.memory.near(allocation.address);
+        if (kept || region.seen_as.buffer.empty())
+            region.seen_as = {kept ? session.record.launches : 0, allocation.name};
+        check_memset(session, region);
+
+        Use use{work, job.kernel.name, session.where, analysis::written_bytes(capture.buffer(allocation.name))};
+        // After a fault, what is left unset is only its consequence.
+        region.allocation.unset =
+            region.on_host() || !capture.faults.empty() ? ByteRanges{} : without(allocation.unset, use.written);
+        if (!use.written.empty()) {
+            const ByteRanges before = std::exchange(region.last_written[job.kernel.name], use.written);
+            if (!before.empty() && both(before, use.written).empty())
+                session.written_in_parts.insert(allocation.address);
+        }
+        use.host_may_look = kernel.signals.with_host;
+        if (kernel.signals.has_atomics) use.atomic = use.written;
+        if (session.plan.check && may_read(kernel, job, allocation)) {
+            use.read = {{0, region.bytes}};
+            use.inexact = pending;
+            use.allocation = i;
+        }
+        add_use(session, region, std::move(use));
+    }
+}
+
+void mark_buffers_in_parts(Session& session) {
+    for (ProgramEvent& event : session.record.events) {
+        if (!event.launch || session.written_in_parts.empty()) continue;
+        RecordedLaunch launch = *event.launch;
+        Job job = *launch.job;
+        for (Allocation& allocation : job.allocations)
+            allocation.in_parts = session.written_in_parts.contains(allocation.address);
+        launch.job = std::make_shared<const Job>(std::move(job));
+        event.launch = std::make_shared<const RecordedLaunch>(std::move(launch));
+    }
+}
+
+void blame_pointers(Session& session, const RegisteredKernel& kernel, const Job& job, const Finding& fault) {
+    std::byte byte{};
+    if (blame_arguments(session, kernel, job) || !session.read(fault.address, {&byte, 1})) return;
+    const HostFinding::Data holder = holder_of(session, job, fault.address);
+    const auto lines = split(job.kernel.source, "\n");
+    const HostLine place{
+        fault.header.empty() ? job.kernel.source_name : fault.header, number_in_file(fault.line),
+        std::string(fault.line > 0 && fault.line <= std::ssize(lines) ? trim(lines[fault.line - 1]) : "")};
+    session.journal.add_finding(
+        {"host-pointer", Severity::error, place, 1,
+         fmt::format("{} follows a pointer{} into the host's memory, which a kernel cannot reach. Copying a struct or "
+                     "an array of pointers does not copy what they point at: give that its own cudaMalloc and "
+                     "cudaMemcpy, and store the device pointer.",
+                     job.kernel.name,
+                     holder.buffer.empty() ? "" : fmt::format(", at byte {} of {},", holder.byte, holder.buffer)),
+         holder});
+}
+
+}  // namespace gridlens::runtime
