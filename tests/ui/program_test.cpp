@@ -55,6 +55,7 @@ TEST(ProgramPanel, AKernelsUnsetReadShowsOnItsLineAndItsData) {
     driver.settle();
     EXPECT_TRUE(Driver::shows("line 6 uninitialized-read"));
     driver.click("verdict");
+    driver.move(Driver::place("finding uninitialized-read 6").centre());
     driver.click("finding uninitialized-read 6");
     EXPECT_EQ(driver.workspace().selection.buffer, "sums");
     EXPECT_EQ(driver.context().view.overlays.at("finding").elements, std::vector<std::int64_t>{0});

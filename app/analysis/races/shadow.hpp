@@ -93,7 +93,7 @@ public:
         void move_to(std::uint32_t offset) {
             if (!stripes_) return;
             // The product spreads rows that lie a power of two apart.
-            Stripe& stripe = stripes_[((offset >> 10) * 0x9e3779b9U >> 16) % stripe_count];
+            Stripe& stripe = stripes_[((offset >> 8) * 0x9e3779b9U >> 16) % stripe_count];
             if (lock_.mutex() == &stripe) return;
             lock_ = {};
             lock_ = std::unique_lock(stripe);
@@ -112,7 +112,7 @@ public:
     [[nodiscard]] Shadow* admit(std::uint32_t allocation, std::uint32_t size);
 
 private:
-    static constexpr std::uint32_t stripe_count = 256;
+    static constexpr std::uint32_t stripe_count = 1024;
 
     std::vector<std::unique_ptr<Shadow>> shadows_;  ///< By allocation.
     std::vector<Stripe> stripes_;

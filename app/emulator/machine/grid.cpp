@@ -155,7 +155,7 @@ GridResult run_grid(Machine& machine, const Device& device, const GridOptions& o
     const u32 workers = options.placer != nullptr ? 1 : std::clamp<u64>(blocks, 1, cores);
     // Blocks that may wait for each other must start in order, and an observed run must keep to its budget.
     const u64 largest_batch = machine.program.polls  ? 1
-                              : options.observer_for ? 4
+                              : options.observer_for ? 8
                                                      : ceil_div(512U, launch.warps_per_block());
     Crew crew{.machine = machine,
               .options = options,
