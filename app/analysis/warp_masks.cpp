@@ -94,6 +94,10 @@ void WarpMasks::try_absent_lanes(const Device& device, const Places& places, Ana
                                  Progress& progress) const {
     const Launch& launch = job().launch;
     for (const auto& [line, absence] : absences_) {
+        const auto explains = [&](const Finding& each) {
+            return each.kind == FindingKind::bad_mask && each.line == line;
+        };
+        if (std::ranges::any_of(analysis.findings, explains)) continue;
         for (const ThreadNumber thread : std::set{absence.first, absence.last}) {
             const auto place = use_of_absent(job(), device, places, line, launch.block_of(thread), progress);
             if (!place) continue;

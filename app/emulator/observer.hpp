@@ -93,7 +93,7 @@ public:
     virtual void barrier_release(std::uint32_t /*barrier*/) {}
     /// Told once the lanes named in a .sync instruction have all met: `step.active` is those that have not exited.
     virtual void warp_sync(const WarpStep& /*step*/, WarpSync /*kind*/, LaneMask /*members*/) {}
-    /// Lanes call a .sync instruction whose mask leaves them out. They go on as if it named them.
+    /// Lanes call a .sync instruction whose mask leaves them out. Each goes on alone.
     virtual void outside_mask(const WarpStep& /*step*/, LaneMask /*members*/) {}
     /// Lanes shuffle from lanes that take no part. A GPU gives them anything; here they get the answer.
     virtual std::uint32_t absent_value(const WarpStep& /*step*/) { return 0; }

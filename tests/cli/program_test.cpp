@@ -77,7 +77,7 @@ TEST(HostCode, ACorrectProgramHasShapedCapturesAndNoFindings) {
 
 TEST(HostCode, EachMistakeIsFoundOnItsLine) {
     for (const auto& [mistake, line, status, words] : std::vector<std::tuple<std::string, int, int, std::string>>{
-             {"short-copy", 20, 0, "multiply by sizeof"},
+             {"short-copy", 20, 1, "multiply by sizeof"},
              {"use-after-free", 23, 1, "host.cu:21 has freed"},
              {"impossible-launch", 23, 1, "never checks"},
              {"host-pointer", 23, 1, "host pointer as in"},

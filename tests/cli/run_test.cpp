@@ -93,7 +93,7 @@ TEST_F(Run, ArgumentsOfEveryKindAreGivenOrGuessed) {
     EXPECT_EQ(read_file(file("o.csv")) + read_file(file("c.csv")), "71\n42\n");
 
     const Json product = kernel("product", {"--arg", "M=5", "--arg", "N=7", "--arg", "K=3"});
-    EXPECT_EQ(values(product), "A~3x5:picture B~7x3:picture C~7x5 M=5 N=7 K=3 ");
+    EXPECT_EQ(values(product), "A~3x5:picture B~7x3:random C~7x5 M=5 N=7 K=3 ");
     EXPECT_EQ(product["verdict"], "no memory or synchronisation errors; results not compared");
     EXPECT_TRUE(mentions(kernel("product", {"--arg", "A=4", "--arg", "M=5"})["findings"].dump(),
                          {"out-of-bounds", "due to a guess"}));

@@ -29,6 +29,12 @@ TEST_P(Probes, CatchReadsOneElementOutside) {
     EXPECT_EQ(values_of<int>(capture, "out")[99], -98);
 }
 
+TEST_P(Probes, LetALaneThatItsMaskLeavesOutGoOnAlone) {
+    const Capture capture = run_and_compare(kernel("wrong_mask", {{1}, {32}}, {ints("out", 32), scalar(0xf0U)}));
+    EXPECT_EQ(values_of<int>(capture, "out")[5], 304);
+    EXPECT_EQ(values_of<int>(capture, "out")[20], 2001);
+}
+
 TEST_P(Probes, SkipWildWrites) {
     for (const long long jump : {1LL << 30, 4'000'000'000LL, -(1LL << 50)}) {
         EXPECT_EQ(summary(run_and_compare(kernel("stray", {{1}, {4}}, {ints("out", 32), scalar(jump)}))),

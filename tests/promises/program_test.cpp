@@ -39,7 +39,7 @@ TEST_F(PromisedProgram, TheReportAndTheSavedLaunches) {
         "moved_to_emulator": 0, "remarks": ["#each", "#text"],
         "events": ["#each", {"name": "#text", "detail": "#text", "file": "main.cu", "line": "#int", "count": "#int",
                              "failed": false}],
-        "findings": [{"kind": "short-copy", "severity": "warning", "file": "main.cu", "line": 14, "count": 1,
+        "findings": [{"kind": "short-copy", "severity": "warning", "file": "main.cu", "line": 19, "count": 1,
                       "message": "#text"}],
         "captures": [{"number": 1, "launch": {"kernel": "add"}, "memory": {"global_load_sectors": 32}},
                      {"number": 2}, {"number": 3}]})"));

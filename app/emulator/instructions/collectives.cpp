@@ -18,7 +18,7 @@ const Op* offer(const Op* op, Warp& warp) {
         if (outside != 0) observer->outside_mask(warp.step(op, outside), members[first_lane(outside)]);
     }
     const auto take_part = [&](u32 lane) {
-        warp.members[lane] = members[lane] | lane_bit[lane];
+        warp.members[lane] = has_lane(members[lane], lane) ? members[lane] : lane_bit[lane];
         if constexpr (!std::is_void_v<T>) warp.offered[lane] = Source<T>(warp, op->in[1])[lane];
     };
     if (warp.resting() == 0) {

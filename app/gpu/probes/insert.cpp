@@ -89,7 +89,21 @@ private:
             instruction.modifiers = {"u64"};
         }
         for (ptx::Operand& operand : instruction.operands) operand = out_.located(operand);
+        constexpr std::array collectives{"shfl", "vote", "match", "redux", "elect"};
+        const bool has_mask = instruction.has("warp") || std::ranges::count(collectives, instruction.opcode) > 0;
+        if (has_mask && instruction.has("sync")) guard_mask(instruction.operands.at(instruction.operands.size() - 1));
         out_.keep(std::move(instruction));
+    }
+
+    /// A lane that its own mask leaves out would end the context. It goes on alone instead, as on the emulator.
+    void guard_mask(ptx::Operand& mask) {
+        if (mask.kind == ptx::Operand::Kind::integer && static_cast<std::uint32_t>(mask.value) == UINT32_MAX) return;
+        out_.put(R"(mov.u32 %gl_r0, %lanemask_eq;
+            and.b32 %gl_r1, %gl_r0, {0};
+            setp.ne.u32 %gl_p0, %gl_r1, 0;
+            selp.b32 %gl_r0, {0}, %gl_r0, %gl_p0;)",
+                 ptx::print(mask));
+        mask = {ptx::Operand::Kind::reg, "%gl_r0"};
     }
 
     /// Calls `put` for the instruction without its predicate, and branches around the result instead.

@@ -81,3 +81,8 @@ KERNEL endless_atomics(float* total, int at) {
 #pragma unroll 16
     for (unsigned i = threadIdx.x; i != ~0u; ++i) atomicAdd(total + at, 1.0f);
 }
+
+__global__ void wrong_mask(int* out, unsigned mask) {
+    __syncwarp(0xff);
+    out[threadIdx.x] = __popc(__ballot_sync(mask, true)) + 100 * __shfl_sync(0xffff, threadIdx.x, threadIdx.x < 16 ? 3 : threadIdx.x);
+}

@@ -11,12 +11,12 @@ int main(int argc, char** argv) {
     const auto asked = [&](const char* word) { return argc > 1 && strcmp(argv[1], word) == 0; };
     int host[256] = {}, *data;
     cudaMalloc(&data, sizeof host);
-    cudaMemcpy(data, host, asked("short-copy") ? 256 : sizeof host, cudaMemcpyHostToDevice);
+    cudaMemcpy(data, host, sizeof host, cudaMemcpyHostToDevice);
     for (int i = 0; i < 5; ++i) add<<<8, 32>>>(data);
     if (asked("endless")) endless<<<1, 1>>>(data);
     if (asked("huge")) cudaMalloc(&data, size_t{3} << 30);
     cudaDeviceSynchronize();
-    cudaMemcpy(host, data, sizeof host, cudaMemcpyDeviceToHost);
+    cudaMemcpy(host, data, asked("short-copy") ? 256 : sizeof host, cudaMemcpyDeviceToHost);
     if (asked("bad-free")) cudaMemset(data, 0, sizeof host);
     cudaFree(data);
     if (asked("bad-free")) cudaFree(host);
