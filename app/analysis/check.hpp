@@ -31,7 +31,7 @@ public:
     }
     /// A check that gathers more than findings has these two of its own.
     void absorb(const Check& other) { log_.absorb(other.log_); }
-    void report(Analysis& analysis) const { log_.append_to(analysis.findings); }
+    virtual void report(Analysis& analysis) { log_.append_to(analysis.findings); }
 
 protected:
     [[nodiscard]] const Job& job() const { return job_; }

@@ -43,7 +43,7 @@ void Divergence::absorb(const Divergence& other) {
     }
 }
 
-void Divergence::report(Analysis& analysis) const {
+void Divergence::report(Analysis& analysis) {
     for (const auto& [site, run] : runs_.all()) {
         analysis.lines[run.line].warp_steps += run.warp_steps;
         analysis.lines[run.line].active_lanes += run.active_lanes;

@@ -12,7 +12,7 @@ public:
     void executed(const WarpStep& step, std::uint32_t instructions) override;
     void branch(const WarpStep& step, LaneMask taken) override;
     void absorb(const Divergence& other);
-    void report(Analysis& analysis) const;
+    void report(Analysis& analysis) override;
 
 private:
     struct Branch {

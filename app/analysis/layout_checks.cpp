@@ -72,7 +72,7 @@ void DefaultLimits::recursed(const WarpStep& step, std::uint32_t stack_bytes) {
     });
 }
 
-void DefaultLimits::report(Analysis& analysis) const {
+void DefaultLimits::report(Analysis& analysis) {
     Check::report(analysis);
     const std::uint32_t dynamic = job().launch.shared_bytes, shared = dynamic + job().kernel.resources.shared_bytes;
     if (job().of_program || dynamic == 0 || shared <= default_shared_limit) return;

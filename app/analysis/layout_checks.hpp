@@ -55,7 +55,7 @@ public:
     using Check::Check;
 
     void recursed(const WarpStep& step, std::uint32_t stack_bytes) override;
-    void report(Analysis& analysis) const;
+    void report(Analysis& analysis) override;
 };
 
 }  // namespace gridlens::analysis

@@ -83,7 +83,7 @@ void MemoryTraffic::absorb(const MemoryTraffic& other) {
     }
 }
 
-void MemoryTraffic::report(Analysis& analysis) const {
+void MemoryTraffic::report(Analysis& analysis) {
     const std::set<std::uint64_t> led_by_data = sites_led_by_data(job().entry());
     MemoryCounts& total = analysis.memory.emplace();
     FindingLog wastes;

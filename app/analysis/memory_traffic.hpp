@@ -17,7 +17,7 @@ public:
 
     void access(const MemoryAccess& access) override;
     void absorb(const MemoryTraffic& other);
-    void report(Analysis& analysis) const;
+    void report(Analysis& analysis) override;
 
 private:
     /// The accesses of one line to one buffer, or to shared memory, in one direction.

@@ -13,7 +13,7 @@ public:
 
     void access(const MemoryAccess& access) override;
     void absorb(ReadMap& other);
-    void report(Analysis& analysis);
+    void report(Analysis& analysis) override;
 
 private:
     /// An element's count is the sum of the two. Every worker has its own, so the one in steady use is small.

@@ -46,6 +46,7 @@ struct MemoryAccess {
     const std::byte* operands = nullptr;      ///< For a store or an atomic, `size` bytes for each of the 32 lanes.
     Swap swap = Swap::none;                   ///< Of an atomic. A comparing one's operand is what it compares with.
     bool is_async = false;                    ///< The store of a cp.async, which a GPU may put off until it is awaited.
+    bool is_unused = false;                   ///< As in ptx::Instruction.
     const ptx::Variable* variable = nullptr;  ///< The shared array that the code names, where that is certain.
 
     /// What a lane loads, or is about to overwrite.

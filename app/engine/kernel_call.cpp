@@ -31,7 +31,7 @@ KernelCall call_of(const CompiledSource& source, const ptx::Function& entry, Ker
             .source = source.text,
             .ptx = source.ptx,
             .ptx_as_written = source.kept_as_written,
-            .resources = resources};
+            .resources = std::move(resources)};
 }
 
 }  // namespace gridlens

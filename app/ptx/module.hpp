@@ -52,6 +52,7 @@ struct Instruction {
     /// information. 0 throughout a function that comes from a library: blame its caller's line.
     int line = 0;
     int ptx_line = 0;
+    bool is_unused = false;  ///< A load of which the compiler says that no byte counts, such as a struct's padding.
 
     [[nodiscard]] bool has(std::string_view modifier) const;
     /// The state space among the modifiers; generic if there is none.

@@ -79,7 +79,9 @@ private:
         if (tokens_.accept(".pragma")) return add(Directive{fmt::format(".pragma {};", tokens_.take_until(";"))});
         if (tokens_.peek().starts_with('.')) return parse_declaration();
 
-        Instruction instruction{.ptx_line = tokens_.line()};
+        const auto* before = function_.body.empty() ? nullptr : std::get_if<Directive>(&function_.body.back());
+        Instruction instruction{.ptx_line = tokens_.line(),
+                                .is_unused = before && before->text == R"(.pragma "used_bytes_mask 0";)"};
         if (tokens_.accept("@")) instruction.guard = parse_operand(0);
         const std::string word = tokens_.take_name();
         if (!instruction.guard && tokens_.accept(":")) return parse_labelled(declare(word, false));

@@ -9,7 +9,8 @@ namespace gridlens::stand_in {
 
 inline constexpr int channel = 3;  ///< The socket's descriptor in the program.
 
-using Frames = std::array<std::uint64_t, 8>;  ///< Return addresses, innermost first.
+/// Return addresses, innermost first: enough to reach the program's own line from inside the C++ library.
+using Frames = std::array<std::uint64_t, 24>;
 
 struct Request {
     std::array<char, 64> name;

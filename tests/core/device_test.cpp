@@ -84,7 +84,7 @@ TEST(Occupancy, FollowsTheRulesOfTheFirstChips) {
 }
 
 TEST(Launch, AnImpossibleOneNamesTheRuleAndBothNumbers) {
-    const auto check = [](const char* device, Launch launch, KernelResources resources = {}) {
+    const auto check = [](const char* device, Launch launch, const KernelResources& resources = {}) {
         return [=] {
             check_launch(launch, device_preset(device));
             check_resources(launch, resources, device_preset(device));

@@ -137,8 +137,8 @@ void name_causes(Capture& capture, const Job& job, Progress& progress) try {
         if (const std::string advice = Diagnosis(capture, job, fault, progress).advice(); !advice.empty())
             give_advice(fault, advice);
     }
-} catch (
-    const Error&) {  // NOLINT(bugprone-empty-catch): only the GPU can run this kernel, and the general advice stands.
+} catch (const Error&) {  // NOLINT(bugprone-empty-catch)
+    // Only the GPU can run this kernel, and the general advice stands.
 }
 
 }  // namespace gridlens::analysis

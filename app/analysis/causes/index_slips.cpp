@@ -63,8 +63,8 @@ std::shared_ptr<const ptx::Module> undone(ptx::Module module, const Slip& slip, 
     bool changed = false;
     for (ptx::Function& function : module.functions) {
         function.locals.clear();
-        for (auto statement = function.body.begin(); statement != function.body.end(); ++statement) {
-            auto* move = std::get_if<ptx::Instruction>(&*statement);
+        for (ptx::Statement& statement : function.body) {
+            auto* move = std::get_if<ptx::Instruction>(&statement);
             if (!move || move->opcode != "mov" || move->operands.size() != 2) continue;
             std::string& name = move->operands[1].name;
             if (name.size() < 2 || axes.find(name.back()) == std::string_view::npos) continue;

@@ -246,7 +246,7 @@ bool Races::write(const Visit& visit, bool same_value) {
 
 /// An atomic that builds on an unset value does not set it.
 void Races::check_set(const MemoryAccess& access, std::uint32_t lane, Shadow* shadow) {
-    if (access.kind == Access::store || access.swap == emulator::Swap::exchange) return;
+    if (access.kind == Access::store || access.swap == emulator::Swap::exchange || access.is_unused) return;
     const std::uint32_t offset = access.offsets[lane];
     if (!covers(job().allocations[access.allocation].unset, {offset, offset + access.size})) return;
     for (std::uint32_t part = 0; shadow && part < access.size; part += shadow->cell_size()) {
@@ -308,7 +308,7 @@ void Races::absorb(const Races& other) {
     racing_lines_.insert(other.racing_lines_.begin(), other.racing_lines_.end());
 }
 
-void Races::report(Analysis& analysis) const {
+void Races::report(Analysis& analysis) {
     Analysis own;
     Check::report(own);
     const auto is_spin = [](const Finding& finding) { return finding.message.ends_with(volatile_advice); };

@@ -44,7 +44,7 @@ public:
     void copies_awaited(const WarpStep& step, std::uint32_t groups) override;
 
     void absorb(const Races& other);
-    void report(Analysis& analysis) const;
+    void report(Analysis& analysis) override;
 
 private:
     /// One lane's access to one cell.

@@ -21,7 +21,7 @@ public:
 
     void begin_block(std::size_t bytes);
     void note(const MemoryAccess& access) {
-        if (unset_bytes_ > 0) note_lanes(access);
+        if (unset_bytes_ > 0 && !access.is_unused) note_lanes(access);
     }
     /// Forgets the reads of these bytes.
     void raced(std::uint32_t offset, std::uint32_t size);

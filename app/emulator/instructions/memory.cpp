@@ -140,6 +140,7 @@ AccessForm take_access_form(Lowering& l, Fault::Access kind, Space space) {
     form.ordering =
         static_cast<Ordering>(l.take_one({"weak", "relaxed", "acquire", "release", "acq_rel"}).value_or(usual));
     form.scope = take_scope(l);
+    form.is_unused = l.instruction.is_unused;
     return form;
 }
 

@@ -84,6 +84,7 @@ template <typename T>
                                      .operands = writes ? reinterpret_cast<std::byte*>(operands.data()) : nullptr,
                                      .swap = form.swap,
                                      .is_async = form.is_async,
+                                     .is_unused = form.is_unused,
                                      .variable = form.variable});
 }
 

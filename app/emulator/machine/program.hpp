@@ -32,7 +32,7 @@ struct AccessForm {
     Ordering ordering = Ordering::weak;
     Scope scope = Scope::device;
     Swap swap = Swap::none;
-    bool is_async = false;
+    bool is_async = false, is_unused = false;
 
     /// The shared or local variable that bounds the access, if its address can come from only one.
     const ptx::Variable* variable = nullptr;

@@ -153,7 +153,8 @@ private:
         const std::string words = verdict(run.capture(), *run.analysis);
         const bool host_is_clean = !workspace.program.record || workspace.program.record->findings.empty();
         const Colour clean = run.analysis->memory && host_is_clean ? theme().good : theme().muted;
-        wrapped(as_sentence(words), gravest == Severity::note ? clean : colour_of(gravest), small_bold_font);
+        wrapped(as_sentence(host_is_clean ? words : "in the kernel itself: " + words),
+                gravest == Severity::note ? clean : colour_of(gravest), small_bold_font);
         landmark("verdict " + words);
     }
 

@@ -31,6 +31,18 @@ __global__ void uses_shared(int* out) {
 }
 __device__ __noinline__ int deep(int k) { return k == 0 ? 0 : deep(k - 1) * 3 + k % 7; }  // stack
 __global__ void recurse(int* out, int k) { *out = deep(k); }
+struct Padded {
+    char kind;
+    double mass, speed;
+};
+__global__ void copy_whole(Padded* first, Padded* second, bool all) {
+    __shared__ Padded own[32];
+    own[INDEX].kind = first[INDEX].kind = 1;
+    own[INDEX].mass = own[INDEX].speed = first[INDEX].mass = 2;
+    if (all) first[INDEX].speed = 3;
+    second[INDEX] = own[INDEX];
+    second[INDEX] = first[INDEX];  // unset-field
+}
 
 int main(int argc, char** argv) {
     const std::string scene = argv[1];
@@ -55,6 +67,10 @@ int main(int argc, char** argv) {
         cudaMemcpyAsync(pinned, a, bytes, cudaMemcpyDeviceToHost, one);
         cudaStreamSynchronize(mended ? one : two);
         printf("%d\n", pinned[n - 1]);  // copy-read-early
+    } else if (scene == "read-by-library") {
+        cudaMemcpyAsync(pinned, a, bytes, cudaMemcpyDeviceToHost, one);
+        cudaStreamSynchronize(mended ? one : two);
+        host = std::vector<int>(pinned, pinned + n);  // read-by-library
     } else if (scene == "source-reused") {
         cudaMemcpyAsync(a, pinned, bytes / 2 + 40, cudaMemcpyHostToDevice, one);
         for (int i = n - 1; i >= n / 2 + (mended ? 10 : 9); --i) pinned[i] = i;  // source-reused
@@ -132,6 +148,10 @@ int main(int argc, char** argv) {
         cudaMalloc(&a, bytes);
         if (mended) cudaMemset(a, 0xff, bytes);
         add<<<16, 256>>>(a, b, 0, n);
+    } else if (scene == "unset-field") {
+        Padded *first, *second;
+        for (Padded** each : {&first, &second}) cudaMalloc(each, 32 * sizeof(Padded));
+        copy_whole<<<1, 32>>>(first, second, mended);
     } else if (scene == "unset-counter") {
         if (mended) cudaMemset(unset, 0, sizeof(int));
         count<<<2, 32>>>(unset);
