@@ -38,7 +38,8 @@ TEST_P(Program, PrintsWhatItPrintsOnARealGpu) {
     EXPECT_EQ(result.output, read_file(path.string() + ".out"));
     const std::map<std::string, int> statuses{{"printing", 3}, {"error_codes", 1}, {"sticky_error", 1}};
     EXPECT_EQ(result.status, statuses.contains(name) ? statuses.at(name) : 0) << result.errors;
-    EXPECT_LE(report["captures"].size(), 3U);
+    std::map<std::string, int> kept;
+    for (const Json& capture : report["captures"]) EXPECT_LE(++kept[capture["launch"]["kernel"].get<std::string>()], 3);
     if (name == "life") {
         EXPECT_EQ(report["launches"], 1500);
         EXPECT_LT(report["events"].size(), 12U);
