@@ -100,7 +100,7 @@ def compare_emulators() -> None:
     process_ms = native_ms("scale", "--arg", "in=1x1", "--no-check")  # A worker has already started.
     with new_browser() as page:
         page.load()
-        page.resize(64, 64)  # Drawing with no GPU would take the cores.
+        page.resize(200, 150)  # Drawing with no GPU would take the cores.
         for example, arguments in WORKLOADS.items():
             words = [example, *(word for argument in arguments for word in ("--arg", argument))]
             native = native_ms(*words, "--no-check") - process_ms, native_ms(*words) - process_ms

@@ -146,6 +146,16 @@ def test_it_follows_size_and_density(chromium):
     assert state["places"]["example"][3] - state["places"]["example"][1] == pytest.approx(2 * (bottom - top), abs=2)
 
 
+def test_the_page_outlives_a_frame_with_no_room(chromium):
+    page = chromium
+    page.load("open=bug_missing_barrier")
+    for size in [(64, 64), (20, 600), (900, 20), (1, 1), (1280, 720)]:
+        page.resize(*size)
+        page.settle()
+    assert page.script("return [canvas.width, canvas.height]") == [1280, 720]
+    assert "example" in page.state()["places"]
+
+
 def camera(page):
     return [float(part) for part in setting(page.settle(), "camera").split(",")]
 

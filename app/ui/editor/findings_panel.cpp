@@ -166,7 +166,7 @@ private:
         const float message_height = paragraph_size(finding.message, small_font, wrap).y;
         ImGui::PushID(static_cast<int>(index));
         ImGui::SetNextItemAllowOverlap();
-        const bool clicked = ImGui::InvisibleButton("card", {width, message_height + px(34)});
+        const bool clicked = ImGui::InvisibleButton("card", {std::max(width, 1.F), message_height + px(34)});
         landmark("finding " + name);
         const Rect card = item_rect();
         const Pen pen(card);

@@ -15,7 +15,7 @@ bool text_field(const std::string& name, std::string& value, float width, const 
 }
 
 bool link(const std::string& name, std::string_view words) {
-    const bool pressed = ImGui::InvisibleButton(name.c_str(), text_size(words, small_font));
+    const bool pressed = ImGui::InvisibleButton(name.c_str(), ImMax(text_size(words, small_font), {1, 1}));
     landmark(name);
     const Rect rect = item_rect();
     const Pen pen(rect.inset(-1));
@@ -59,7 +59,7 @@ bool tab(Rect& strip, std::string_view kind, std::string_view label, bool lit, F
     if (rect.width() < 1) return false;
     const std::string name = std::string(kind).append(" ").append(label);
     ImGui::SetCursorScreenPos(rect.min);
-    const bool pressed = ImGui::InvisibleButton(name.c_str(), rect.size());
+    const bool pressed = ImGui::InvisibleButton(name.c_str(), ImMax(rect.size(), {1, 1}));
     landmark(name);
     const Pen pen(rect);
     pen.text({rect.min.x + padding, rect.centre().y}, label,
