@@ -129,10 +129,10 @@ SourceMarks marks_for(const Context& context, std::string_view text) {
         marks.notes[moved(finding.line)].push_back(
             {severity_of(finding.kind), std::string(name_of(finding.kind)), finding.message});
     }
-    if (const ProgramRecord* program = workspace.program.record.get()) {
+    if (const ProgramRecord* program = workspace.program.record.get(); program && !program->findings.empty()) {
+        const auto lines = split(ran, "\n");
         for (const HostFinding& finding : program->findings) {
             // The text of the line tells whether the program that ran is still this one.
-            const auto lines = split(ran, "\n");
             const HostLine& place = finding.place;
             if (place.file == run->capture().kernel.source_name && place.line > 0 && place.line <= std::ssize(lines) &&
                 trim(lines[place.line - 1]) == place.text)
