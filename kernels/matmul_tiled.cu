@@ -23,8 +23,9 @@ __global__ void matmul_tiled(const float* a, const float* b, float* c, int n) {
 
 //! title: Matrix product, tiled
 //! summary: A block shares each tile of both matrices
-//! group: Memory and cooperation
-//! order: 110
+//! group: Ladders of speed
+//! order: 306
+//! ladder: matmul
 //! size: 56x56
 //! block: 16,16
 //! arg: a=random

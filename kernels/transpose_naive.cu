@@ -10,8 +10,10 @@ __global__ void transpose_naive(const float* in, float* out, int width, int heig
 
 //! title: Transpose, naive
 //! summary: Reads run along a row, writes down a column
-//! group: Memory and cooperation
-//! order: 90
+//! group: Ladders of speed
+//! order: 312
+//! ladder: transpose
+//! ladder-arg: in=2048x2048:picture
 //! size: 160x112
 //! block: 32,8
 //! arg: out=[height,width]

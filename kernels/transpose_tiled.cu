@@ -21,8 +21,9 @@ __global__ void transpose_tiled(const float* in, float* out, int width, int heig
 
 //! title: Transpose, tiled
 //! summary: Shared memory turns each tile, so both sides are coalesced
-//! group: Memory and cooperation
-//! order: 100
+//! group: Ladders of speed
+//! order: 316
+//! ladder: transpose
 //! size: 160x112
 //! block: 32,32
 //! arg: out=[height,width]

@@ -13,8 +13,6 @@
 
 namespace gridlens::analysis {
 
-using emulator::for_each_lane;
-using emulator::LaneMask;
 using emulator::MemoryAccess;
 using emulator::WarpStep;
 

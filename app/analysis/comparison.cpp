@@ -18,9 +18,12 @@ namespace {
 class Reference {
 public:
     Reference(const std::filesystem::path& file, const Layout& layout, std::optional<double> tolerance)
-        : values_(read_data_file(file, layout)), scalar_(layout.scalar), tolerance_(tolerance.value_or(0)) {
+        : Reference(read_data_file(file, layout), tolerance) {
         if (!is_real(scalar_) && holds_reals(file))
             unrounded_ = read_data_file(file, {Scalar::f64, {}, layout.channels, layout.planar});
+    }
+    Reference(Buffer values, std::optional<double> tolerance)
+        : values_(std::move(values)), scalar_(values_.layout.scalar), tolerance_(tolerance.value_or(0)) {
         if (!is_real(scalar_) || tolerance == 0.0) return;
         rounding_ = size_of(scalar_) == 2 ? 1e-2 : size_of(scalar_) == 4 ? 1e-5 : 1e-9;
         if (!tolerance) tolerance_ = rounding_ / 10 * usual_size();
@@ -105,6 +108,26 @@ int line_of_write(const Capture& capture, const Job& job, const Finding& finding
 }
 
 }  // namespace
+
+std::string difference_between(const CapturedBuffer& buffer, const CapturedBuffer& right,
+                               std::optional<double> tolerance) {
+    const Layout& layout = buffer.layout;
+    if (layout.scalar != right.layout.scalar || layout.bytes() != right.layout.bytes())
+        return fmt::format("{} is {}, not {}", buffer.name, to_string(layout), to_string(right.layout));
+    const std::span<const std::byte> got = buffer.after.all();
+    if (std::ranges::equal(got, right.after.all())) return {};
+    Buffer values(right.layout);
+    std::ranges::copy(right.after.all(), values.bytes.data());
+    const Reference wanted(std::move(values), tolerance);
+    std::uint64_t differing = 0, first = 0;
+    for (std::uint64_t offset = 0; offset < layout.bytes(); offset += size_of(layout.scalar)) {
+        if (!wanted.agrees(&got[offset], offset) && differing++ == 0) first = offset;
+    }
+    if (differing == 0) return {};
+    return fmt::format("{} of {} differ; {} is {}, not {}", with_commas(differing), counted(layout.scalars(), "value"),
+                       element_words(buffer.name, layout, layout.element_at(first)),
+                       scalar_text(layout.scalar, &got[first]), wanted.text_at(first));
+}
 
 void compare_buffer(const Capture& capture, const CapturedBuffer& buffer, const std::filesystem::path& reference,
                     std::optional<double> tolerance, const Job* job, Analysis& analysis, Progress& progress) {

@@ -29,7 +29,7 @@ public:
             if ((bits & ~cell.load(std::memory_order_relaxed)) != 0) cell.fetch_or(bits, std::memory_order_relaxed);
             bits = 0;
         };
-        emulator::for_each_lane(access.step.active, [&](std::uint32_t lane) {
+        for_each_lane(access.step.active, [&](std::uint32_t lane) {
             if (access.offsets[lane] / 64 != word) flush();
             word = access.offsets[lane] / 64;
             bits |= ((std::uint64_t{1} << access.size) - 1) << access.offsets[lane] % 64;

@@ -3,9 +3,9 @@
 #include <map>
 #include <set>
 
-#include "analysis/access_cost.hpp"
 #include "analysis/check.hpp"
 #include "analysis/places.hpp"
+#include "model/access_cost.hpp"
 
 namespace gridlens::analysis {
 

@@ -115,7 +115,9 @@ private:
             job.launch.grid = *grid;
         } else if (const Slot* covered = largest_buffer(slots_)) {
             check_layout(covered->buffer->layout, covered->parameter.name);
-            job.launch.grid = fitted_grid(covered->buffer->layout.extent, job.launch.block, usage_.rank);
+            job.kernel.per_thread = setup_.per_thread.value_or(Dim3{});
+            job.launch.grid =
+                fitted_grid(covered->buffer->layout.extent, job.launch.block, usage_.rank, job.kernel.per_thread);
             job.kernel.fitted_to = covered->parameter.name;
         }
     }

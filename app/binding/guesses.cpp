@@ -146,7 +146,9 @@ Dim3 likely_block(const ptx::Function& entry, int rank, bool has_buffers) {
     return ptx::required_block(entry).value_or(block);
 }
 
-Dim3 fitted_grid(Dim3 extent, Dim3 block, int rank) {
+Dim3 fitted_grid(Dim3 extent, Dim3 block, int rank, Dim3 per_thread) {
+    if (per_thread.count() == 0) throw Error("a thread covers at least 1 element along each axis", "per-thread");
+    if (per_thread != Dim3{}) return fitted_grid(fitted_grid(extent, per_thread, rank), block, rank);
     if (rank == 1) return {ceil_div(static_cast<std::uint32_t>(extent.count()), block.x)};
     return {ceil_div(extent.x, block.x), ceil_div(extent.y, block.y), rank == 3 ? ceil_div(extent.z, block.z) : 1};
 }

@@ -45,7 +45,7 @@ enum class Role {
 [[nodiscard]] Dim3 likely_extent(int rank, bool square);
 [[nodiscard]] Dim3 likely_block(const ptx::Function& entry, int rank, bool has_buffers);
 
-/// The smallest grid with a thread for each element, along the axes that the kernel uses.
-[[nodiscard]] Dim3 fitted_grid(Dim3 extent, Dim3 block, int rank);
+/// The smallest grid with a thread for each element, or each few, along the axes that the kernel uses.
+[[nodiscard]] Dim3 fitted_grid(Dim3 extent, Dim3 block, int rank, Dim3 per_thread = {});
 
 }  // namespace gridlens

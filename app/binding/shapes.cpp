@@ -20,7 +20,7 @@ public:
         if (access.space != ptx::Space::global) return;
         auto& firsts = firsts_[access.allocation];
         firsts.resize(block_.count());
-        emulator::for_each_lane(access.step.active, [&](std::uint32_t lane) {
+        for_each_lane(access.step.active, [&](std::uint32_t lane) {
             auto& first = firsts[access.step.warp * warp_size + lane];
             if (!first) first = access.offsets[lane];
         });

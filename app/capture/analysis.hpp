@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "capture/array.hpp"
+#include "capture/cost.hpp"
 #include "capture/finding.hpp"
 #include "capture/records.hpp"
 
@@ -54,6 +55,10 @@ struct Analysis {
     std::map<int, LineCounts> lines;
     std::map<std::string, Array<std::uint32_t>> reads;  ///< By buffer: how often each element was read.
     std::vector<std::string> remarks;                   ///< Such as why the pass could not run.
+
+    // For a launch on a GPU, or one saved with no cost of its own.
+    std::optional<Cost> cost;               ///< Of the same launch on the emulator.
+    std::optional<std::uint64_t> plain_ns;  ///< Measured without probes, with cold caches.
 };
 
 }  // namespace gridlens

@@ -116,11 +116,12 @@ bool Archive::has(const std::string& name) const {
     return zip_name_locate(zip_.get(), (folder_ + name).c_str(), 0) >= 0;
 }
 
-Json Archive::read_json(const std::string& name) const {
+Json Archive::read_json(const std::string& name, bool with_reals) const {
     return Json::parse(read_text(name), [&](int depth, Json::parse_event_t /*event*/, Json& value) {
         if (depth > 16) damaged(name + " is nested too deeply");
         // Turning one into an integer that cannot hold it would be undefined.
-        if (value.is_number_float()) damaged(fmt::format("{} has {} in place of a whole number", name, value.dump()));
+        if (value.is_number_float() && !with_reals)
+            damaged(fmt::format("{} has {} in place of a whole number", name, value.dump()));
         return true;
     });
 }

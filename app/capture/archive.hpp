@@ -41,8 +41,8 @@ public:
 
     [[nodiscard]] bool has(const std::string& name) const;
     [[nodiscard]] std::string read_text(const std::string& name) const;
-    /// Throws the JSON library's exception for text that is not JSON. All its numbers must be whole.
-    [[nodiscard]] nlohmann::ordered_json read_json(const std::string& name) const;
+    /// Throws the JSON library's exception for text that is not JSON. Its numbers must be whole, unless `with_reals`.
+    [[nodiscard]] nlohmann::ordered_json read_json(const std::string& name, bool with_reals = false) const;
     /// Throws unless the array has exactly that type and shape.
     [[nodiscard]] Bytes read_array(const Entry& entry) const;
 

@@ -40,6 +40,11 @@ const CapturedBuffer* Capture::main_buffer() const {
     return &*std::ranges::max_element(buffers, {}, [](const CapturedBuffer& each) { return each.writes.written; });
 }
 
+std::string_view duration_kind(const Capture& capture) {
+    if (capture.engine == EngineKind::emulator) return "modelled";
+    return capture.light_probes ? "measured with light probes" : "measured with probes";
+}
+
 void allow_for_timer(Capture& capture, std::uint32_t step_ns) {
     constexpr std::uint32_t shortest_block_ns = 250;
     capture.timer_step_ns = step_ns;

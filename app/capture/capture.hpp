@@ -2,11 +2,13 @@
 
 #include <cstdint>
 #include <map>
+#include <optional>
 #include <string>
 #include <string_view>
 #include <vector>
 
 #include "capture/array.hpp"
+#include "capture/cost.hpp"
 #include "capture/counts.hpp"
 #include "capture/finding.hpp"
 #include "capture/records.hpp"
@@ -45,6 +47,7 @@ struct KernelCall {
     KernelResources resources;
     std::vector<Argument> arguments;
     std::string fitted_to;  ///< The buffer that the grid was rounded up to cover; empty if the grid was given.
+    Dim3 per_thread;        ///< The elements of that buffer for each thread.
     std::string shown;      ///< The buffer that the set-up asks to draw; may be empty.
 };
 
@@ -78,12 +81,16 @@ struct Capture {
     /// Blocks per SM that the run really allowed; lower than the occupancy where probes took more registers.
     std::uint32_t run_blocks_per_sm = 0;
     std::uint32_t timer_step_ns = 0;  ///< The measured step of %globaltimer; 0 for a model.
+    /// On a GPU: SMs and times come from a second run, with probes that only note those.
+    bool light_probes = false;
+    bool is_sound = false;  ///< On a GPU: the guards covered it all and had nothing to mend. It is not saved.
 
     /// Complete even after a timeout: a block that starts past the deadline records itself and exits.
     Array<ThreadRecord> threads;
     Array<WarpRecord> warps;
     Array<BlockRecord> blocks;
     LaunchCounts counts;
+    std::optional<Cost> cost;             ///< From the emulator, where every block finished.
     std::vector<CapturedBuffer> buffers;  ///< Arguments first, then the user's variables.
 
     std::string printf_text;
@@ -107,5 +114,8 @@ struct Capture {
 
 /// Notes the step of the timer that made the records, and says so where blocks can end within one.
 void allow_for_timer(Capture& capture, std::uint32_t step_ns);
+
+/// What the capture's duration is: "modelled", "measured with probes" or "measured with light probes".
+[[nodiscard]] std::string_view duration_kind(const Capture& capture);
 
 }  // namespace gridlens

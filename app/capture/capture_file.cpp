@@ -80,6 +80,7 @@ Json analysis_json(const Analysis& analysis) {
     Json json = {{"findings", analysis.findings}, {"lines", analysis.lines}, {"remarks", analysis.remarks}};
     if (analysis.memory) json["memory"] = *analysis.memory;
     if (analysis.blocks_checked) json["blocks_checked"] = *analysis.blocks_checked;
+    if (analysis.plain_ns) json["plain_ns"] = *analysis.plain_ns;
     return json;
 }
 
@@ -88,7 +89,20 @@ Analysis load_analysis(const Json& json) {
     json.at("lines").get_to(analysis.lines);
     if (json.contains("memory")) analysis.memory = json["memory"].get<MemoryCounts>();
     if (json.contains("blocks_checked")) analysis.blocks_checked = json["blocks_checked"].get<std::uint64_t>();
+    if (json.contains("plain_ns")) analysis.plain_ns = json["plain_ns"].get<std::uint64_t>();
     return analysis;
+}
+
+/// These are apart from the manifest, which has only whole numbers.
+Json model_json(const Capture& capture, const Analysis& analysis) {
+    Json json = {{"device", preset_json(capture.device)}};
+    if (const std::optional<Cost>& cost = capture.cost ? capture.cost : analysis.cost) json["cost"] = *cost;
+    return json;
+}
+
+void load_model(const Json& json, Capture& capture, Analysis& analysis) {
+    capture.device.rates = json.at("device").get<Device>().rates;
+    if (json.contains("cost")) analysis.cost = json["cost"].get<Cost>();
 }
 
 /// Loads the records, and derives from them what the file leaves out.
@@ -113,6 +127,7 @@ SavedCapture load(const Archive& archive, const Json& manifest) {
                     .parameters = manifest.value("parameters", std::vector<std::byte>()),
                     .run_blocks_per_sm = manifest.at("run_blocks_per_sm"),
                     .timer_step_ns = manifest.at("timer_step_ns"),
+                    .light_probes = manifest.value("light_probes", false),
                     .printf_text = archive.read_text("printf.txt"),
                     .printf_calls_dropped = manifest.at("printf_calls_dropped"),
                     .faults = manifest.at("faults"),
@@ -125,6 +140,7 @@ SavedCapture load(const Archive& archive, const Json& manifest) {
     capture.run_blocks_per_sm = std::clamp(capture.run_blocks_per_sm, 1U, capture.device.blocks_per_sm);
     load_records(archive, capture);
     Analysis analysis = load_analysis(manifest.at("analysis"));
+    if (archive.has("model.json")) load_model(archive.read_json("model.json", true), capture, analysis);
     for (const Json& buffer : manifest.at("buffers")) {
         if (capture.find_buffer(buffer.at("name").get<std::string>())) archive.damaged("it lists a buffer twice");
         capture.buffers.push_back(load_buffer(archive, buffer, capture.launch, analysis));
@@ -146,6 +162,7 @@ Json add_kernel(Archive& archive, const KernelCall& kernel) {
             {"static_shared_bytes", kernel.resources.shared_bytes},
             {"arguments", kernel.arguments},
             {"fitted_to", kernel.fitted_to},
+            {"per_thread", kernel.per_thread},
             {"shown", kernel.shown}};
 }
 
@@ -161,6 +178,7 @@ KernelCall read_kernel(const Archive& archive, const Json& json) {
         .resources = {json.at("registers"), json.at("static_shared_bytes"), json.value("registers_estimated", false)},
         .arguments = json.at("arguments"),
         .fitted_to = json.at("fitted_to"),
+        .per_thread = json.value("per_thread", Dim3{}),
         .shown = json.at("shown")};
 }
 
@@ -178,12 +196,14 @@ void add_capture(Archive& archive, const Capture& capture, const Analysis& analy
                      {"faults", capture.faults},
                      {"remarks", capture.remarks},
                      {"analysis", analysis_json(analysis)}};
+    if (capture.light_probes) manifest["light_probes"] = true;
 
     add(archive, threads_entry(capture.launch), capture.threads);
     add(archive, warps_entry(capture.launch), capture.warps);
     for (const CapturedBuffer& buffer : capture.buffers)
         manifest["buffers"].push_back(save_buffer(archive, buffer, analysis));
     archive.add_text("manifest.json", json_text(manifest));
+    archive.add_text("model.json", json_text(model_json(capture, analysis)));
     archive.add_text("printf.txt", capture.printf_text);
 }
 

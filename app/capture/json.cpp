@@ -14,14 +14,39 @@ constexpr std::array<std::pair<const char*, AccessCounts MemoryCounts::*>, 4> ac
     {"shared_stores", &MemoryCounts::shared_stores},
 }};
 
+constexpr auto cost_counts = std::to_array<std::pair<const char*, std::uint64_t Cost::*>>({
+    {"flops", &Cost::flops},
+    {"double_flops", &Cost::double_flops},
+    {"warp_instructions", &Cost::warp_instructions},
+    {"asked_bytes", &Cost::asked_bytes},
+    {"l1_bytes", &Cost::l1_bytes},
+    {"l2_bytes", &Cost::l2_bytes},
+    {"dram_bytes", &Cost::dram_bytes},
+    {"shared_bytes", &Cost::shared_bytes},
+    {"shared_passes", &Cost::shared_passes},
+    {"shared_conflicts", &Cost::shared_conflicts},
+    {"atomics", &Cost::atomics},
+    {"modelled_ns", &Cost::modelled_ns},
+});
+
 template <typename T>
 T known(std::optional<T> value, const Json& name) {
     if (!value) throw Error(name.dump() + " is not a name that this gridlens knows");
     return *value;
 }
 
+std::uint64_t whole_number(const Json& json) {
+    if (!json.is_number_integer()) throw Error(json.dump() + " is not a whole number");
+    return json;
+}
+
+double within(const Json& json, double most) {
+    if (!json.is_number() || json < 0 || json > most) throw Error(json.dump() + " is out of range");
+    return json;
+}
+
 int line_from(const Json& json) {
-    const int number = json.at("line");
+    const int number = static_cast<int>(whole_number(json.at("line")));
     return json.contains("file") ? header_line(header_number(json["file"].get<std::string>()), number) : number;
 }
 
@@ -113,6 +138,31 @@ void to_json(Json& json, const LineCounts& counts) {
 
 void from_json(const Json& json, LineCounts& counts) {
     counts = {json.at("warp_steps"), json.at("active_lanes"), json.get<MemoryCounts>(), json.value("file", "")};
+}
+
+void to_json(Json& json, const Cost& cost) {
+    for (const auto& [name, member] : cost_counts) json[name] = cost.*member;
+    json["active_lanes"] = cost.active_lanes;
+    json["bound"] = name_of(cost.bound);
+    for (std::size_t i = 0; i < bound_names.size(); ++i) json["modelled_alone_ns"][bound_names[i]] = cost.alone_ns[i];
+    json["lines"] = Json::array();
+    for (const CostlyLine& each : cost.lines) {
+        json["lines"].push_back({{"line", number_in_file(each.line)}, {"share", each.share}});
+        if (!each.header.empty()) json["lines"].back()["file"] = each.header;
+    }
+}
+
+void from_json(const Json& json, Cost& cost) {
+    for (const auto& [name, member] : cost_counts) cost.*member = whole_number(json.at(name));
+    cost.active_lanes = within(json.at("active_lanes"), warp_size + 1);
+    std::optional<Bound> bound;
+    for (std::size_t i = 0; i < bound_names.size(); ++i) {
+        cost.alone_ns[i] = within(json.at("modelled_alone_ns").at(bound_names[i]), 1e18);
+        if (json.at("bound").get<std::string>() == bound_names[i]) bound = static_cast<Bound>(i);
+    }
+    cost.bound = known(bound, json["bound"]);
+    for (const Json& each : json.at("lines"))
+        cost.lines.push_back({line_from(each), within(each.at("share"), 1), each.value("file", "")});
 }
 
 void to_json(Json& json, const Occupancy& occupancy) {

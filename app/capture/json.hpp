@@ -17,6 +17,8 @@ void to_json(Json& json, const MemoryCounts& counts);
 void from_json(const Json& json, MemoryCounts& counts);
 void to_json(Json& json, const LineCounts& counts);
 void from_json(const Json& json, LineCounts& counts);
+void to_json(Json& json, const Cost& cost);
+void from_json(const Json& json, Cost& cost);
 void to_json(Json& json, const Occupancy& occupancy);
 
 }  // namespace gridlens

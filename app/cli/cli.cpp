@@ -24,6 +24,8 @@ int dispatch(const Request& request) {
     if (request.command == "doctor") return doctor_command();
     if (request.command == "run") return run_command(options);
     if (request.command == "program") return program_command(options, request.program);
+    if (request.command == "compare") return compare_command(options, request.rivals);
+    if (request.command == "calibrate") return calibrate_command(options.json);
     if (request.command == "occupancy") return occupancy_command(request.occupancy);
     if (request.command == "examples") return examples_command();
     if (request.command == "lessons") return lessons_command(request.lesson, options);

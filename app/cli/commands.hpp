@@ -40,6 +40,9 @@ struct OccupancyOptions {
 
 int run_command(const RunOptions& options);
 int program_command(const RunOptions& options, ProgramSetup program);
+/// Each word is as for rivals_named.
+int compare_command(const RunOptions& options, const std::vector<std::string>& words);
+int calibrate_command(bool json);
 int occupancy_command(const OccupancyOptions& options);
 int examples_command();
 /// With no lesson, lists them.

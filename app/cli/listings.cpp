@@ -1,6 +1,8 @@
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
+#include <cmath>
 
 #include "capture/json.hpp"
 #include "cli/commands.hpp"
@@ -21,6 +23,12 @@ int examples_command() {
         group = example.group;
         fmt::print("  {:<28} {}\n", example.name, example.summary);
     }
+    fmt::print("\nLadders, for `gridlens compare`\n");
+    for (const std::string& ladder : ladders()) {
+        std::vector<std::string> names;
+        for (const Example* rung : rungs_of(ladder)) names.push_back(rung->name);
+        fmt::print("  {:<28} {}\n", ladder, fmt::join(names, ", "));
+    }
     fmt::print("\nRecorded on a real GPU\n");
     for (const Recording& recording : recordings()) fmt::print("  {:<28} {}\n", recording.name, recording.summary);
     return 0;
@@ -36,16 +44,20 @@ int devices_command(bool json) {
     const std::vector<Device> devices = device_presets(&problems);
     for (const std::string& problem : problems) fmt::print(stderr, "gridlens: {}\n", problem);
     if (json) {
-        fmt::print("{}", json_text(devices));
+        Json all = Json::array();
+        for (const Device& device : devices) all.push_back(preset_json(device));
+        fmt::print("{}", json_text(all));
         return 0;
     }
-    constexpr std::string_view row = "{:<10} {:<18} {:>4} {:>4} {:>9} {:>8} {:>12} {:>12} {:>13}\n";
+    constexpr std::string_view row = "{:<14} {:<27} {:>4} {:>4} {:>9} {:>8} {:>12} {:>12} {:>13} {:>9}  {}\n";
     fmt::print(row, "Preset", "Name", "CC", "SMs", "Blocks/SM", "Warps/SM", "Registers/SM", "Shared KB/SM",
-               "Threads/block");
+               "Threads/block", "DRAM GB/s", "Rates");
     for (const Device& device : devices) {
         fmt::print(row, device.id, device.name, fmt::format("{}.{}", device.major, device.minor), device.sms,
                    device.blocks_per_sm, device.warps_per_sm, with_commas(device.registers_per_sm),
-                   device.shared_bytes_per_sm / 1024, device.threads_per_block);
+                   device.shared_bytes_per_sm / 1024, device.threads_per_block,
+                   with_commas(std::llround(device.rates.dram_gb_per_s)),
+                   basis_names[static_cast<std::size_t>(device.rates.basis)]);
     }
     fmt::print("\nTo add one, copy a file from {}\ninto {} and edit it.\n",
                (data_directory() / "assets/devices").string(), (config_directory() / "devices").string());

@@ -95,12 +95,16 @@ void add_page_option(CLI::App& app, RunOptions& options) {
            into(options.html));
 }
 
-void add_report_options(CLI::App& app, RunOptions& options) {
+void add_verdict_options(CLI::App& app, RunOptions& options) {
     app.option_defaults()->group("Output");
     app.add_flag("--json", options.json, "Print the report as JSON");
     option(app, "--fail-on", "", "The lightest finding that makes the exit status 1 (error)",
            [&](const std::string& text) { options.fail_on = text == "error" ? Severity::error : Severity::warning; })
         ->check(CLI::IsMember({"error", "warning"}));
+}
+
+void add_report_options(CLI::App& app, RunOptions& options) {
+    add_verdict_options(app, options);
     option(app, "--total-time", "SECONDS", "A bound on the whole command, host code included",
            [&](const std::string& text) { options.total_time_s = read_real(text, 0.001); });
     option(app, "--save", "FILE", "The capture, as a .gridlens file", into(options.save));
@@ -177,6 +181,17 @@ Request parse_command_line(int argc, char** argv) {
         request.program.arguments.assign(std::min(dashes + 1, end), end);
         argc = static_cast<int>(dashes - argv);
     }
+
+    CLI::App* compare =
+        app.add_subcommand("compare", "Run several kernels on the same data, and say why one is faster");
+    compare->add_option("SOURCE", request.rivals, "Each is SOURCE[:KERNEL][@[GRID/]BLOCK], or a ladder of examples")
+        ->required();
+    add_group(*compare, options.setup, SetupOption::Group::launch, "The launch");
+    add_engine_options(*compare, options.setup);
+    add_group(*compare, options.setup, SetupOption::Group::reference, "Checks");
+    add_verdict_options(*compare, options);
+    app.add_subcommand("calibrate", "Measure this machine's GPU, and write its preset")
+        ->add_flag("--json", options.json, "Print JSON");
 
     add_occupancy_options(*app.add_subcommand("occupancy", "How many blocks an SM holds, and what limits them"),
                           request.occupancy);

@@ -14,6 +14,7 @@ struct Request {
     RunOptions options;
     ProgramSetup program;
     OccupancyOptions occupancy;
+    std::vector<std::string> rivals;
     std::string lesson;
     bool presenting = false;
     bool source_named = false;  ///< Or a lesson, or any other part of a set-up.

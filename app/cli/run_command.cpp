@@ -14,6 +14,7 @@
 #include "query/views.hpp"
 #include "report/report.hpp"
 #include "run/page.hpp"
+#include "run/speed.hpp"
 #include "ui/classroom/figure_options.hpp"
 
 namespace gridlens::cli {
@@ -61,7 +62,7 @@ Link view_of(const RunOptions& options) {
 int run_and_report(const RunOptions& options, Outcome& outcome, Progress& progress) {
     const Setup& setup = options.setup;
     const bool changes_launch =
-        setup.grid || setup.block || setup.fit || setup.shared_bytes || !setup.arguments.empty();
+        setup.grid || setup.block || setup.fit || setup.per_thread || setup.shared_bytes || !setup.arguments.empty();
     if (setup.source.is<CaptureFile>() && (changes_launch || setup.names_a_model()))
         throw Error("a capture does not run again, so its launch, arguments and device cannot be changed");
     if (options.handout && options.save.empty() && options.html.empty())
@@ -80,7 +81,10 @@ int run_and_report(const RunOptions& options, Outcome& outcome, Progress& progre
     if (!outcome.job) contents.program = runner.inspect(setup, progress).program;
     const Capture& capture = *outcome.capture;
     if (!setup.shown.empty()) static_cast<void>(capture.buffer(setup.shown));
-    const auto analysis = analyze(setup, outcome, progress);
+    auto analysis = analyze(setup, outcome, progress);
+    if (outcome.job)
+        analysis =
+            with_speed({.setup = setup, .outcome = outcome, .analysis = analysis}, setup.check, runner, progress);
     if (outcome.job && !options.json) {
         explain_emulator(setup, runner);
         if (const std::string warnings = runner.inspect(setup, progress).warnings; !warnings.empty())

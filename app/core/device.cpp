@@ -31,6 +31,24 @@ void check_axes(const std::string& what, Dim3 extent, Dim3 most, const Device& d
 
 }  // namespace
 
+Rates assumed_rates(const Device& device) {
+    const double cycle_ns = 1000.0 / device.clock_mhz, sm_cycles_per_ns = device.sms / cycle_ns;
+    const bool for_data_centres = device.minor == 0 && device.major >= 6 && device.major < 12;
+    return {.fp64_lanes = device.fp32_lanes / (for_data_centres ? 2.0 : 64.0),
+            .l1_bytes = device.shared_bytes_per_sm + 28.0 * 1024,
+            .l2_bytes = device.sms * 448.0 * 1024,
+            .dram_gb_per_s = 17 * sm_cycles_per_ns,
+            .l2_read_gb_per_s = 32 * sm_cycles_per_ns,
+            .l2_write_gb_per_s = 18 * sm_cycles_per_ns,
+            .l2_latency_ns = 290 * cycle_ns,
+            .dram_latency_ns = 700 * cycle_ns,
+            .atomic_ns = 1.45 * cycle_ns,
+            .float_atomic_ns = 3.5 * cycle_ns,
+            .launch_ns = 2400 * cycle_ns,
+            .block_start_ns = 1.2 * cycle_ns,
+            .block_setup_ns = 500 * cycle_ns};
+}
+
 void check_shape(const Launch& launch, const Device& device) {
     if (launch.block.count() > device.threads_per_block) {
         const std::string size = launch.block.rank() == 1 ? "the block" : to_string(launch.block);

@@ -5,6 +5,7 @@
 #include <string>
 
 #include "core/launch.hpp"
+#include "core/rates.hpp"
 
 namespace gridlens {
 
@@ -30,12 +31,16 @@ struct Device {
     std::uint32_t clock_mhz = 0;               ///< Turns modelled cycles into time.
     std::uint32_t threads_per_block = 0;
     Dim3 max_block, max_grid;
+    Rates rates;
 
     bool operator==(const Device&) const = default;
 
     /// 90 for compute capability 9.0.
     [[nodiscard]] int capability() const { return major * 10 + minor; }
 };
+
+/// The rates of a chip of which only the limits are known.
+[[nodiscard]] Rates assumed_rates(const Device& device);
 
 /// What a kernel needs, without probes.
 struct KernelResources {

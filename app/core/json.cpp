@@ -1,7 +1,9 @@
 #include "core/json.hpp"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
+#include <algorithm>
 #include <array>
 
 #include "core/error.hpp"
@@ -29,6 +31,28 @@ constexpr std::array fields{
     Field{"threads_per_block", &Device::threads_per_block, 1024},
 };
 
+struct RateField {
+    const char* name;
+    double Rates::* member;
+    double least, most;
+};
+
+constexpr std::array rate_fields{
+    RateField{"fp64_lanes", &Rates::fp64_lanes, 0.01, 1024},
+    RateField{"l1_bytes", &Rates::l1_bytes, 0, 1 << 24},
+    RateField{"l2_bytes", &Rates::l2_bytes, 0, 1 << 30},
+    RateField{"dram_gb_per_s", &Rates::dram_gb_per_s, 0.01, 1e7},
+    RateField{"l2_read_gb_per_s", &Rates::l2_read_gb_per_s, 0.01, 1e7},
+    RateField{"l2_write_gb_per_s", &Rates::l2_write_gb_per_s, 0.01, 1e7},
+    RateField{"l2_latency_ns", &Rates::l2_latency_ns, 0, 1e6},
+    RateField{"dram_latency_ns", &Rates::dram_latency_ns, 0, 1e6},
+    RateField{"atomic_ns", &Rates::atomic_ns, 0.01, 1e6},
+    RateField{"float_atomic_ns", &Rates::float_atomic_ns, 0.01, 1e6},
+    RateField{"launch_ns", &Rates::launch_ns, 0, 1e7},
+    RateField{"block_start_ns", &Rates::block_start_ns, 0, 1e6},
+    RateField{"block_setup_ns", &Rates::block_setup_ns, 0, 1e6},
+};
+
 const Json& field(const Json& json, const char* name) {
     if (!json.contains(name)) throw Error(fmt::format("\"{}\" is missing", name));
     return json[name];
@@ -50,6 +74,25 @@ Dim3 extent(const Json& json, const char* name, Dim3 most) {
 std::string text(const Json& json, const char* name) {
     if (!field(json, name).is_string()) throw Error(fmt::format("\"{}\" must be text in quotes", name));
     return json[name];
+}
+
+Rates rates_from(const Json& json, Rates rates) {
+    if (json.contains("rates")) {
+        const auto named = std::ranges::find(basis_names, text(json, "rates"));
+        if (named == basis_names.end())
+            throw Error(fmt::format("\"rates\" has {}, where one of {} belongs", json["rates"].dump(), basis_names));
+        rates.basis = static_cast<Basis>(named - basis_names.begin());
+    }
+    for (const auto& [name, member, least, most] : rate_fields) {
+        if (!json.contains(name)) continue;
+        const Json& value = json[name];
+        if (!value.is_number() || value < least || value > most) {
+            throw Error(
+                fmt::format("\"{}\" has {}, where a number from {} to {} belongs", name, value.dump(), least, most));
+        }
+        rates.*member = value;
+    }
+    return rates;
 }
 
 }  // namespace
@@ -74,6 +117,13 @@ void to_json(Json& json, const Device& device) {
     json["max_grid"] = device.max_grid;
 }
 
+Json preset_json(const Device& device) {
+    Json json = device;
+    json["rates"] = basis_names[static_cast<std::size_t>(device.rates.basis)];
+    for (const RateField& each : rate_fields) json[each.name] = device.rates.*each.member;
+    return json;
+}
+
 void from_json(const Json& json, Device& device) {
     device.id = json.contains("id") ? text(json, "id") : "";
     device.name = text(json, "name");
@@ -87,6 +137,7 @@ void from_json(const Json& json, Device& device) {
     for (const Field& each : fields) device.*each.member = count(field(json, each.name), each.name, each.most);
     device.max_block = extent(json, "max_block", {1024, 1024, 64});
     device.max_grid = extent(json, "max_grid", {INT32_MAX, 65535, 65535});
+    device.rates = rates_from(json, assumed_rates(device));
 }
 
 std::string json_text(const Json& json) { return json.dump(2, ' ', false, Json::error_handler_t::replace) + '\n'; }

@@ -16,9 +16,11 @@ void from_json(const Json& json, Launch& launch);
 void to_json(Json& json, const Index3& position);
 void from_json(const Json& json, Index3& position);
 
-/// The form of a preset file. Reading throws an Error that names a field which is missing or out of range.
+/// A preset file; the rates are written only by `preset_json`, and are optional.
+/// Reading throws an Error that names a field which is missing or out of range.
 void to_json(Json& json, const Device& device);
 void from_json(const Json& json, Device& device);
+[[nodiscard]] Json preset_json(const Device& device);
 
 /// Indented text, with U+FFFD for bytes that are not UTF-8.
 [[nodiscard]] std::string json_text(const Json& json);

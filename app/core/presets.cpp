@@ -6,6 +6,7 @@
 #include <algorithm>
 #include <map>
 #include <ranges>
+#include <set>
 #include <tuple>
 
 #include "core/error.hpp"
@@ -66,6 +67,46 @@ Device device_preset(std::string_view id) {
                     "device");
     }
     return read_preset(found->second, found->first);
+}
+
+std::optional<Device> preset_of(const Device& real) {
+    std::optional<Device> found;
+    for (Device& preset : device_presets()) {
+        // The driver's names are longer: "Tesla T4", "H100 80GB HBM3".
+        const bool named = (" " + real.name + " ").find(" " + preset.name + " ") != std::string::npos;
+        if (!named || preset.sms != real.sms || preset.capability() != real.capability()) continue;
+        if (!found || preset.rates.basis == Basis::calibrated) found = std::move(preset);
+    }
+    return found;
+}
+
+fs::path save_preset(const Device& device) {
+    std::string id = "my";
+    for (const std::string_view word : split(device.name, " -_/\\:.")) {
+        if (!word.empty()) id += "-" + lower_case(word);
+    }
+    const fs::path path = config_directory() / "devices" / (id + ".json");
+    fs::create_directories(path.parent_path());
+    Json json = preset_json(device);
+    json.erase("id");
+    write_file(path, json_text(json));
+    return path;
+}
+
+std::string model_standing(const Device& device) {
+    const Basis basis = device.rates.basis;
+    if (basis == Basis::checked) return fmt::format("The model was checked against a real {}.", device.name);
+    static const std::string checked = [] {
+        std::set<std::string> names;
+        for (const Device& preset : device_presets()) {
+            if (preset.rates.basis == Basis::checked) names.insert(preset.name);
+        }
+        return fmt::to_string(fmt::join(names, " and the "));
+    }();
+    return fmt::format("The model was checked on the {}, but not on the {}, whose rates {}.", checked, device.name,
+                       basis == Basis::calibrated  ? "come from `gridlens calibrate`"
+                       : basis == Basis::published ? "come from published figures"
+                                                   : "are assumed from its size and clock");
 }
 
 }  // namespace gridlens

@@ -13,6 +13,9 @@ namespace gridlens::emulator {
 /// Runs PTX on the CPU, with SMs and times from a model of `device`. Cheap to call.
 [[nodiscard]] std::unique_ptr<Engine> make_engine(Device device, std::uint32_t seed);
 
+/// Runs a launch only for its cost. Empty if it has not ended within the job's time limit.
+[[nodiscard]] std::optional<Cost> cost_within_limit(const Job& job, const Device& device, Progress& progress);
+
 /// What a launch left behind.
 struct RawResult {
     std::vector<Bytes> contents;  ///< The final bytes of each of Job::allocations.

@@ -9,8 +9,8 @@
 #include <string>
 #include <vector>
 
+#include "core/lane_mask.hpp"
 #include "core/progress.hpp"
-#include "emulator/lane_mask.hpp"
 #include "engine/fault.hpp"
 
 namespace gridlens::emulator {

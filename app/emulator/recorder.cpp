@@ -67,51 +67,69 @@ private:
 
 }  // namespace
 
-Recorder::Recorder(const Launch& launch, const model::Timing& timing, bool placed)
+Recorder::Recorder(const Launch& launch)
     : launch_(launch),
-      timing_(timing),
-      placed_(placed),
       masks_(launch.warps() * sizeof(WarpMasks)),
       slots_(launch.blocks() * sizeof(u16)),
       warps_(launch.warps() * sizeof(WarpRecord)),
-      blocks_(launch.blocks() * sizeof(BlockRecord)) {}
+      blocks_(launch.blocks() * sizeof(BlockRecord)),
+      times_(launch.blocks()) {}
+
+std::span<WarpRecord> Recorder::warps_of(u32 block) {
+    return warps_.span<WarpRecord>().subspan(std::size_t{block} * launch_.warps_per_block(), launch_.warps_per_block());
+}
 
 void Recorder::record(const Block& block) {
-    const model::Placement& placement = block.placement();
     std::size_t number = std::size_t{block.number().value} * block.warps().size();
     for (const Warp& warp : block.warps()) {
         masks_.span<WarpMasks>()[number] = {warp.working, warp.wrote};
-        warps_.span<WarpRecord>()[number++] = {placement.start_ns,
-                                               placement.start_ns + timing_.elapsed_ns(warp.cycles)};
+        warps_.span<WarpRecord>()[number++].end_ns = warp.chain.cycles;
     }
-    if (!placed_) return;
-    blocks_.span<BlockRecord>()[block.number().value].sm = placement.sm;
-    slots_.span<u16>()[block.number().value] = placement.slot;
+    times_[block.number().value] = block.machine().timing.times_of(block.tally.work);
+    if (!block.machine().program.reads_placement) return;
+    start(block.number().value, block.placement());
+    ++placed_;
 }
 
-void Recorder::finish(model::Placer& placer, Capture& capture, const Progress& progress) {
+void Recorder::start(u32 block, const model::Placement& placement) {
+    blocks_.span<BlockRecord>()[block] = {.sm = placement.sm, .start_ns = static_cast<float>(placement.start_ns)};
+    slots_.span<u16>()[block] = placement.slot;
+    for (WarpRecord& warp : warps_of(block)) warp.start_ns = placement.start_ns;
+}
+
+void Recorder::place_rest(model::Placer& placer, const model::Timing& timing, const model::Surroundings& surroundings,
+                          const Progress& progress) {
+    for (u32 block = placed_; block < launch_.blocks(); ++block) {
+        progress.throw_if_cancelled();
+        const model::Placement placement = placer.place();
+        start(block, placement);
+        placer.run({block}, placement, timing.demand_of(times_[block], surroundings));
+    }
+    placer.finish();
+}
+
+void Recorder::end(BlockNumber block, u64 end_ns) {
+    // A warp has the share of the block's time that its chain has of the longest, with some to start and finish in.
+    constexpr double least_cycles = 200;
+    const std::span<WarpRecord> warps = warps_of(block.value);
+    const u64 longest = std::ranges::max(warps, {}, &WarpRecord::end_ns).end_ns;
+    end_ns = std::max(end_ns, warps[0].start_ns + 1);
+    const double ns_per_cycle =
+        static_cast<double>(end_ns - warps[0].start_ns - 1) / (static_cast<double>(longest) + least_cycles);
+    for (WarpRecord& warp : warps)
+        warp.end_ns = end_ns - static_cast<u64>(static_cast<double>(longest - warp.end_ns) * ns_per_cycle);
+    blocks_.span<BlockRecord>()[block.value].end_ns = static_cast<float>(end_ns);
+    duration_ns_ = std::max(duration_ns_, end_ns);
+}
+
+void Recorder::finish(Capture& capture) {
     LaunchCounts& counts = capture.counts;
+    counts.duration_ns = duration_ns_;
     counts.blocks_on_sm.assign(capture.device.sms, 0);
     const u32 warps_per_block = launch_.warps_per_block();
     for (u32 number = 0; number < launch_.blocks(); ++number) {
-        progress.throw_if_cancelled();
         BlockRecord& block = blocks_.span<BlockRecord>()[number];
         const std::size_t first_warp = std::size_t{number} * warps_per_block;
-        const std::span<WarpRecord> warps = warps_.span<WarpRecord>().subspan(first_warp, warps_per_block);
-        const bool ran = warps[0].end_ns != 0;
-        if (!ran) std::ranges::fill(warps, WarpRecord{0, timing_.elapsed_ns(0)});
-        u64 end_ns = std::ranges::max(warps, {}, &WarpRecord::end_ns).end_ns;
-        if (!placed_ || !ran) {
-            model::Placement placement = placer.place();
-            for (WarpRecord& warp : warps) warp = {placement.start_ns, placement.start_ns + warp.end_ns};
-            placement.end_ns = end_ns += placement.start_ns;
-            placer.end(placement);
-            block.sm = placement.sm;
-            slots_.span<u16>()[number] = placement.slot;
-        }
-        block.start_ns = static_cast<float>(warps[0].start_ns);
-        block.end_ns = static_cast<float>(end_ns);
-
         for (const WarpMasks& masks : masks_.span<WarpMasks>().subspan(first_warp, warps_per_block)) {
             block.working_threads += std::popcount(masks.working);
             counts.writing_threads += std::popcount(masks.wrote);
@@ -121,7 +139,6 @@ void Recorder::finish(model::Placer& placer, Capture& capture, const Progress& p
         }
         counts.working_threads += block.working_threads;
         if (block.working_threads == 0) ++counts.idle_blocks;
-        counts.duration_ns = std::max(counts.duration_ns, end_ns);
         ++counts.blocks_on_sm[block.sm.value];
     }
     capture.warps = Array<WarpRecord>(std::move(warps_));

@@ -10,19 +10,28 @@ namespace gridlens::emulator {
 /// kept, and the records are written out when something reads them.
 class Recorder {
 public:
-    /// With `placed`, blocks come with their placement.
-    Recorder(const Launch& launch, const model::Timing& timing, bool placed);
+    explicit Recorder(const Launch& launch);
 
     /// Safe to call from several threads, for different blocks.
     void record(const Block& block);
+    [[nodiscard]] std::span<const model::BlockTimes> times() const { return times_; }
     /// Places the blocks that were not placed before they ran. One that never ran has only idle threads.
-    void finish(model::Placer& placer, Capture& capture, const Progress& progress);
+    void place_rest(model::Placer& placer, const model::Timing& timing, const model::Surroundings& surroundings,
+                    const Progress& progress);
+    /// For the Placer to call.
+    void end(BlockNumber block, u64 end_ns);
+    void finish(Capture& capture);
 
 private:
+    [[nodiscard]] std::span<WarpRecord> warps_of(u32 block);
+    void start(u32 block, const model::Placement& placement);
+
     Launch launch_;
-    model::Timing timing_;
-    bool placed_;
+    u64 duration_ns_ = 0;
+    u32 placed_ = 0;  ///< Blocks that came with their placement; they are the first.
+    /// Until a block has ended, its warps' ends are the cycles of their chains.
     Bytes masks_, slots_, warps_, blocks_;
+    std::vector<model::BlockTimes> times_;
 };
 
 }  // namespace gridlens::emulator

@@ -65,6 +65,12 @@ enum class Risk {
     accept,  ///< Record and guard what can be, and run it: for a process that can afford to lose its context.
 };
 
+/// What a timed launch finds in L2.
+enum class Caches {
+    cold,     ///< None of its data, as under Nsight Compute and in the time model.
+    as_left,  ///< What copying its buffers left there.
+};
+
 /// Runs probed kernels on the first CUDA device. A capture's arrays stay in device memory and may outlive the engine.
 class GpuEngine : public Engine {
 public:
@@ -77,10 +83,13 @@ public:
     /// How long the kernel takes without probes, on the job's own inputs: the median of a few launches.
     /// Nothing guards those, so the job first runs with probes. Throws Unguardable for one that faults, prints, or
     /// has addresses in its data.
-    [[nodiscard]] virtual double plain_time_ns(const Job& job, Progress& progress) = 0;
+    [[nodiscard]] virtual double plain_time_ns(const Job& job, Progress& progress, Caches caches) = 0;
 
-    /// How long the kernel takes with its probes in one run, timed in the same way.
+    /// How long the kernel takes with its full probes in one run, with the caches as they are left.
     [[nodiscard]] virtual double probed_time_ns(const Job& job, Progress& progress) = 0;
+
+    /// The device, with the rates that microbenchmarks find on it.
+    [[nodiscard]] virtual Device calibrate(Progress& progress) = 0;
 };
 
 }  // namespace gridlens::gpu

@@ -8,7 +8,7 @@
 #include "gpu/cuda/device_query.hpp"
 #include "gpu/cuda/driver_library.hpp"
 #include "gpu/cuda/loaded_code.hpp"
-#include "gpu/cuda/plain_time.hpp"
+#include "gpu/cuda/microbenchmarks.hpp"
 #include "gpu/probed_engine.hpp"
 #include "ptx/parse.hpp"
 #include "ptx/print.hpp"
@@ -65,12 +65,19 @@ public:
         return LoadedCode(text).resources(entry);
     }
 
-    [[nodiscard]] double plain_time_ns(const Job& job, Progress& progress) override {
-        if (!run(job, progress).faults.empty()) {
+    [[nodiscard]] double plain_time_ns(const Job& job, Progress& progress, Caches caches) override {
+        if (!run(job, progress).is_sound)
             throw Unguardable("the kernel has faults, so it is not safe to time it without its guards");
-        }
         const auto turn = context_.turn();
-        return time_plain_kernel(processor_, job, probed_.survey(job), progress);
+        const Survey& survey = probed_.survey(job);
+        if (survey.prints) throw Unguardable("without its probes, the kernel would print to the terminal");
+        return processor_.bare.plain_time_ns(job, plan_probes(survey, job, Guards::quick), caches, progress);
+    }
+
+    [[nodiscard]] Device calibrate(Progress& progress) override {
+        const auto turn = context_.turn();
+        Context::require_alive();
+        return measure_rates(progress);
     }
 
     [[nodiscard]] double probed_time_ns(const Job& job, Progress& progress) override {

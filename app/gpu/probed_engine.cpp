@@ -5,24 +5,13 @@
 #include <algorithm>
 
 #include "core/text.hpp"
+#include "gpu/recall.hpp"
 #include "gpu/results.hpp"
 
 namespace gridlens::gpu {
 namespace {
 
 constexpr std::size_t kernels_kept = 32, builds_kept = 8;
-
-/// Moves the item that matches to the front, or has `add` put a new one there.
-template <typename T, typename Matches, typename Add>
-T& recall(std::list<T>& items, std::size_t kept, const Matches& matches, const Add& add) {
-    if (const auto found = std::ranges::find_if(items, matches); found != items.end()) {
-        items.splice(items.begin(), items, found);
-    } else {
-        add();
-        if (items.size() > kept) items.pop_back();
-    }
-    return items.front();
-}
 
 /// The memory of one launch, and the Control that tells the probes where it is.
 struct Tables {
@@ -154,10 +143,18 @@ std::optional<Capture> ProbedEngine::attempt(Kernel& kernel, const Job& job, Gua
     if (status.missed != 0 && !timed_out) return std::nullopt;
 
     Capture capture = begin_capture(job, EngineKind::gpu, device());
-    capture.run_blocks_per_sm = std::min(capture.run_blocks_per_sm, build.program->blocks_per_sm(job.launch));
+    capture.is_sound = status.faulted == 0 && status.mended == 0 && survey.unguardable.empty();
+    const bool may_repeat = capture.is_sound && kernel.is_repeatable &&
+                            plan.variant.bound.size() == survey.pointers.size() && guards == Guards::quick;
+    const std::optional<LightRun> light =
+        may_repeat ? processor_->run_lightly(job, plan, *tables.threads, progress) : std::nullopt;
+    const SharedMemory& warps = light ? light->warps : tables.warps;
+    capture.light_probes = light.has_value();
+    capture.run_blocks_per_sm =
+        std::min(capture.run_blocks_per_sm, light ? light->blocks_per_sm : build.program->blocks_per_sm(job.launch));
     capture.threads = Array<ThreadRecord>(tables.threads);
-    capture.warps = Array<WarpRecord>(tables.warps);
-    LaunchSummary summary = processor_->summarize(job.launch, *tables.threads, *tables.warps);
+    capture.warps = Array<WarpRecord>(warps);
+    LaunchSummary summary = processor_->summarize(job.launch, *tables.threads, *warps);
     capture.counts = std::move(summary.counts);
     capture.blocks = std::move(summary.blocks);
     collect_buffers(*processor_, job, plan, tables, !survey.has_unknown_access, capture);

@@ -8,6 +8,7 @@
 
 #include "engine/gpu_engine.hpp"
 #include "gpu/probes/insert.hpp"
+#include "gpu/probes/light.hpp"
 #include "gpu/processor.hpp"
 
 namespace gridlens::gpu {
@@ -30,11 +31,16 @@ private:
         std::unique_ptr<Program> program;
     };
     struct Kernel {
-        explicit Kernel(const Job& job) : module(job.module), entry(job.kernel.entry), survey(*module, job.entry()) {}
+        explicit Kernel(const Job& job)
+            : module(job.module),
+              entry(job.kernel.entry),
+              survey(*module, job.entry()),
+              is_repeatable(gpu::is_repeatable(*module, job.entry())) {}
 
         std::shared_ptr<const ptx::Module> module;
         std::string entry;
         Survey survey;
+        bool is_repeatable;
         std::list<Build> builds;  ///< The latest first.
     };
 

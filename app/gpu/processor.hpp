@@ -7,6 +7,7 @@
 
 #include "core/progress.hpp"
 #include "engine/job.hpp"
+#include "gpu/probes/plan.hpp"
 #include "gpu/probes/tables.hpp"
 
 namespace gridlens::gpu {
@@ -29,6 +30,11 @@ public:
     [[nodiscard]] virtual std::uint32_t blocks_per_sm(const Launch& launch) const = 0;
 };
 
+struct LightRun {
+    SharedMemory warps;
+    std::uint32_t blocks_per_sm = 0;
+};
+
 /// What runs probed PTX: a CUDA device, or the emulator when the probes themselves are under test.
 class Processor {
 public:
@@ -45,6 +51,13 @@ public:
     [[nodiscard]] virtual SharedMemory input(const Array<std::byte>& contents) = 0;
     /// A copy of the contents that the kernel may write.
     [[nodiscard]] virtual SharedMemory copy(const Array<std::byte>& contents) = 0;
+
+    /// Runs a sound and repeatable job again with light probes, and moves its threads to the places of that run.
+    /// Empty where it cannot.
+    [[nodiscard]] virtual std::optional<LightRun> run_lightly(const Job& /*job*/, const Plan& /*plan*/,
+                                                              const Memory& /*threads*/, Progress& /*progress*/) {
+        return std::nullopt;
+    }
 
     [[nodiscard]] virtual LaunchSummary summarize(const Launch& launch, const Memory& threads, const Memory& warps) = 0;
     /// The first `count` cells in their plain order, from CellOrder::by_columns.

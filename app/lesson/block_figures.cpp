@@ -32,7 +32,7 @@ std::string value_in(const BlockScene& scene, std::string_view name) {
 
 std::string writers_text(const BlockScene& scene, bool whole_warps) {
     std::uint64_t count = 0;
-    for (const analysis::LaneMask lanes : writers_in(*scene.trace, scene.now))
+    for (const LaneMask lanes : writers_in(*scene.trace, scene.now))
         count += whole_warps ? lanes != 0 : std::popcount(lanes);
     return with_commas(count);
 }

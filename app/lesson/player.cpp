@@ -6,6 +6,7 @@
 
 #include "capture/verdict.hpp"
 #include "core/text.hpp"
+#include "setup/rivals.hpp"
 
 namespace gridlens {
 namespace {
@@ -31,7 +32,17 @@ FigureScene scene_of(const Shown& shown) {
     const auto launch_of = [](const Run& run) { return SavedCapture{run.outcome.capture, run.analysis}; };
     return {launch_of(shown.run), shown.beside ? std::optional(launch_of(*shown.beside)) : std::nullopt,
             shown.program,        shown.selection,
-            shown.line,           shown.pattern};
+            shown.line,           shown.pattern,
+            shown.compared};
+}
+
+std::vector<Setup> rivals_of(const Stage& stage, const Setup& data) {
+    std::vector<Setup> rivals = stage.rivals;
+    for (Setup& rival : rivals) {
+        rival = with_data_of(std::move(rival), data);
+        rival.check = data.check;
+    }
+    return rivals;
 }
 
 }  // namespace
@@ -69,7 +80,11 @@ PagePlan page_of(const Lesson& lesson, EngineChoice engine) {
         for (const Stage* stage : {&step.stage, step.question ? &step.question->revealed : &step.stage}) {
             Setup setup = stage->setup;
             if (!setup.names_a_model()) setup.engine = engine;
-            if (std::ranges::count(plan.stages, setup) == 0) plan.stages.push_back(std::move(setup));
+            std::vector<Setup> launches = rivals_of(*stage, setup);
+            launches.insert(launches.begin(), std::move(setup));
+            for (Setup& launch : launches) {
+                if (std::ranges::count(plan.stages, launch) == 0) plan.stages.push_back(std::move(launch));
+            }
         }
     }
     return plan;
@@ -152,7 +167,10 @@ bool Player::take_stage() {
     if (!moment.code_from.empty()) code_ = find_lines(capture.kernel.source, moment.code_from, moment.code_to);
     if (!moment.line.empty()) shown.line = find_lines(capture.kernel.source, moment.line).first;
 
-    if (!std::exchange(aimed_, true)) play_to(workspace_, stage(), shown.line);
+    if (!std::exchange(aimed_, true)) {
+        play_to(workspace_, stage(), shown.line);
+        if (!stage().rivals.empty()) workspace_.comparer.ask(rivals_of(stage(), to_run(stage().setup)));
+    }
     shown.selection = workspace_.selection;
     if (Stepper& stepper = workspace_.stepper; stage().inside_block()) {
         stepper.follow(shown.run, shown.selection);
@@ -161,6 +179,13 @@ bool Player::take_stage() {
         if (stepper.trace() && !moment.variable.empty() && moment.variable != "banks" &&
             std::ranges::count(variable_names(*stepper.trace()), moment.variable) == 0)
             throw Error(fmt::format("the kernel has no variable '{}'", moment.variable));
+    }
+    if (!stage().rivals.empty()) {
+        Comparer& comparer = workspace_.comparer;
+        if (comparer.is_held()) throw Cancelled();
+        comparer.carry_on();
+        if (!comparer.is_whole()) return false;
+        shown.compared = comparer.contenders();
     }
     shown_ = std::move(shown);
     return true;

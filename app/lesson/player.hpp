@@ -20,6 +20,7 @@ struct Shown {
     int line = 0;  ///< That the stage points at; 0 for none.
     IssuePattern pattern;
     BlockScene block;
+    std::vector<Contender> compared;
 };
 
 /// Gives the workspace, whose current run is the stage's, the stage's selection and playhead. Throws an Error if the

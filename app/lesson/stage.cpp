@@ -11,6 +11,7 @@
 #include "core/error.hpp"
 #include "core/text.hpp"
 #include "setup/options.hpp"
+#include "setup/rivals.hpp"
 
 namespace gridlens {
 namespace {
@@ -70,6 +71,17 @@ void compare(const Line& line) {
     line.stage.moment.beside = line.earlier.setup;
 }
 
+void set_rivals(const Line& line) {
+    line.stage.rivals.clear();
+    for (const std::string_view word : split(line.value, " ")) {
+        if (word.empty() || word == "none") continue;
+        for (Setup& rival : rivals_named(word.substr(0, word.find_last_not_of(',') + 1), {})) {
+            rival.source = rival.source.from(line.folder);
+            line.stage.rivals.push_back(std::move(rival));
+        }
+    }
+}
+
 struct Setting {
     void (*apply)(const Line&);
     bool takes_value = true;
@@ -82,7 +94,10 @@ const std::map<std::string_view, Setting>& settings() {
         {"kernel", {set_option}},
         {"grid", {set_grid}},
         {"block", {set_option}},
+        {"per-thread", {set_option}},
         {"shared", {set_option}},
+        {"no-check", {set_option, false}},
+        {"kernels", {set_rivals}},
         {"arg", {set_argument}},
         {"device", {set_option}},
         {"sms", {set_option}},

@@ -28,6 +28,7 @@ struct Stage {
     Colouring colouring = Colouring::block;
     render::CubeSubject cubes = render::CubeSubject::threads;
     IssuePattern pattern;
+    std::vector<Setup> rivals;  ///< For the Compare view; each takes the data and the device of `setup`.
 
     /// What lasts for one step only.
     struct Moment {

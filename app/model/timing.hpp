@@ -1,35 +1,58 @@
 #pragma once
 
 #include "core/device.hpp"
-#include "ptx/module.hpp"
+#include "model/work.hpp"
 
 namespace gridlens::model {
 
-/// Roughly the cycles that an instruction holds up a warp which has its scheduler to itself.
-[[nodiscard]] std::uint32_t cycles_of(const ptx::Instruction& instruction);
+/// A block's work in nanoseconds, before it is known what the rest of the launch does.
+struct BlockTimes {
+    float sm = 0;               ///< Of its SM's busiest unit.
+    float l2 = 0, atomics = 0;  ///< Of the whole chip's L2, and of one place there.
+    float chain = 0, misses = 0;
+    std::uint32_t groups = 1;
+};
 
-/// Turns a warp's cycles into time, on an SM that is as full as the launch makes it.
+/// What a block asks of the SM that it runs on.
+struct Demand {
+    double waiting_ns = 0;  ///< Passes however many others there are.
+    double busy_ns = 0;     ///< At its bottleneck, which serves one at a time.
+    /// The parts that wait independently: its warps, or only the whole block if it has barriers.
+    std::uint32_t groups = 1;
+};
+
+/// What a block's times are worth in this launch.
+struct Surroundings {
+    double l2_factor = 1;      ///< The SMs that share L2 and DRAM, times by how much DRAM is the slower.
+    double atomic_factor = 1;  ///< Those that make atomics, times the share of the place that gets most.
+    double dram_share = 1;     ///< Of the misses that a warp waits for.
+};
+
+/// Turns counts into time, for one launch on one device.
 class Timing {
 public:
     Timing(const Device& device, const Launch& launch, std::uint32_t blocks_per_sm);
 
-    /// Since its block was placed.
-    [[nodiscard]] std::uint64_t elapsed_ns(std::uint64_t cycles) const {
-        return static_cast<std::uint64_t>(static_cast<double>(cycles + start_cycles) * ns_per_cycle_) + 1;
-    }
-    [[nodiscard]] std::uint64_t cycles_lasting(std::uint64_t ns) const {
-        return static_cast<std::uint64_t>(static_cast<double>(ns) / ns_per_cycle_);
-    }
-    /// %clock64 of a warp whose block started at `start_ns`.
-    [[nodiscard]] std::uint64_t sm_clock(std::uint64_t start_ns, std::uint64_t cycles) const {
-        return static_cast<std::uint64_t>(
-            (static_cast<double>(start_ns) + static_cast<double>(cycles) * ns_per_cycle_) * clock_ghz_);
-    }
+    /// Cycles for which the instructions keep the busiest of an SM's schedulers and pipes.
+    [[nodiscard]] double compute_cycles(const Pipes& pipes) const;
+    [[nodiscard]] double l2_ns(const Traffic& traffic) const;
+    [[nodiscard]] double atomic_ns(std::uint64_t turns) const;
+    [[nodiscard]] BlockTimes times_of(const BlockWork& work) const;
+    [[nodiscard]] Demand demand_of(const BlockTimes& times, const Surroundings& surroundings) const;
+    /// For a block that must be timed before the others have run: all are taken to be like it, and caches cold.
+    [[nodiscard]] Surroundings presumed_surroundings() const;
+
+    [[nodiscard]] double ns_of(double cycles) const { return cycles * cycle_ns_; }
+    [[nodiscard]] std::uint64_t cycles_lasting(double ns) const { return static_cast<std::uint64_t>(ns / cycle_ns_); }
+    /// The SMs that work at once, on average until the fullest is done.
+    [[nodiscard]] double sms_at_work() const { return sms_at_work_; }
+    [[nodiscard]] const Device& device() const { return device_; }
+    [[nodiscard]] std::uint32_t resident_blocks() const { return resident_blocks_; }  ///< On an SM, at most.
 
 private:
-    static constexpr std::uint64_t start_cycles = 200;  ///< To set a block up.
-
-    double clock_ghz_, ns_per_cycle_;
+    const Device& device_;
+    std::uint32_t warps_, resident_blocks_;
+    double cycle_ns_, sms_at_work_;
 };
 
 }  // namespace gridlens::model

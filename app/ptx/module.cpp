@@ -64,6 +64,13 @@ std::vector<std::string_view> Instruction::sources() const {
     return names;
 }
 
+bool Instruction::reads_clock() const {
+    return std::ranges::any_of(operands, [](const Operand& operand) {
+        return operand.kind == Operand::Kind::special &&
+               (operand.name.starts_with("%clock") || operand.name.starts_with("%globaltimer"));
+    });
+}
+
 std::string Instruction::mnemonic() const {
     std::string text = opcode;
     for (const std::string& modifier : modifiers) text.append(".").append(modifier);

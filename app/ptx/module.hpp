@@ -65,6 +65,8 @@ struct Instruction {
     [[nodiscard]] std::vector<std::string_view> results() const;
     /// The registers that it reads, its guard's too.
     [[nodiscard]] std::vector<std::string_view> sources() const;
+    /// %clock or %globaltimer, in any form.
+    [[nodiscard]] bool reads_clock() const;
     /// "ld.global.v2.f32".
     [[nodiscard]] std::string mnemonic() const;
 };

@@ -11,6 +11,7 @@
 #include "capture/verdict.hpp"
 #include "core/text.hpp"
 #include "query/schedule.hpp"
+#include "query/speed.hpp"
 
 namespace gridlens {
 namespace {
@@ -234,6 +235,41 @@ Table check_figures() {
     };
 }
 
+/// Of the last of the kernels that are compared, or of one so many before it.
+const Contender& contender(S s, std::size_t back = 0) {
+    const std::vector<Contender>& all = s.shown.compared;
+    if (all.size() <= back) throw Error(fmt::format("it needs '> kernels' with at least {}", back + 1));
+    const Contender& found = all[all.size() - 1 - back];
+    if (!found.problem.empty()) throw Error(fmt::format("{}: {}", found.name, found.problem));
+    if (!found.cost) throw Error(fmt::format("{} did not finish", found.name));
+    return found;
+}
+
+double speed_up_since(S s, std::size_t back) {
+    return speed_up(contender(s, back), contender(s), time_kind_of(s.shown.compared)).value_or(1);
+}
+
+Table speed_figures() {
+    return {
+        {"speed-up", {[](S s) { return ratio_text(speed_up_since(s, 1)); }}},
+        {"whole-speed-up",
+         {[](S s) { return ratio_text(speed_up_since(s, std::max<std::size_t>(s.shown.compared.size(), 2) - 1)); }}},
+        {"rough-speed-up", {[](S s) {
+             const auto off = [ratio = speed_up_since(s, 1)](int choice) { return std::abs(std::log(ratio / choice)); };
+             return with_commas(std::ranges::min({1, 2, 5, 20, 100}, {}, off));
+         }}},
+        {"time-kind", {[](S s) { return std::string(name_of(time_kind_of(s.shown.compared))); }}},
+        {"kernel-time",
+         {[](S s) { return duration_text(time_of(contender(s), time_kind_of(s.shown.compared)).value_or(0)); }}},
+        {"bound", {[](S s) { return std::string(title_of(contender(s).cost->bound)); }}},
+        {"asked-bytes", {[](S s) { return bytes_text(contender(s).cost->asked_bytes); }}},
+        {"l1-bytes", {[](S s) { return bytes_text(contender(s).cost->l1_bytes); }}},
+        {"dram-bytes", {[](S s) { return bytes_text(contender(s).cost->dram_bytes); }}},
+        {"atomics", {[](S s) { return amount_text(contender(s).cost->atomics); }}},
+        {"instructions", {[](S s) { return amount_text(contender(s).cost->warp_instructions); }}},
+    };
+}
+
 /// "[beside] NAME [BUFFER]".
 struct Request {
     const Figure& figure;
@@ -244,7 +280,8 @@ struct Request {
 Request read_request(std::string_view text) {
     static const Table table = [] {
         Table all;
-        for (const auto part : {launch_figures, chip_figures, data_figures, check_figures}) all.merge(part());
+        for (const auto part : {launch_figures, chip_figures, data_figures, check_figures, speed_figures})
+            all.merge(part());
         return all;
     }();
     std::vector<std::string_view> words = split(text, " ");

@@ -7,6 +7,7 @@
 #include "capture/capture_file.hpp"
 #include "engine/program_record.hpp"
 #include "model/issue_model.hpp"
+#include "query/contender.hpp"
 #include "query/selection.hpp"
 
 // The numbers and names that a lesson reads from a launch: "blocks", "sum bins", "beside blocks-per-sm".
@@ -20,6 +21,7 @@ struct FigureScene {
     Selection selection;
     int line = 0;  ///< Of the source, that is pointed at; 0 for none.
     IssuePattern pattern;
+    std::vector<Contender> compared;
 };
 
 /// Throws an Error, which lists the figures, unless this names one.

@@ -13,7 +13,7 @@ namespace gridlens {
 
 std::vector<std::string> parse_views(std::string_view text) {
     static const std::map<std::string, std::string> other_names{
-        {"grid", "data"}, {"memory", "block"}, {"gpu", "sms"}, {"speed", "sweep"}};
+        {"grid", "data"}, {"memory", "block"}, {"gpu", "sms"}, {"traffic", "speed"}};
     std::vector<std::string> views;
     for (const std::string_view word : split(text, ",")) {
         const std::string name = lower_case(trim(word));

@@ -1,5 +1,6 @@
 #include "capture/json.hpp"
 #include "capture/verdict.hpp"
+#include "query/speed.hpp"
 #include "report/report.hpp"
 
 namespace gridlens {
@@ -59,6 +60,12 @@ std::string json_report(const Capture& capture, const Analysis& analysis) {
     if (capture.kernel.resources.estimated) report["kernel"]["registers_estimated"] = true;
     if (!capture.kernel.fitted_to.empty()) report["launch"]["fitted_to"] = capture.kernel.fitted_to;
     for (const CapturedBuffer& buffer : capture.buffers) report["buffers"][buffer.name] = buffer_json(buffer, analysis);
+    if (capture.engine == EngineKind::gpu) report["launch"]["probes"] = capture.light_probes ? "light" : "full";
+    if (analysis.plain_ns) report["launch"]["plain_ns"] = *analysis.plain_ns;
+    if (const Cost* cost = cost_of(capture, &analysis)) {
+        report["cost"] = *cost;
+        report["cost"]["rates"] = basis_names[static_cast<std::size_t>(capture.device.rates.basis)];
+    }
     if (analysis.memory) report["memory"] = memory_json(*analysis.memory);
     if (analysis.memory && analysis.blocks_checked) report["memory"]["partial"] = true;
     if (analysis.blocks_checked) report["blocks_checked"] = *analysis.blocks_checked;

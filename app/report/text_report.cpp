@@ -3,6 +3,7 @@
 
 #include "capture/verdict.hpp"
 #include "core/text.hpp"
+#include "query/speed.hpp"
 #include "report/report.hpp"
 
 namespace gridlens {
@@ -65,6 +66,20 @@ std::string data_rows(const Capture& capture, const Analysis& analysis) {
     return text;
 }
 
+std::string speed_rows(const Capture& capture, const Analysis& analysis) {
+    const Cost* cost = cost_of(capture, &analysis);
+    std::string text = row("Time", times_words(capture, analysis));
+    if (!cost) return text;
+    text += row("Traffic", fmt::format("{} asked for; modelled: {} through L1, {} through L2, {} through DRAM",
+                                       bytes_text(cost->asked_bytes), bytes_text(cost->l1_bytes),
+                                       bytes_text(cost->l2_bytes), bytes_text(cost->dram_bytes)));
+    if (cost->flops > 0 && cost->dram_bytes > 0)
+        text += row("FLOP", fmt::format("{}, or {} for each byte of DRAM", amount_text(cost->flops),
+                                        ratio_text(Roofline(*cost, capture.device).intensity)));
+    text += row("Model", bound_words(*cost, capture));
+    return cost->lines.empty() ? text : text + row("", "Most of that is on " + costly_lines_words(*cost));
+}
+
 }  // namespace
 
 std::string engine_words(EngineKind engine, const Device& device) {
@@ -95,7 +110,7 @@ std::string occupancy_words(const Occupancy& occupancy, std::uint32_t warps_per_
 
 std::string text_report(const Capture& capture, const Analysis& analysis) {
     std::string text = fmt::format("{} on {}\n", capture.kernel.name, engine_words(capture.engine, capture.device));
-    text += launch_rows(capture) + data_rows(capture, analysis);
+    text += launch_rows(capture) + data_rows(capture, analysis) + speed_rows(capture, analysis);
     if (!capture.printf_text.empty()) {
         text += fmt::format("\nOutput\n{}{}", capture.printf_text, capture.printf_text.ends_with('\n') ? "" : "\n");
     }

@@ -4,7 +4,9 @@
 #include "binding/guesses.hpp"
 #include "emulator/emulator.hpp"
 #include "ptx/launch_bounds.hpp"
+#include "run/contest.hpp"
 #include "run/revival.hpp"
+#include "run/speed.hpp"
 
 namespace gridlens {
 namespace {
@@ -49,7 +51,8 @@ Outcome run_with_block(Job job, const Device& device, Dim3 block, Progress& prog
     launch.block = block;
     const auto fitted = std::ranges::find(job.allocations, job.kernel.fitted_to, &Allocation::name);
     if (fitted != job.allocations.end())
-        launch.grid = fitted_grid(fitted->layout.extent, block, ptx::usage_of(*job.module, job.entry()).rank);
+        launch.grid = fitted_grid(fitted->layout.extent, block, ptx::usage_of(*job.module, job.entry()).rank,
+                                  job.kernel.per_thread);
     check_launch(launch, device);
     ptx::check_launch_bounds(job.entry(), block);
     admit(job, device);
@@ -92,8 +95,31 @@ struct Performer {
             const Capture& capture = *outcome.capture;
             tell(SweepPoint{block, 1 - static_cast<double>(capture.counts.working_threads) / capture.launch.threads(),
                             occupied_share(capture.device, capture.occupancy, capture.launch.threads_per_block()),
-                            runner.plain_time_ns(outcome, progress), !capture.faults.empty()});
+                            runner.plain_time_ns(outcome, progress),
+                            capture.cost ? std::optional<double>(capture.cost->modelled_ns) : std::nullopt,
+                            !capture.faults.empty()});
         }
+    }
+
+    void operator()(const errand::Compare& compare) const {
+        std::vector<Setup> unchecked = compare.rivals;
+        for (Setup& setup : unchecked) setup.check = false;
+        Contest contest(std::move(unchecked), runner);
+        for (std::size_t i = 0; i < compare.rivals.size(); ++i) {
+            Rival rival{compare.rivals[i]};
+            const std::optional<Error> error = attempt([&] {
+                Contest::Entry entry = contest.enter(i, progress);
+                rival.setup.arguments = std::move(entry.run.setup.arguments);
+                rival.contender = std::move(entry.contender);
+            });
+            progress.throw_if_cancelled();
+            if (error) rival.contender = {contest.name_of(i), error->what()};
+            tell(std::move(rival));
+        }
+    }
+
+    void operator()(const errand::Speed& speed) const {
+        tell(Learnt{speed.run.outcome.capture, nullptr, with_speed(speed.run, true, runner, progress)});
     }
 
     void operator()(const errand::Check& check) const {

@@ -5,6 +5,7 @@
 #include <string>
 #include <variant>
 
+#include "query/contender.hpp"
 #include "query/selection.hpp"
 #include "report/files.hpp"
 #include "run/page.hpp"
@@ -27,10 +28,11 @@ struct Notice {
 /// One block shape, really run.
 struct SweepPoint {
     Dim3 block;
-    double idle = 0;                 ///< The share of the threads that did nothing.
-    double occupancy = 0;            ///< The share of an SM's warp slots that its blocks can fill.
-    std::optional<double> plain_ns;  ///< The time without probes; only from a GPU.
-    bool faulty = false;             ///< The guards found a fault with this shape.
+    double idle = 0;                    ///< The share of the threads that did nothing.
+    double occupancy = 0;               ///< The share of an SM's warp slots that its blocks can fill.
+    std::optional<double> plain_ns;     ///< The time without probes; only from a GPU.
+    std::optional<double> modelled_ns;  ///< Only from the emulator.
+    bool faulty = false;                ///< The guards found a fault with this shape.
 };
 
 /// What has been learnt of a run; what has not is null.
@@ -38,6 +40,12 @@ struct Learnt {
     CapturePtr capture;
     std::shared_ptr<const Schedule> schedule;
     std::shared_ptr<const Analysis> analysis;
+};
+
+/// One kernel of a comparison, with the set-up that shows it on the same data.
+struct Rival {
+    Setup setup;
+    Contender contender;
 };
 
 struct LaunchesBegun {
@@ -50,7 +58,7 @@ struct Ended {
     std::optional<Error> error;
 };
 
-using News = std::variant<Ended, Notice, SourceInfo, Run, Runner::GpuStatus, Learnt, SweepPoint, LaunchesBegun,
+using News = std::variant<Ended, Notice, SourceInfo, Run, Runner::GpuStatus, Learnt, SweepPoint, Rival, LaunchesBegun,
                           std::shared_ptr<const ProgramRecord>, std::shared_ptr<const analysis::BlockTrace>>;
 using Tell = std::function<void(News)>;
 
@@ -74,6 +82,16 @@ struct Sweep {
     Setup setup;
     int rank = 1;
     CapturePtr saved;  ///< Whose launch runs on the emulator, in place of the set-up.
+};
+
+/// Tells a Rival for each set-up, in order.
+struct Compare {
+    std::vector<Setup> rivals;
+};
+
+/// Tells the run's analysis with its cost and its plain time, as Learnt.
+struct Speed {
+    Run run;
 };
 
 /// Tells what each run lacks, as Learnt.
@@ -103,8 +121,8 @@ struct Page {
 
 }  // namespace errand
 
-using Errand = std::variant<errand::Launch, errand::Program, errand::Sweep, errand::Check, errand::Trace, errand::Save,
-                            errand::Page>;
+using Errand = std::variant<errand::Launch, errand::Program, errand::Sweep, errand::Compare, errand::Speed,
+                            errand::Check, errand::Trace, errand::Save, errand::Page>;
 
 /// Throws nothing: the last that it tells is how it Ended.
 void perform(const Errand& errand, Runner& runner, Progress& progress, const Tell& tell);

@@ -61,7 +61,7 @@ public:
             return link_to({.source = file, .shown = run.setup.shown});
         }
         add_launch(run.setup, run.outcome);
-        if (!run.setup.names_a_model()) add_data(carried::device_name, json_text(capture.device));
+        if (!run.setup.names_a_model()) add_data(carried::device_name, json_text(preset_json(capture.device)));
         Setup setup = run.setup;
         if (setup.source.example() && setup.edited_source) setup = with_settings(setup, &capture);
         if (!setup.source.example() || setup.edited_source)
@@ -147,7 +147,7 @@ private:
     }
 
     std::string add_saved(const Capture& capture, const std::function<void(const fs::path&)>& write) {
-        add_data(carried::device_name, json_text(capture.device));
+        add_data(carried::device_name, json_text(preset_json(capture.device)));
         return add_own(fs::path(capture.kernel.source_name).replace_extension(".gridlens"), contents_of(write));
     }
 
@@ -156,9 +156,9 @@ private:
         add_code(setup, outcome);
         if (!setup.device.empty() && !setup.device.ends_with(".json"))
             add_data(fmt::format("assets/devices/{}.json", lower_case(setup.device)),
-                     json_text(device_preset(setup.device)));
+                     json_text(preset_json(device_preset(setup.device))));
         if (outcome.capture->engine != EngineKind::gpu) return;
-        add_data(carried::device_name, json_text(outcome.capture->device));
+        add_data(carried::device_name, json_text(preset_json(outcome.capture->device)));
         add_data(carried::capture_name(*outcome.job, setup.seed),
                  contents_of([&](const fs::path& path) { save_capture(path, without_folders(*outcome.capture), {}); }));
     }

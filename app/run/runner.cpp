@@ -1,5 +1,7 @@
 #include "run/runner.hpp"
 
+#include <fmt/format.h>
+
 #include <utility>
 
 #include "binding/arguments.hpp"
@@ -94,7 +96,17 @@ SourceInfo Runner::inspect(const Setup& setup, Progress& progress) {
     return {source->text, kernel_names(*source), source->scan.has_main, nullptr, source->warnings};
 }
 
-Outcome Runner::run(const Setup& setup, Progress& progress) {
+std::vector<ptx::Parameter> Runner::parameters(const Setup& setup, Progress& progress) {
+    const ChosenKernel kernel = kept_->sources.choose(with_defaults(setup), kept_->engines.choose(setup), progress);
+    std::vector<ptx::Parameter> all = kernel.source->signatures.parameters(*kernel.source->module, *kernel.entry);
+    for (UserVariable& variable : user_variables(*kernel.source, all)) {
+        variable.type.position = UINT32_MAX;
+        all.push_back(std::move(variable.type));
+    }
+    return all;
+}
+
+Outcome Runner::run(const Setup& setup, Progress& progress, const SameData& same_data) {
     if (setup.source.is<CaptureFile>()) return reopen(setup, *kept_->captures.launch(setup), progress);
     kept_->captures = {};
     if (setup.launch > 0) static_cast<void>(launch_numbered(nullptr, setup.launch));
@@ -102,7 +114,8 @@ Outcome Runner::run(const Setup& setup, Progress& progress) {
     Engine& engine = kept_->engines.choose(setup);
     const ChosenKernel kernel = kept_->sources.choose(with_defaults(setup), engine, progress);
     std::optional<Job> changed = setup.recorded ? rebind_recorded(kernel, setup, engine.device()) : std::nullopt;
-    return changed ? run_changed(kernel, setup, std::move(*changed), progress) : run_by_hand(kernel, setup, progress);
+    return changed ? run_changed(kernel, setup, std::move(*changed), progress)
+                   : run_by_hand(kernel, setup, progress, same_data);
 }
 
 Outcome Runner::reopen(const Setup& setup, const RecordedLaunch& launch, Progress& progress) {
@@ -141,10 +154,17 @@ Outcome Runner::run_changed(const ChosenKernel& kernel, const Setup& setup, Job 
                         std::make_shared<const Capture>(std::move(capture)));
 }
 
-Outcome Runner::run_by_hand(const ChosenKernel& kernel, const Setup& setup, Progress& progress) {
+Outcome Runner::run_by_hand(const ChosenKernel& kernel, const Setup& setup, Progress& progress,
+                            const SameData& same_data) {
     progress.begin("Preparing the data");
     Binding binding = bind_arguments(kernel, setup, kept_->engines.choose(setup).device(), kept_->buffers);
     kept_->buffers.sweep();
+    for (Allocation& own : binding.job.allocations) {
+        const auto other = same_data.find(own.name);
+        if (other == same_data.end() || other->second.layout != own.layout) continue;
+        own.contents = other->second.contents;
+        own.range = other->second.range;
+    }
     const auto job = std::make_shared<const Job>(std::move(binding.job));
     progress.throw_if_cancelled();
     if (auto measured = setup.takes_either_engine() ? carried::capture_of(*job, setup.seed) : std::nullopt)
@@ -198,15 +218,23 @@ Runner::GpuStatus Runner::gpu_status() {
 }
 
 std::optional<double> Runner::plain_time_ns(const Outcome& outcome, Progress& progress) {
-    if (!outcome.job || outcome.capture->engine != EngineKind::gpu || !outcome.capture->faults.empty())
-        return std::nullopt;
+    if (!outcome.job || !outcome.capture->is_sound) return std::nullopt;
     gpu::GpuEngine* gpu = kept_->engines.gpu();
     if (!gpu) return std::nullopt;
     try {
-        return gpu->plain_time_ns(*outcome.job, progress);
+        return gpu->plain_time_ns(*outcome.job, progress, gpu::Caches::cold);
     } catch (const gpu::Unguardable&) {
         return std::nullopt;
+    } catch (const gpu::OutOfMemory&) {
+        return std::nullopt;
     }
+}
+
+Device Runner::calibrate(Progress& progress) {
+    gpu::GpuEngine* gpu = kept_->engines.gpu();
+    if (!gpu)
+        throw Error(fmt::format("calibrating measures a real GPU, and {}", kept_->engines.why_no_gpu()), "engine");
+    return gpu->calibrate(progress);
 }
 
 }  // namespace gridlens

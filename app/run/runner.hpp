@@ -8,6 +8,7 @@
 
 #include "engine/engine.hpp"
 #include "engine/program_record.hpp"
+#include "ptx/signature.hpp"
 #include "run/program.hpp"
 
 namespace gridlens {
@@ -36,6 +37,8 @@ struct Outcome {
     bool carried = false;  ///< Nothing ran: the page that this is in holds the capture of this very job.
 };
 
+using SameData = std::map<std::string, Allocation>;
+
 /// Turns set-ups into captures. An answer depends on the set-up and the files that it names, never on what ran before:
 /// what is kept, compiled code, input data and engines, only saves time. Only a GPU that a kernel has hung is
 /// remembered: the emulator then takes its place.
@@ -47,7 +50,10 @@ public:
 
     /// Compiles if need be, and assembles nothing.
     [[nodiscard]] SourceInfo inspect(const Setup& setup, Progress& progress);
-    [[nodiscard]] Outcome run(const Setup& setup, Progress& progress);
+    /// A buffer takes the contents of the one that `same_data` has under its name, if it is of that size.
+    [[nodiscard]] Outcome run(const Setup& setup, Progress& progress, const SameData& same_data = {});
+    /// What the kernel takes arguments for: its parameters, and then its variables.
+    [[nodiscard]] std::vector<ptx::Parameter> parameters(const Setup& setup, Progress& progress);
     /// A launch that has been recorded. Nothing runs, unless a page carries its job and the set-up changes that.
     [[nodiscard]] Outcome reopen(const Setup& setup, const RecordedLaunch& launch, Progress& progress);
     /// Builds and runs a whole program. This is the only way in which a user's host code ever runs.
@@ -60,12 +66,15 @@ public:
     };
     [[nodiscard]] GpuStatus gpu_status();
 
-    /// The kernel's time on the GPU without probes, for a launch that the guards found clean. Empty where the set-up
-    /// runs on the emulator or the kernel has faults.
+    /// The kernel's time on the GPU without probes and with cold caches. Empty unless the launch ran there and the
+    /// guards found it sound.
     [[nodiscard]] std::optional<double> plain_time_ns(const Outcome& outcome, Progress& progress);
+    /// Throws an Error that says why there is no GPU.
+    [[nodiscard]] Device calibrate(Progress& progress);
 
 private:
-    [[nodiscard]] Outcome run_by_hand(const ChosenKernel& kernel, const Setup& setup, Progress& progress);
+    [[nodiscard]] Outcome run_by_hand(const ChosenKernel& kernel, const Setup& setup, Progress& progress,
+                                      const SameData& same_data = {});
     [[nodiscard]] Outcome run_changed(const ChosenKernel& kernel, const Setup& setup, Job job, Progress& progress);
 
     struct Kept;

@@ -16,14 +16,19 @@ void set_field(Example& example, std::string_view key, std::string_view value) {
     const std::map<std::string_view, std::string*> texts{{"title", &example.title},
                                                          {"summary", &example.summary},
                                                          {"group", &example.group},
-                                                         {"mended", &example.mended}};
+                                                         {"mended", &example.mended},
+                                                         {"ladder", &example.ladder}};
     if (texts.contains(key)) {
         *texts.at(key) = value;
+    } else if (key == "ladder-arg") {
+        const auto [name, data] = read_named(value);
+        example.ladder_arguments[name] = data;
     } else if (key == "size") {
         example.size = parse_dim3(value, "size");
     } else if (const auto number = parse_number<int>(value); number && key == "order") {
         example.order = *number;
-    } else if (key == "grid" || key == "block" || key == "kernel" || key == "show" || key == "arg") {
+    } else if (key == "grid" || key == "block" || key == "kernel" || key == "show" || key == "per-thread" ||
+               key == "arg") {
         setup_option(fmt::format("--{}", key)).read(example.defaults, value);
     } else {
         throw Error(fmt::format("'//! {}: {}' is not a line that an example can have", key, value));
@@ -64,6 +69,22 @@ const Example* find_example(std::string_view name) {
     return found == examples().end() ? nullptr : &*found;
 }
 
+std::vector<const Example*> rungs_of(std::string_view ladder) {
+    std::vector<const Example*> rungs;
+    for (const Example& example : examples()) {
+        if (!ladder.empty() && example.ladder == ladder) rungs.push_back(&example);
+    }
+    return rungs;
+}
+
+std::vector<std::string> ladders() {
+    std::vector<std::string> names;
+    for (const Example& example : examples()) {
+        if (!example.ladder.empty() && std::ranges::count(names, example.ladder) == 0) names.push_back(example.ladder);
+    }
+    return names;
+}
+
 Setup with_defaults(Setup setup) {
     const Example* example = setup.source.example();
     if (!example) return setup;
@@ -71,6 +92,7 @@ Setup with_defaults(Setup setup) {
     if (setup.kernel.empty()) setup.kernel = defaults.kernel;
     if (setup.shown.empty()) setup.shown = defaults.shown;
     if (!setup.block) setup.block = defaults.block;
+    if (!setup.per_thread) setup.per_thread = defaults.per_thread;
     if (!setup.grid && !setup.fit) setup.grid = defaults.grid;
     return setup;
 }

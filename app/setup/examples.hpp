@@ -15,6 +15,9 @@ struct Example {
     std::string name;  ///< The file's stem.
     std::string title, summary, group;
     std::string mended;  ///< For an example with a bug to find, the name of its twin without it.
+    /// The ladder that it is a rung of, and on the first rung the data with which the rungs' speeds differ.
+    std::string ladder;
+    std::map<std::string, Value> ladder_arguments;
     int order = 0;
     std::filesystem::path path;
     std::optional<Dim3> size;  ///< Of its data, where no argument gives one.
@@ -24,6 +27,10 @@ struct Example {
 /// In teaching order.
 [[nodiscard]] const std::vector<Example>& examples();
 [[nodiscard]] const Example* find_example(std::string_view name);
+
+/// The examples that do one job, from the slowest to the fastest; none for a name that no ladder has.
+[[nodiscard]] std::vector<const Example*> rungs_of(std::string_view ladder);
+[[nodiscard]] std::vector<std::string> ladders();
 
 /// With its example's kernel, grid, block and shown buffer, where it names none of its own.
 [[nodiscard]] Setup with_defaults(Setup setup);

@@ -26,6 +26,7 @@ struct Setup {
     std::string kernel;
     std::optional<Dim3> grid, block;
     bool fit = false;  ///< Round the grid up to cover the data even where an example has a grid of its own.
+    std::optional<Dim3> per_thread;  ///< The elements that each thread covers, where the grid is fitted.
     std::optional<std::uint32_t> shared_bytes;
     std::map<std::string, Value> arguments;  ///< By name or position.
     std::vector<std::string> include_directories, defines;

@@ -5,6 +5,7 @@
 
 #include "core/conventions.hpp"
 #include "engine/gpu_engine.hpp"
+#include "run/speed.hpp"
 #include "setup/changes.hpp"
 
 namespace gridlens {
@@ -109,13 +110,25 @@ void Workspace::start_checks(bool schedules_only) {
         if (*run && !(schedules_only ? (*run)->schedule != nullptr : is_whole(**run)) && !listed) runs.push_back(**run);
     }
     if (runs.empty()) return;
-    background.submit(errand::Check{std::move(runs), schedules_only}, [this](const Learnt& learnt) {
-        for (std::optional<Run>* run : {&current_, &pinned_}) {
-            if (!*run || (*run)->outcome.capture != learnt.capture) continue;
-            if (learnt.schedule) (*run)->schedule = learnt.schedule;
-            if (learnt.analysis) (*run)->analysis = learnt.analysis;
-        }
-    });
+    background.submit(errand::Check{std::move(runs), schedules_only},
+                      [this](const Learnt& learnt) { take_in(learnt); });
+}
+
+void Workspace::take_in(const Learnt& learnt) {
+    for (std::optional<Run>* run : {&current_, &pinned_}) {
+        if (!*run || (*run)->outcome.capture != learnt.capture) continue;
+        if (learnt.schedule) (*run)->schedule = learnt.schedule;
+        if (learnt.analysis) (*run)->analysis = learnt.analysis;
+    }
+}
+
+void Workspace::want_speed() {
+    if (!current_ || !answered() || background.busy(Lane::launches) || !lacks_speed(*current_) ||
+        speed_asked_.lock() == current_->outcome.capture) {
+        return;
+    }
+    speed_asked_ = current_->outcome.capture;
+    background.submit(errand::Speed{*current_}, [this](const Learnt& learnt) { take_in(learnt); });
 }
 
 void Workspace::toggle_pin() {
@@ -155,6 +168,7 @@ void Workspace::cancel() {
     if (!activity()) return;
     for (const Lane lane : {Lane::launches, Lane::checks, Lane::traces}) background.cancel(lane);
     start_checks(true);  // Stopping should not take the timeline away.
+    comparer.hold();
     notice = {"Stopped"};
     if (answered()) return;
     answered_ = request_;

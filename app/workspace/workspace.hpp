@@ -9,6 +9,7 @@
 #include "query/selection.hpp"
 #include "run/background.hpp"
 #include "run/run.hpp"
+#include "workspace/comparer.hpp"
 #include "workspace/playback.hpp"
 #include "workspace/stepper.hpp"
 
@@ -62,6 +63,9 @@ public:
     [[nodiscard]] const Run* pinned() const { return pinned_ ? &*pinned_ : nullptr; }
     void toggle_pin();
 
+    /// Has the current run's cost and plain time worked out, if it lacks them and nothing is being launched.
+    void want_speed();
+
     /// Of the longer of the current and the pinned launch.
     [[nodiscard]] double duration_ns() const;
     /// Moves the playhead to the next or the previous start or end of a block.
@@ -81,6 +85,7 @@ public:
     std::optional<Notice> notice;
     Background background;
     Stepper stepper{background};
+    Comparer comparer{background};
 
 private:
     void take(Setup setup);
@@ -88,11 +93,13 @@ private:
     void start(CapturePtr compare_with = {}, std::shared_ptr<const RecordedLaunch> as_recorded = {});
     void show(Run run, std::uint64_t request);
     void start_checks(bool schedules_only = false);
+    void take_in(const Learnt& learnt);
 
     Setup setup_;
     std::uint64_t request_ = 0, answered_ = 0;  ///< Counts of the launches asked for, and the last that ended.
     std::optional<Run> current_, pinned_;
     std::optional<Error> problem_;
+    std::weak_ptr<const Capture> speed_asked_;
     SourceInfo source_;
     std::optional<Runner::GpuStatus> gpu_;
 };

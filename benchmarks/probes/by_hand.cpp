@@ -28,8 +28,7 @@ std::vector<std::pair<std::string_view, double>> time_probes_by_hand(std::uint32
         for (double& time : times) {
             for (const Memory* fresh : {&out, &cells})
                 check(cuda().fill(fresh->address(), 0, fresh->size(), context.stream()));
-            hold_stream();
-            time = context.timed([&] { kernel.launch(grid, block, arrays, width, height); }, 10, {}, [] {});
+            time = time_alone([&] { kernel.launch(grid, block, arrays, width, height); }, 10, {});
         }
         std::ranges::sort(times);
         return times[repeats / 2];

@@ -61,7 +61,7 @@ void measure(bool plain_only) {
     Progress progress;
     const std::vector<Job> jobs = make_jobs(progress);
     if (plain_only) {
-        for (const Job& job : jobs) fmt::print("{}\n", engine->plain_time_ns(job, progress));
+        for (const Job& job : jobs) fmt::print("{}\n", engine->plain_time_ns(job, progress, gpu::Caches::as_left));
         return;
     }
     const std::vector<double> memcheck = memcheck_times();
@@ -80,7 +80,8 @@ void measure(bool plain_only) {
         }
         if (shown.main_buffer()->writes.written != width * height)
             throw Error("the kernel did not write its whole output");
-        const double plain = engine->plain_time_ns(jobs[i], progress) / 1e6, with_probes = median(probed);
+        const double plain = engine->plain_time_ns(jobs[i], progress, gpu::Caches::as_left) / 1e6,
+                     with_probes = median(probed);
         fmt::print("{:<16}{:8.3f}{:8.3f}{:14.2f}{:11.2f}", names[i], plain, with_probes, with_probes / plain,
                    median(whole));
         if (!memcheck.empty()) fmt::print("{:10.2f}{:17.1f}", memcheck[i] / 1e6, memcheck[i] / 1e6 / with_probes);

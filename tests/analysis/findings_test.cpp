@@ -1,8 +1,8 @@
 #include <array>
 
-#include "analysis/access_cost.hpp"
 #include "analysis/block_order.hpp"
 #include "analysis/findings.hpp"
+#include "model/access_cost.hpp"
 #include "report/report.hpp"
 
 namespace gridlens {
@@ -110,19 +110,19 @@ TEST(AccessCost, FollowsTheHardwaresRules) {
     const auto cost = [](auto measure, std::uint32_t stride, std::uint32_t size, std::uint32_t start = 0) {
         std::array<std::uint32_t, warp_size> offsets{};
         for (std::uint32_t lane = 0; lane < warp_size; ++lane) offsets[31 - lane] = start + lane * stride;
-        const analysis::AccessCost result = measure(offsets.data(), UINT32_MAX, size);
+        const AccessCost result = measure(offsets.data(), UINT32_MAX, size);
         return std::pair<int, int>(result.cost, result.fewest);
     };
-    EXPECT_EQ(cost(analysis::sectors_of, 4, 4), std::pair(4, 4));
-    EXPECT_EQ(cost(analysis::sectors_of, 4, 4, 4), std::pair(5, 4));
-    EXPECT_EQ(cost(analysis::sectors_of, 0, 4), std::pair(1, 1));
-    EXPECT_EQ(cost(analysis::sectors_of, 64, 1), std::pair(32, 1));
-    EXPECT_EQ(cost(analysis::bank_passes, 0, 4), std::pair(1, 1));
-    EXPECT_EQ(cost(analysis::bank_passes, 1, 1), std::pair(1, 1));
-    EXPECT_EQ(cost(analysis::bank_passes, 8, 4), std::pair(2, 1));
-    EXPECT_EQ(cost(analysis::bank_passes, 132, 4), std::pair(1, 1));
-    EXPECT_EQ(cost(analysis::bank_passes, 8, 8), std::pair(2, 2));
-    EXPECT_EQ(cost(analysis::bank_passes, 32, 16), std::pair(8, 4));
+    EXPECT_EQ(cost(sectors_of, 4, 4), std::pair(4, 4));
+    EXPECT_EQ(cost(sectors_of, 4, 4, 4), std::pair(5, 4));
+    EXPECT_EQ(cost(sectors_of, 0, 4), std::pair(1, 1));
+    EXPECT_EQ(cost(sectors_of, 64, 1), std::pair(32, 1));
+    EXPECT_EQ(cost(bank_passes, 0, 4), std::pair(1, 1));
+    EXPECT_EQ(cost(bank_passes, 1, 1), std::pair(1, 1));
+    EXPECT_EQ(cost(bank_passes, 8, 4), std::pair(2, 1));
+    EXPECT_EQ(cost(bank_passes, 132, 4), std::pair(1, 1));
+    EXPECT_EQ(cost(bank_passes, 8, 8), std::pair(2, 2));
+    EXPECT_EQ(cost(bank_passes, 32, 16), std::pair(8, 4));
 }
 
 }  // namespace

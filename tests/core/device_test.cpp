@@ -114,7 +114,7 @@ TEST(Presets, AUserCanAddOneAndABrokenOneIsNamed) {
     EXPECT_TRUE(refuses([] { return device_preset("broken"); }, {"broken.json", "\"sms\" has 0"}));
     EXPECT_TRUE(refuses([] { return device_preset("h201"); }, {"h201", "board", "rtx5090"}));
     std::vector<std::string> problems;
-    EXPECT_EQ(device_presets(&problems).size(), 15U);
+    EXPECT_EQ(device_presets(&problems).size(), 20U);
     EXPECT_EQ(problems.size(), 1U);
     unsetenv("XDG_CONFIG_HOME");
 }

@@ -38,7 +38,7 @@ TEST_F(OnGpu, MeasuresSmsAndTimes) {
     EXPECT_GT(capture.timer_step_ns, 0);
     EXPECT_NE(capture.threads.storage()->interop(), nullptr);
     EXPECT_NE(capture.buffer("out").writers.storage()->interop(), nullptr);
-    EXPECT_GT(engine_->plain_time_ns(job, progress_), 0);
+    EXPECT_GT(engine_->plain_time_ns(job, progress_, gpu::Caches::cold), 0);
 }
 
 TEST_F(OnGpu, LetsAnyThreadReadAndFreeACapture) {
@@ -124,10 +124,14 @@ TEST_F(OnGpu, StopsLoopsInWhichEveryThreadContends) {
 }
 
 TEST_F(OnGpu, TimesPlainKernelsOnlyWhereThatIsSafe) {
-    EXPECT_GT(engine_->plain_time_ns(job_of("writers", "variables", {{1}, {64}}, {ints("out", 64)}), progress_), 0);
-    EXPECT_GT(engine_->plain_time_ns(job_of("writers", "pointer_call", {{1}, {64}}, {ints("out", 64)}), progress_), 0);
+    EXPECT_GT(engine_->plain_time_ns(job_of("writers", "variables", {{1}, {64}}, {ints("out", 64)}), progress_,
+                                     gpu::Caches::cold),
+              0);
+    EXPECT_GT(engine_->plain_time_ns(job_of("writers", "pointer_call", {{1}, {64}}, {ints("out", 64)}), progress_,
+                                     gpu::Caches::cold),
+              0);
     const Job faulty = job_of("faults", "stray", {{1}, {4}}, {ints("out", 4), scalar(1LL << 40)});
-    EXPECT_THROW((void)engine_->plain_time_ns(faulty, progress_), gpu::Unguardable);
+    EXPECT_THROW((void)engine_->plain_time_ns(faulty, progress_, gpu::Caches::cold), gpu::Unguardable);
 }
 
 TEST_F(OnGpu, RunsTheHeapAndUnknownAccessesAtTheCallersRisk) {

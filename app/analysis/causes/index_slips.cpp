@@ -25,7 +25,7 @@ public:
             job_.allocations[access.allocation].address != buffer_.address)
             return;
         if (line == 0) line = access.step.line;
-        emulator::for_each_lane(access.step.active, [&](std::uint32_t lane) {
+        for_each_lane(access.step.active, [&](std::uint32_t lane) {
             const std::uint32_t writer = first_thread_ + access.step.warp * warp_size + lane + 1;
             const std::uint32_t before =
                 std::exchange(writers_[buffer_.layout.element_at(access.offsets[lane])], writer);

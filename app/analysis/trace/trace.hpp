@@ -7,12 +7,11 @@
 #include <span>
 #include <vector>
 
-#include "analysis/access_cost.hpp"
+#include "emulator/observer.hpp"
 #include "engine/job.hpp"
+#include "model/access_cost.hpp"
 
 namespace gridlens::analysis {
-
-using emulator::LaneMask;
 
 /// A buffer or a shared array that the block can reach.
 struct TracedArray {

@@ -92,7 +92,6 @@ Reg Builder::compute(Handler handler, Width width, Operands operands, s64 immedi
 
 void Builder::effect(Op op) {
     for (u32& id : op.in) id = source_of({id}).id;
-    op.cycles = std::exchange(block().cycles, 0);
     append(op, false);
 }
 
@@ -133,10 +132,9 @@ void Builder::append(Op op, bool pure) {
     block().steps.push_back({op, pure});
 }
 
-void Builder::at(int line, u32 site, u32 cycles) {
+void Builder::at(int line, u32 site) {
     block().line = line_ = line;
     site_ = site;
-    block().cycles += cycles;
 }
 
 void Builder::begin_routine(u32 function) {

@@ -78,7 +78,7 @@ public:
     void assign(Reg target, Reg value);
 
     /// The ops that follow belong to this instruction.
-    void at(int line, u32 site, u32 cycles);
+    void at(int line, u32 site);
 
     void begin_routine(u32 function);
     [[nodiscard]] u32 new_block();

@@ -53,7 +53,21 @@ void watch_locals(FunctionScope& scope, const ptx::Instruction& instruction) {
     }
 }
 
-void lower(FunctionScope& scope, const ptx::Instruction& instruction) {
+const Op* go_on(const Op* op, Warp& /*warp*/) { return op + 1; }
+
+void count_if_any(Unit& unit, std::map<u32, model::Stretch>& stretches, u32 statement) {
+    const auto found = stretches.find(statement);
+    if (found == stretches.end()) return;
+    const model::Stretch& stretch = unit.program.stretches.emplace_back(std::move(found->second));
+    unit.builder.effect(
+        {.run = go_on,
+         .stretch = {static_cast<u32>(unit.program.stretches.size()), stretch.cycles, stretch.runs_together - 1}});
+}
+
+void lower(FunctionScope& scope, const ptx::Instruction& instruction, model::FunctionPlan& plan, u32 statement) {
+    count_if_any(scope.unit, plan.stretches, statement);
+    if (const auto access = plan.accesses.find(statement); access != plan.accesses.end())
+        scope.access_plan = access->second;
     Lowering l(scope, instruction);
     const Lower lower_it = lowerer_of(instruction);
     // Lanes whose guard is false branch around the instruction.
@@ -61,6 +75,7 @@ void lower(FunctionScope& scope, const ptx::Instruction& instruction) {
     const u32 after = skips ? l.b.new_block() : 0;
     const bool leaves = instruction.opcode == "ret" || instruction.opcode == "exit";
     if (skips) branch_if(l, l.guard(), !instruction.guard->negated, after, leaves);
+    count_if_any(scope.unit, plan.guarded, statement);
     lower_it(l);
     l.finish();
     if (scope.unit.program.tells_insides) watch_locals(scope, instruction);
@@ -112,11 +127,13 @@ void lower_function(Unit& unit, const ptx::Function& function, const std::vector
         unit.program.routines[index].frame_locals.push_back({i, offset, size_of(local.scalar)});
     }
     const std::set<std::string> targets = jump_targets(function);
+    model::FunctionPlan plan;
+    if (unit.timed) plan = model::plan_function(function, unit.job.kernel.resources.registers);
     const ptx::Instruction implied{.opcode = "ret"};
     const ptx::Instruction* current = &implied;
     try {
         Lowering frame(scope, implied);
-        b.at(0, 0, 0);
+        b.at(0, 0);
         enter_function(frame);
         std::optional<Builder::Place> run;  // The op that tells of the current straight run on one line.
         for (const ptx::Statement& statement : function.body) {
@@ -129,13 +146,13 @@ void lower_function(Unit& unit, const ptx::Function& function, const std::vector
             if (instruction->line != current->line) run.reset();
             current = instruction;
             const auto site = static_cast<u32>(&statement - function.body.data()) + 1;
-            b.at(current->line, site, model::cycles_of(*current));
+            b.at(current->line, site);
             if (unit.observed && !run) {
                 b.effect({.run = unit.program.tells_insides ? tell_reached : tell_executed});
                 run = b.last_place();
             }
             if (run) ++b.op_at(*run).immediate;
-            lower(scope, *current);
+            lower(scope, *current, plan, site - 1);
             constexpr std::array breaks{"bra", "brx", "call", "ret", "exit", "bar", "barrier"};
             if (std::ranges::count(breaks, current->opcode) > 0) run.reset();
         }
@@ -150,24 +167,36 @@ void lower_function(Unit& unit, const ptx::Function& function, const std::vector
     }
 }
 
+bool has_clock(const ptx::Function* function) {
+    return std::ranges::any_of(function->body, [](const ptx::Statement& statement) {
+        const auto* instruction = std::get_if<ptx::Instruction>(&statement);
+        return instruction != nullptr && instruction->reads_clock();
+    });
+}
+
 /// Appends the routine's ops to the program, with their branches pointing at each other.
 void link(RoutineDraft& routine, Program& program) {
     std::vector<Op>& ops = program.ops;
     program.routines[routine.function].entry = ops.size();
     std::vector<s32> starts(routine.blocks.size());
     std::vector<std::pair<s32, const BasicBlock*>> branches;
-    u32 cycles = 0;
     for (std::size_t i = 0; i < routine.order.size(); ++i) {
         const BasicBlock& block = routine.blocks[routine.order[i]];
-        const auto start = starts[routine.order[i]] = static_cast<s32>(ops.size());
-        for (const Step& step : block.steps) ops.push_back(step.op);
+        starts[routine.order[i]] = static_cast<s32>(ops.size());
+        for (const Step& step : block.steps) {
+            // A stretch begins at its first real op, where it has one.
+            if (&step == block.steps.data() || ops.back().run != go_on || step.op.run == go_on) {
+                ops.push_back(step.op);
+            } else {
+                const Op::Beginning stretch = ops.back().stretch;
+                (ops.back() = step.op).stretch = stretch;
+            }
+        }
         const bool falls_through = block.end == BasicBlock::End::jump && i + 1 < routine.order.size() &&
                                    block.successors[0] == routine.order[i + 1];
         if (block.end == BasicBlock::End::jump && !falls_through)
             ops.push_back({.run = jump_handler, .line = block.line});
         if (block.end != BasicBlock::End::leave && !falls_through) branches.emplace_back(ops.size() - 1, &block);
-        cycles += block.cycles;
-        if (std::cmp_less(start, ops.size())) ops.back().cycles += std::exchange(cycles, 0);
     }
     for (const auto& [at, block] : branches) {
         Op& op = ops[at];
@@ -202,13 +231,15 @@ Program decode(const Job& job, const Device& device, Telling telling) {
     Program program;
     program.shared = shared_layout(job);
     program.tells_insides = telling == Telling::insides;
+    program.is_metered = telling == Telling::costs;
     program.routines.resize(module.functions.size());
     program.kernel = &job.entry() - module.functions.data();
 
     Draft draft;
     Builder builder(draft);
-    Unit unit{job, device, telling != Telling::nothing, program, builder};
     const std::vector<const ptx::Function*> functions = module.reachable_from(job.entry());
+    const bool timed = program.is_metered || std::ranges::any_of(functions, has_clock);
+    Unit unit{job, device, telling >= Telling::events, timed, program, builder};
     for (const ptx::Function* function : functions) {
         if (!function->has_body || (function->is_entry && function != &job.entry())) continue;
         lower_function(unit, *function, functions);

@@ -5,8 +5,8 @@
 
 namespace gridlens::emulator {
 
-/// What a program tells its block's Observer.
-enum class Telling { nothing, events, insides };
+/// What a program tells: its block's Meter of its costs, or its Observer of the others.
+enum class Telling { nothing, costs, events, insides };
 
 /// Decodes the job's kernel and all that it can call; it points into the job's module. Throws an Error that names any
 /// instruction that cannot be run, and its line.

@@ -39,7 +39,6 @@ struct BasicBlock {
     End end = End::leave;
     std::vector<u32> successors;  ///< After `branch`: where taken, then where not.
     u32 position = 0;             ///< In the PTX.
-    u32 cycles = 0;               ///< Not yet charged to any op.
     int line = 0;                 ///< Of its last instruction.
 };
 

@@ -14,7 +14,7 @@ namespace gridlens::emulator {
 struct Unit {
     const Job& job;
     const Device& device;
-    bool observed;
+    bool observed, timed;
     Program& program;
     Builder& builder;
     std::vector<Reg> argument_words;
@@ -59,6 +59,7 @@ public:
     Unit& unit;
     const ptx::Function& function;
     const ptx::Origins origins;
+    model::AccessPlan access_plan;  ///< Of the instruction in hand.
 
 private:
     void note_uses(const ptx::Operand& operand, bool written);

@@ -11,7 +11,7 @@ using Kind = ptx::Operand::Kind;
 
 void load_whole(Lowering& l, const AccessForm& form, std::span<const Reg> words) {
     Op load = access_op(l, l.operand(1), form);
-    load.run = load_handler(4, false);
+    make_load(load, l.scope.unit.program, 4, false);
     for (u32 i = 0; i < form.count; ++i) load.out[i] = l.b.fresh(Width::word).id;
     l.b.effect(load);
     for (u32 i = 0; i < form.count; ++i) l.b.assign(words[i], {load.out[i]});
@@ -29,7 +29,7 @@ void load_part(Lowering& l, const AccessForm& form, std::span<const Reg> words, 
     for (u32 byte = 0; byte < form.size; ++byte) {
         leave_if_wanted(byte, done);
         Op load = access_op(l, l.operand(1), {.space = form.space, .size = 1}, byte);
-        load.run = load_handler(1, false);
+        make_load(load, l.scope.unit.program, 1, false);
         l.b.assign(words[byte / 4], l.pack(words[byte / 4], l.b.effect(load, Width::word), byte % 4 * 8));
     }
     l.b.jump(done);
@@ -78,7 +78,7 @@ void lower_cp(Lowering& l) {
     form.space = ptx::Space::shared;
     form.is_async = true;
     Op store = access_op(l, l.operand(0), form);
-    store.run = store_handler(4);
+    make_store(store, l.scope.unit.program, 4);
     for (u32 i = 0; i < form.count; ++i) store.in[1 + i] = words[i].id;
     l.b.effect(store);
 }

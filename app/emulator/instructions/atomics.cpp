@@ -21,7 +21,7 @@ Combine extremum(Operation operation) {
 
 Combine integer_combine(Operation operation, Type type) {
     switch (operation) {
-        case Operation::add: return [](u64 old, u64 x, u64) { return old + x; };
+        case Operation::add: return nullptr;
         case Operation::bit_and: return [](u64 old, u64 x, u64) { return old & x; };
         case Operation::bit_or: return [](u64 old, u64 x, u64) { return old | x; };
         case Operation::bit_xor: return [](u64 old, u64 x, u64) { return old ^ x; };

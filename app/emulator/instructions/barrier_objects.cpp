@@ -26,7 +26,7 @@ void lower_mbarrier(Lowering& l) {
     if (form == Form::init) {
         access.kind = Fault::Access::store;
         Op op = access_op(l, l.operand(0), access);
-        op.run = store_handler(access.size);
+        make_store(op, l.scope.unit.program, access.size);
         op.in[1] = l.pack(l.in(1, types::b32), l.in(1, types::b32), 32).id;
         l.b.effect(op);
     } else if (form == Form::arrive || form == Form::arrive_drop) {
@@ -43,7 +43,7 @@ void lower_mbarrier(Lowering& l) {
         access.ordering = Ordering::acquire;
         access.polls = true;
         Op op = access_op(l, l.operand(1), access);
-        op.run = load_handler(access.size, false);
+        make_load(op, l.scope.unit.program, access.size, false);
         const Reg parity = l.take("parity") ? l.in(2, types::b32) : l.bits_from(l.in(2, types::b64), 63);
         const Reg now = l.bits_from(l.b.effect(op, Width::doubleword), 63);
         l.out(l.b.test(false, [](u32 x, u32 y) { return ((x ^ y) & 1) != 0; }, now, parity), types::pred);

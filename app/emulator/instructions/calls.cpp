@@ -87,11 +87,13 @@ public:
     }
 
     void receive_in_frame(const ptx::Variable& parameter) {
-        AccessForm& form = l_.scope.unit.program.accesses.emplace_back();
-        form = {.kind = Fault::Access::store, .space = ptx::Space::local, .size = 4, .short_address = true};
+        const AccessForm& form = l_.scope.unit.program.add(
+            {.kind = Fault::Access::store, .space = ptx::Space::local, .size = 4, .short_address = true});
         const Reg address = l_.scope.address_of(l_.scope.symbol(parameter.name));
         for (s64 at = 0; std::cmp_less(at, parameter.size()); at += 4) {
-            l_.b.effect({.run = store_handler(4), .in = {address.id, next().id}, .immediate = at, .access = &form});
+            Op store{.in = {address.id, next().id}, .immediate = at, .access = &form};
+            make_store(store, l_.scope.unit.program, 4);
+            l_.b.effect(store);
         }
     }
 

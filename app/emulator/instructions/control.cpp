@@ -43,7 +43,7 @@ const Op* end_threads(const Op* op, Warp& warp) { return warp.exit(op); }
 const Op* sleep(const Op* op, Warp& warp) {
     constexpr u32 longest_ns = 1'000'000;
     const u32 ns = std::min(warp.row<u32>(op->in[0])[first_lane(warp.active())], longest_ns);
-    warp.cycles += warp.block().machine().timing.cycles_lasting(ns);
+    warp.chain.cycles += warp.block().machine().timing.cycles_lasting(ns);
     return op + 1;
 }
 

@@ -83,7 +83,7 @@ void lower_ld(Lowering& l) {
         form.count = std::min(targets.size() - first, most_elements);
         form.size = form.count * type.bytes();
         Op op = access_op(l, l.operand(1), form, static_cast<s64>(first * type.bytes()));
-        op.run = load_handler(type.bytes(), type.is_signed());
+        make_load(op, l.scope.unit.program, type.bytes(), type.is_signed());
         for (u32 i = 0; i < form.count; ++i) op.out[i] = l.b.fresh(type.width()).id;
         l.b.effect(op);
         for (u32 i = 0; i < form.count; ++i) l.write(targets[first++], {op.out[i]}, type);
@@ -104,7 +104,7 @@ void lower_st(Lowering& l) {
         form.count = std::min(sources.size() - first, most_elements);
         form.size = form.count * type.bytes();
         Op op = access_op(l, l.operand(0), form, static_cast<s64>(first * type.bytes()));
-        op.run = store_handler(type.bytes());
+        make_store(op, l.scope.unit.program, type.bytes());
         for (u32 i = 0; i < form.count; ++i) op.in[1 + i] = l.bits(sources[first++], type).id;
         l.b.effect(op);
     }
@@ -165,9 +165,11 @@ Op access_op(Lowering& l, const ptx::Operand& address, AccessForm form, s64 offs
         program.smallest_store = std::min(program.smallest_store, form.size);
     }
     program.polls |= form.polls;
+    form.line = l.instruction.line;
+    form.plan = l.scope.access_plan;
 
     const Reg start = l.bits(base, form.short_address ? types::b32 : types::b64);
-    return {.in = {start.id}, .immediate = address.value + offset, .access = &program.accesses.emplace_back(form)};
+    return {.in = {start.id}, .immediate = address.value + offset, .access = &program.add(form)};
 }
 
 std::span<const ptx::Operand> take_elements(Lowering& l, const ptx::Operand& operand) {

@@ -73,11 +73,12 @@ std::optional<Reg> placement_register(Lowering& l, std::string_view name) {
     Reg time;
     if (name.starts_with("%clock")) {
         time = uniform(b, [](const Warp& warp) {
-            return warp.block().machine().timing.sm_clock(warp.block().placement().start_ns, warp.cycles);
+            return warp.block().machine().timing.cycles_lasting(warp.block().placement().start_ns) + warp.chain.cycles;
         });
     } else if (name.starts_with("%globaltimer")) {
         time = uniform(b, [](const Warp& warp) {
-            return warp.block().placement().start_ns + warp.block().machine().timing.elapsed_ns(warp.cycles);
+            return warp.block().placement().start_ns + 1 +
+                   static_cast<u64>(warp.block().machine().timing.ns_of(warp.chain.cycles));
         });
     } else {
         return std::nullopt;

@@ -88,6 +88,24 @@ template <typename T>
                                      .variable = form.variable});
 }
 
+/// Counts the access, and keeps its region and shape for the quick handlers.
+void measure(Meter& meter, const Op* op, Warp& warp, const Part& part) {
+    const Region& region = part.region;
+    if (region.space == ptx::Space::local)
+        return meter.count_local(*op->access, warp.block().tally, part.offsets, part.lanes);
+    Site& site = meter.site(*op->access);
+    site.base = region.address - region.start;
+    site.start = region.start;
+    site.end = region.observed && region.size <= INT32_MAX ? region.start + region.size : 0;
+    site.buffer = region.buffer;
+    site.space = region.space;
+    if (region.space == ptx::Space::global)
+        site.allocation =
+            region.buffer != nullptr ? region.buffer->index : warp.block().machine().job.allocations.size();
+    Shape& shape = meter.shape_of(*op->access, warp, part.offsets, part.lanes, region.space);
+    meter.count(*op->access, warp, warp.block().tally, site, shape, part.offsets[shape.first]);
+}
+
 /// Guards the active lanes, and calls `transfer` once for each region that any of them reach.
 template <typename T, bool Writes, typename Transfer>
 const Op* guarded(const Op* op, Warp& warp, Transfer transfer) {
@@ -120,6 +138,7 @@ const Op* guarded(const Op* op, Warp& warp, Transfer transfer) {
                 __builtin_prefetch(region.memory + part.offsets[lane] + prefetch_bytes);
             }
         }
+        if (Meter* meter = warp.block().meter()) measure(*meter, op, warp, part);
         if (region.space == ptx::Space::local) {
             const u32 stride = warp.local_stride();
             for (u32 lane = 0; lane < warp_size; ++lane) part.offsets[lane] += lane * stride;
@@ -148,10 +167,10 @@ bool runs_step_by(const Part& part, u32 step) {
     return (words[0] | words[1] | words[2] | words[3]) == 0;
 }
 
-void note_writers(const Op* op, const Warp& warp, const Part& part, bool in_runs) {
-    GlobalBuffer* buffer = part.region.buffer;
+void note_writers(const Op* op, const Warp& warp, GlobalBuffer* buffer, const Row<u32>& offsets, LaneMask lanes,
+                  bool in_runs) {
     if (WriterMap* writers = buffer != nullptr ? buffer->writers() : nullptr) {
-        writers->note(part.offsets, part.lanes, op->access->size, warp.block().thread(warp, 0),
+        writers->note(offsets, lanes, op->access->size, warp.block().thread(warp, 0),
                       op->access->kind == Fault::Access::atomic, in_runs);
     }
 }
@@ -162,31 +181,65 @@ void note_poll(const Op* op, Warp& warp, const Part& part) {
     warp.polled(op, std::rotl(u64{warp.row<Held<T>>(op->out[0])[lane]}, 32) ^ part.offsets[lane]);
 }
 
-template <typename T>
-const Op* load(const Op* op, Warp& warp) {
+using Runs = Shape::Runs;
+
+/// A lane's bytes are at `memory` plus its offset, which may be negative as a 32-bit number.
+template <typename T, typename Offset>
+void read_lanes(const Op* op, Warp& warp, const std::byte* memory, const Row<u32>& offsets, LaneMask lanes, Runs runs) {
     using Extended = std::conditional_t<std::is_signed_v<T>, s32, Held<T>>;
-    return guarded<std::make_unsigned_t<T>, false>(op, warp, [&](const Part& part) {
-        const u32 count = op->access->count;
-        const bool in_runs = count == 1 && runs_step_by(part, sizeof(T));
-        const bool broadcast = !in_runs && runs_step_by(part, 0);
-        for (u32 i = 0; i < count; ++i) {
-            Extended* __restrict row = warp.row<Extended>(op->out[i]);
-            const std::byte* memory = part.region.memory + i * sizeof(T);
-            const auto at = [&](u32 lane) { return reinterpret_cast<const T*>(memory + part.offsets[lane]); };
-            if (in_runs) {
-                for (u32 lane = 0; lane < warp_size; lane += run_lanes) {
-                    const auto run = load_as<std::array<T, run_lanes>>(memory + part.offsets[lane]);
+    using Run [[gnu::vector_size(run_lanes * sizeof(Extended)), gnu::aligned(32)]] = Extended;
+    const u32 count = op->access->count;
+    for (u32 i = 0; i < count; ++i, memory += sizeof(T)) {
+        Extended* __restrict row = warp.row<Extended>(op->out[i]);
+        const auto at = [&](u32 lane) { return memory + static_cast<Offset>(offsets[lane]); };
+        if (runs == Runs::consecutive && count == 1) {
+#pragma GCC unroll 4
+            for (u32 lane = 0; lane < warp_size; lane += run_lanes) {
+                if constexpr (sizeof(T) == sizeof(Extended)) {
+                    Run run;
+                    std::memcpy(&run, at(lane), sizeof run);
+                    *reinterpret_cast<Run*>(row + lane) = run;
+                } else {
+                    const auto run = load_as<std::array<T, run_lanes>>(at(lane));
                     for (u32 j = 0; j < run_lanes; ++j) row[lane + j] = Extended{run[j]};
                 }
-            } else if (broadcast) {
-                for (u32 lane = 0; lane < warp_size; lane += run_lanes) std::fill_n(row + lane, run_lanes, *at(lane));
-            } else if (part.lanes == all_lanes) {
-#pragma GCC unroll 8
-                for (u32 lane = 0; lane < warp_size; ++lane) row[lane] = Extended{*at(lane)};
-            } else {
-                for_each_lane(part.lanes, [&](u32 lane) { row[lane] = Extended{*at(lane)}; });
             }
+        } else if (runs == Runs::same) {
+#pragma GCC unroll 4
+            for (u32 lane = 0; lane < warp_size; lane += run_lanes)
+                *reinterpret_cast<Run*>(row + lane) = Run{} + Extended{load_as<T>(at(lane))};
+        } else if (lanes == all_lanes) {
+#pragma GCC unroll 8
+            for (u32 lane = 0; lane < warp_size; ++lane) row[lane] = Extended{load_as<T>(at(lane))};
+        } else {
+            for_each_lane(lanes, [&](u32 lane) { row[lane] = Extended{load_as<T>(at(lane))}; });
         }
+    }
+}
+
+template <typename T>
+void write_lanes(const Op* op, Warp& warp, std::byte* memory, const Row<u32>& offsets, LaneMask lanes, bool in_runs) {
+    for (u32 i = 0; i < op->access->count; ++i, memory += sizeof(T)) {
+        const Held<T>* row = warp.row<Held<T>>(op->in[1 + i]);
+        if (in_runs) {
+            for (u32 lane = 0; lane < warp_size; lane += run_lanes) {
+                std::array<T, run_lanes> run;
+                for (u32 j = 0; j < run_lanes; ++j) run[j] = static_cast<T>(row[lane + j]);
+                std::memcpy(memory + offsets[lane], run.data(), sizeof run);
+            }
+        } else {
+            for_each_lane(lanes, [&](u32 lane) { store_as(memory + offsets[lane], static_cast<T>(row[lane])); });
+        }
+    }
+}
+
+template <typename T>
+const Op* load(const Op* op, Warp& warp) {
+    return guarded<std::make_unsigned_t<T>, false>(op, warp, [&](const Part& part) {
+        const Runs runs = runs_step_by(part, sizeof(T)) ? Runs::consecutive
+                          : runs_step_by(part, 0)       ? Runs::same
+                                                        : Runs::scattered;
+        read_lanes<T, u32>(op, warp, part.region.memory, part.offsets, part.lanes, runs);
         if (op->access->polls) note_poll<T>(op, warp, part);
     });
 }
@@ -194,35 +247,79 @@ const Op* load(const Op* op, Warp& warp) {
 template <typename T>
 const Op* store(const Op* op, Warp& warp) {
     return guarded<T, true>(op, warp, [&](const Part& part) {
-        const u32 count = op->access->count;
-        const bool in_runs = count == 1 && runs_step_by(part, sizeof(T));
-        for (u32 i = 0; i < count; ++i) {
-            const Held<T>* row = warp.row<Held<T>>(op->in[1 + i]);
-            std::byte* memory = part.region.memory + i * sizeof(T);
-            if (in_runs) {
-                for (u32 lane = 0; lane < warp_size; lane += run_lanes) {
-                    std::array<T, run_lanes> run;
-                    for (u32 j = 0; j < run_lanes; ++j) run[j] = static_cast<T>(row[lane + j]);
-                    std::memcpy(memory + part.offsets[lane], run.data(), sizeof run);
-                }
-            } else {
-                for_each_lane(part.lanes,
-                              [&](u32 lane) { store_as(memory + part.offsets[lane], static_cast<T>(row[lane])); });
-            }
-        }
-        note_writers(op, warp, part, in_runs);
+        const bool in_runs = op->access->count == 1 && runs_step_by(part, sizeof(T));
+        write_lanes<T>(op, warp, part.region.memory, part.offsets, part.lanes, in_runs);
+        note_writers(op, warp, part.region.buffer, part.offsets, part.lanes, in_runs);
     });
+}
+
+/// An access with the shape that this warp had here last, or another just now, in the same region, needs a guard for
+/// its two ends only. Its site's number is in op->taken, and the handler for any other access in op->inner.
+template <typename T, bool Writes>
+const Op* quick(const Op* op, Warp& warp) {
+    const AccessForm& form = *op->access;
+    Block& block = warp.block();
+    Site& site = warp.sites[op->taken];
+    Shape* shape = site.last_shape[warp.index()];
+    if (shape == nullptr || shape->lanes != warp.active()) shape = site.latest_shape;
+    if (shape == nullptr || shape->lanes != warp.active() || shape->space != site.space) return op->inner(op, warp);
+    const u64 origin = address_of(op, warp, shape->first) - site.base;
+    const bool is_inside = origin < site.end && origin >= u64{site.start} + shape->below &&
+                           origin + shape->above + form.size <= site.end && (origin & (form.size - 1)) == 0;
+    if (!is_inside ||
+        !(form.short_address ? shape->fits(warp.row<u32>(op->in[0])) : shape->fits(warp.row<u64>(op->in[0]))))
+        return op->inner(op, warp);
+
+    GlobalBuffer* buffer = site.buffer;
+    std::byte* memory = buffer != nullptr ? buffer->data() : block.shared().data();
+    if (buffer == nullptr || (site.space == ptx::Space::global && !buffer->allocation.internal))
+        warp.working |= shape->lanes;
+    if (buffer != nullptr && shape->runs != Runs::same) {
+        for (u32 lane = 0; lane < warp_size; lane += run_lanes)
+            __builtin_prefetch(memory + static_cast<u32>(origin + shape->steps[lane]) + prefetch_bytes);
+    }
+    if constexpr (Writes) {
+        Row<u32> offsets;
+        for_all_lanes([&](u32 lane) { offsets[lane] = origin + shape->steps[lane]; });
+        const bool in_runs = form.count == 1 && shape->runs == Runs::consecutive;
+        write_lanes<T>(op, warp, memory, offsets, shape->lanes, in_runs);
+        if (buffer != nullptr) warp.wrote |= shape->lanes;
+        note_writers(op, warp, buffer, offsets, shape->lanes, in_runs);
+    } else {
+        read_lanes<T, s32>(op, warp, memory + origin, shape->steps, shape->lanes, shape->runs);
+    }
+    block.meter()->count(form, warp, block.tally, site, *shape, origin);
+    return op + 1;
+}
+
+template <typename T, bool Writes>
+void set_handlers(Op& op, bool is_metered) {
+    if constexpr (Writes) {
+        op.run = vectorised<store<T>>();
+    } else {
+        op.run = vectorised<load<T>>();
+    }
+    if (!is_metered || op.access->polls || op.access->space == ptx::Space::local) return;
+    op.inner = std::exchange(op.run, vectorised<quick<T, Writes>>());
+    op.taken = static_cast<s32>(op.access->number);
 }
 
 template <typename T>
 const Op* atomic(const Op* op, Warp& warp) {
     return guarded<T, true>(op, warp, [&](const Part& part) {
         const Held<T>*operands = warp.row<Held<T>>(op->in[1]), *seconds = warp.row<Held<T>>(op->in[2]);
-        const auto combine = op->access->combine;
+        const auto combine = [form = op->access](u64 old, u64 operand, u64 second) {
+            return form->combine == nullptr ? old + operand : form->combine(old, operand, second);
+        };
         const bool contended = part.region.space == ptx::Space::global;
         Row<T> found;
         bool changed = false;
-        for (LaneMask left = part.lanes; left != 0;) {
+        const bool is_plain = !contended && !op->access->polls;
+        for_each_lane(is_plain ? part.lanes : 0, [&](u32 lane) {
+            T& cell = *reinterpret_cast<T*>(part.region.memory + part.offsets[lane]);
+            found[lane] = std::exchange(cell, static_cast<T>(combine(cell, operands[lane], seconds[lane])));
+        });
+        for (LaneMask left = is_plain ? 0 : part.lanes; left != 0;) {
             // Neighbouring lanes with one address, as at a counter, share one exchange.
             const u32 offset = part.offsets[first_lane(left)];
             T& cell = *reinterpret_cast<T*>(part.region.memory + offset);
@@ -242,28 +339,29 @@ const Op* atomic(const Op* op, Warp& warp) {
         }
         Held<T>* results = warp.row<Held<T>>(op->out[0]);
         for_each_lane(part.lanes, [&](u32 lane) { results[lane] = found[lane]; });
-        note_writers(op, warp, part, false);
+        note_writers(op, warp, part.region.buffer, part.offsets, part.lanes, false);
         if (op->access->polls && !changed) note_poll<T>(op, warp, part);
     });
 }
 
 }  // namespace
 
-Handler load_handler(u32 element_bytes, bool is_signed) {
+void make_load(Op& op, const Program& program, u32 element_bytes, bool is_signed) {
+    const bool metered = program.is_metered;
     switch (element_bytes) {
-        case 1: return is_signed ? vectorised<load<s8>>() : vectorised<load<u8>>();
-        case 2: return is_signed ? vectorised<load<s16>>() : vectorised<load<u16>>();
-        case 4: return vectorised<load<u32>>();
-        default: return vectorised<load<u64>>();
+        case 1: return (is_signed ? set_handlers<s8, false> : set_handlers<u8, false>)(op, metered);
+        case 2: return (is_signed ? set_handlers<s16, false> : set_handlers<u16, false>)(op, metered);
+        case 4: return set_handlers<u32, false>(op, metered);
+        default: return set_handlers<u64, false>(op, metered);
     }
 }
 
-Handler store_handler(u32 element_bytes) {
+void make_store(Op& op, const Program& program, u32 element_bytes) {
     switch (element_bytes) {
-        case 1: return vectorised<store<u8>>();
-        case 2: return vectorised<store<u16>>();
-        case 4: return vectorised<store<u32>>();
-        default: return vectorised<store<u64>>();
+        case 1: return set_handlers<u8, true>(op, program.is_metered);
+        case 2: return set_handlers<u16, true>(op, program.is_metered);
+        case 4: return set_handlers<u32, true>(op, program.is_metered);
+        default: return set_handlers<u64, true>(op, program.is_metered);
     }
 }
 

@@ -7,9 +7,9 @@
 namespace gridlens::emulator {
 
 /// Into op->out; elements narrower than a word are extended.
-[[nodiscard]] Handler load_handler(u32 element_bytes, bool is_signed);
+void make_load(Op& op, const Program& program, u32 element_bytes, bool is_signed);
 /// From op->in[1] on.
-[[nodiscard]] Handler store_handler(u32 element_bytes);
+void make_store(Op& op, const Program& program, u32 element_bytes);
 /// With the operands op->in[1] and op->in[2]; what was there goes to op->out[0].
 [[nodiscard]] Handler atomic_handler(u32 bytes);
 

@@ -11,11 +11,20 @@ constexpr u32 spins_per_look = 12;
 
 }  // namespace
 
-Block::Block(Machine& machine, Log& log, Observer* observer)
-    : machine_(machine), log_(log), observer_(observer), shared_(reserved_shared_bytes + machine.program.shared.bytes) {
+Block::Block(Machine& machine, Log& log, Observer* observer, Meter* meter)
+    : machine_(machine),
+      log_(log),
+      observer_(observer),
+      meter_(meter),
+      shared_(reserved_shared_bytes + machine.program.shared.bytes) {
     const u32 count = machine.job.launch.warps_per_block();
+    tally.runs.resize(machine.program.stretches.size());
     warps_.reserve(count);
-    for (u32 index = 0; index < count; ++index) warps_.emplace_back(*this, machine.program, index);
+    for (u32 index = 0; index < count; ++index) {
+        Warp& warp = warps_.emplace_back(*this, machine.program, index);
+        warp.runs = tally.runs.data();
+        if (meter != nullptr) warp.sites = meter->sites();
+    }
 }
 
 void Block::start(BlockNumber number, const model::Placement& placement) {
@@ -25,6 +34,9 @@ void Block::start(BlockNumber number, const model::Placement& placement) {
     live_threads_ = launch.threads_per_block();
     first_thread_ = number.value * live_threads_;
     placement_ = placement;
+    tally.block = number;
+    tally.work = {};
+    tally.samples.clear();
     spins_ = 0;
     fingerprint_ = 0;
     still_ = false;
@@ -53,6 +65,7 @@ Block::State Block::advance() {
         });
     }
     if (live_threads_ == 0) {
+        close_tally();
         if (observer_ != nullptr) observer_->block_end(true);
         return State::finished;
     }
@@ -83,7 +96,18 @@ void Block::abandon(bool deadlocked) {
                   .thread = thread(warp, first_lane(lanes)),
                   .deadlock = deadlocked});
     }
+    close_tally();
     if (observer_ != nullptr) observer_->block_end(false);
+}
+
+void Block::close_tally() {
+    for (const Warp& warp : warps_) tally.work.chain.include(warp.chain);
+    for (std::size_t i = 0; i < tally.runs.size(); ++i) {
+        if (const u64 runs = tally.runs[i].warps)
+            tally.work.pipes.add(machine_.program.stretches[i].pipes, static_cast<double>(runs));
+    }
+    if (meter_ != nullptr) meter_->end_block(tally);
+    std::ranges::fill(tally.runs, StretchRuns{});
 }
 
 void Block::arrive(const Warp& warp, u32 barrier, u32 threads, u32 votes) {
@@ -111,13 +135,14 @@ bool Block::is_complete(const Barrier& barrier) const {
 
 void Block::release(u32 id) {
     Barrier& barrier = barriers_[id];
-    u64 latest = 0;
+    tally.work.has_barrier = true;
+    model::Chain latest;
     for (const Warp& warp : warps_) {
-        if (barrier.lanes[warp.index()] != 0) latest = std::max(latest, warp.cycles);
+        if (barrier.lanes[warp.index()] != 0) latest.include(warp.chain);
     }
     for (Warp& warp : warps_) {
         if (barrier.lanes[warp.index()] == 0) continue;
-        warp.cycles = latest;
+        warp.chain = latest;
         warp.barrier_votes = barrier.votes;
         warp.barrier_voters = barrier.arrived;
         warp.pass_barrier(id);

@@ -6,8 +6,8 @@
 #include "emulator/machine/heap.hpp"
 #include "emulator/machine/log.hpp"
 #include "emulator/machine/warp.hpp"
+#include "emulator/meter/meter.hpp"
 #include "model/placement.hpp"
-#include "model/timing.hpp"
 
 namespace gridlens::emulator {
 
@@ -29,7 +29,7 @@ public:
     static constexpr u32 reserved_shared_bytes = 1024;
     static constexpr u32 barriers = 16;
 
-    Block(Machine& machine, Log& log, Observer* observer);
+    Block(Machine& machine, Log& log, Observer* observer, Meter* meter);
     Block(const Block&) = delete;
     Block& operator=(const Block&) = delete;
 
@@ -46,6 +46,7 @@ public:
     [[nodiscard]] Machine& machine() const { return machine_; }
     [[nodiscard]] Log& log() const { return log_; }
     [[nodiscard]] Observer* observer() const { return observer_; }
+    [[nodiscard]] Meter* meter() const { return meter_; }
     [[nodiscard]] BlockNumber number() const { return number_; }
     [[nodiscard]] Index3 index() const { return index_; }
     [[nodiscard]] const model::Placement& placement() const { return placement_; }
@@ -56,6 +57,8 @@ public:
     /// From the first variable on; the reserved part lies just before it.
     [[nodiscard]] std::span<std::byte> shared() { return shared_.span().subspan(reserved_shared_bytes); }
 
+    BlockTally tally;  ///< Complete once the block has ended.
+
 private:
     struct Barrier {
         u32 arrived = 0, expected = 0, votes = 0;
@@ -64,12 +67,14 @@ private:
 
     [[nodiscard]] bool is_complete(const Barrier& barrier) const;
     void release(u32 id);
+    void close_tally();
     /// Whether the registers are as they were at the last look.
     bool stands_still();
 
     Machine& machine_;
     Log& log_;
     Observer* observer_;
+    Meter* meter_;
     BlockNumber number_;
     Index3 index_;
     u32 first_thread_ = 0, live_threads_ = 0;

@@ -38,7 +38,11 @@ struct Crew {
 class Worker {
 public:
     Worker(Crew& crew, u32 index, Log& log, Observer* observer)
-        : crew_(crew), done_(crew.done[index].blocks), log_(log), observer_(observer) {}
+        : crew_(crew),
+          done_(crew.done[index].blocks),
+          log_(log),
+          observer_(observer),
+          meter_(crew.options.meters != nullptr ? &(*crew.options.meters)[index] : nullptr) {}
 
     void run() {
         while (!running_.empty() || start_block()) {
@@ -72,7 +76,7 @@ private:
             if (next_ == last_) return false;
             crew_.progress.report(static_cast<float>(next_) / static_cast<float>(crew_.blocks));
         }
-        if (idle_.empty()) idle_.push_back(std::make_unique<Block>(crew_.machine, log_, observer_));
+        if (idle_.empty()) idle_.push_back(std::make_unique<Block>(crew_.machine, log_, observer_, meter_));
         running_.push_back(std::move(idle_.back()));
         idle_.pop_back();
         const GridOptions& options = crew_.options;
@@ -91,10 +95,10 @@ private:
         }
         if (crew_.options.on_block_end) crew_.options.on_block_end(block);
         if (crew_.options.placer != nullptr) {
-            model::Placement placement = block.placement();
-            const u64 cycles = std::ranges::max_element(block.warps(), {}, &Warp::cycles)->cycles;
-            placement.end_ns = placement.start_ns + crew_.machine.timing.elapsed_ns(cycles);
-            crew_.options.placer->end(placement);
+            const model::Timing& timing = crew_.machine.timing;
+            crew_.options.placer->run(
+                block.number(), block.placement(),
+                timing.demand_of(timing.times_of(block.tally.work), timing.presumed_surroundings()));
         }
         if (running_.size() > 1) ++crew_.spare_places;
         idle_.push_back(std::move(running_[index]));
@@ -132,6 +136,7 @@ private:
     std::atomic<u64>& done_;
     Log& log_;
     Observer* observer_;
+    Meter* meter_;
     u64 next_ = 0, last_ = 0;  ///< What is left of its batch.
     std::vector<std::unique_ptr<Block>> running_, idle_;
     u64 done_seen_ = 0;
@@ -169,6 +174,8 @@ GridResult run_grid(Machine& machine, const Device& device, const GridOptions& o
     std::vector<Observer*> observers(workers);
     for (u32 index = 0; index < workers && options.observer_for; ++index)
         observers[index] = &options.observer_for(index);
+    for (u32 index = 0; index < workers && options.meters != nullptr; ++index)
+        options.meters->emplace_back(machine.job, machine.program, machine.timing);
     std::vector<std::exception_ptr> failures(workers);
     const auto work = [&](u32 index) {
         try {

@@ -11,7 +11,9 @@ struct GridOptions : ObserveOptions {
     std::function<Observer&(u32 worker)> observer_for;
     /// Hears of each block that ends or is abandoned, on its worker's thread.
     std::function<void(const Block& block)> on_block_end;
-    /// Places each block before it runs, and learns its end. Blocks then run on one worker.
+    /// Gives each worker its meter; the program must have been decoded for that.
+    std::vector<Meter>* meters = nullptr;
+    /// Places each block before it runs, and learns its demand. Blocks then run on one worker.
     model::Placer* placer = nullptr;
 };
 

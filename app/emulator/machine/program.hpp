@@ -4,6 +4,7 @@
 #include <vector>
 
 #include "emulator/machine/lanes.hpp"
+#include "model/stretches.hpp"
 
 namespace gridlens::emulator {
 
@@ -39,13 +40,22 @@ struct AccessForm {
     ptx::Space variable_space = ptx::Space::generic;
     u32 variable_offset = 0, variable_size = 0;  ///< In the block's shared memory, or in the function's frame.
 
-    u64 (*combine)(u64 old, u64 operand, u64 second) = nullptr;  ///< What an atomic leaves in memory.
+    /// What an atomic leaves in memory; null for the commonest, the sum of two integers.
+    u64 (*combine)(u64 old, u64 operand, u64 second) = nullptr;
+
+    u32 number = 0;  ///< In Program::accesses.
+    int line = 0;
+    model::AccessPlan plan;
 };
 
 /// One step of the decoded program. Most PTX instructions become one op, some none and some several.
 struct Op {
     Handler run = nullptr;
-    u32 cycles = 0;  ///< Modelled time, of this and the instructions since the last op that had any.
+    /// The stretch that begins here, if any.
+    struct Beginning {
+        u32 number = 0;                              ///< In Program::stretches, plus 1.
+        u32 cycles : 30 = 0, runs_together : 2 = 0;  ///< The second is less 1.
+    } stretch;
     /// Byte offsets into the warp's registers; while the program is built, the numbers of virtual registers.
     std::array<u32, 5> in{};
     std::array<u32, 4> out{};
@@ -86,6 +96,7 @@ struct Program {
     u32 register_bytes = 0;
     u32 stack_limit = UINT32_MAX;  ///< For a recursion.
     std::deque<AccessForm> accesses;
+    std::vector<model::Stretch> stretches;      ///< Empty where nothing needs to know the time.
     std::vector<std::vector<s32>> jump_tables;  ///< Targets relative to their op.
     std::vector<u32> argument_rows;             ///< Words that carry arguments into a call and results out of it.
 
@@ -95,6 +106,12 @@ struct Program {
     bool polls = false;            ///< Some access does.
     bool uses_reserved_shared = false;
     bool tells_insides = false;
+    bool is_metered = false;  ///< Each block has a Meter.
+
+    const AccessForm& add(AccessForm form) {
+        form.number = accesses.size();
+        return accesses.emplace_back(form);
+    }
 };
 
 }  // namespace gridlens::emulator

@@ -16,6 +16,10 @@ template <Handler Body>
 [[gnu::target("avx2,fma,bmi,bmi2,popcnt"), gnu::flatten]] const Op* with_wide_vectors(const Op* op, Warp& warp) {
     return Body(op, warp);
 }
+template <typename Work>
+[[gnu::target("avx2,fma,bmi,bmi2,popcnt"), gnu::flatten]] void work_with_wide_vectors(const Work& work) {
+    work();
+}
 #endif
 
 /// The handler, compiled a second time for wider vectors and chosen by the processor at hand.
@@ -25,6 +29,16 @@ template <Handler Body>
     if (has_wide_vectors()) return with_wide_vectors<Body>;
 #endif
     return Body;
+}
+
+/// Likewise for work that is no handler, and is done now.
+template <typename Work>
+void widely(const Work& work) {
+#ifdef __x86_64__
+    static const bool is_wide = has_wide_vectors();
+    if (is_wide) return work_with_wide_vectors(work);
+#endif
+    work();
 }
 
 /// Moves the spare row to the active lanes of op->out[0].

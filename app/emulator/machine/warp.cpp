@@ -33,7 +33,8 @@ Warp::Warp(Block& block, const Program& program, u32 index)
 
 void Warp::start(LaneMask lanes) {
     live_ = lanes;
-    cycles = 0;
+    chain = {};
+    rounds_waited = stretches_run = lines_fetched = 0;
     working = wrote = meeting_ = 0;
     patience_ = full_patience;
     polls_ = {};
@@ -45,6 +46,15 @@ void Warp::start(LaneMask lanes) {
     park(&program_->ops[frames_[0].routine->entry], lanes, 0);
 }
 
+inline void Warp::count(Op::Beginning stretch) {
+    StretchRuns& own = runs[stretch.number - 1];
+    ++own.warps;
+    own.lanes += active_ == all_lanes ? warp_size : std::popcount(active_);
+    if (stretch.cycles == 0) return;
+    chain.cycles += stretch.cycles;
+    rounds_waited = (++stretches_run & stretch.runs_together) == 0 ? 0 : rounds_waited;
+}
+
 Warp::Turn Warp::run() {
     for (Group& group : std::span(parked_.data(), parked_count_)) {
         if (group.wait == Wait::next_turn) group.wait = Wait::nothing;
@@ -54,7 +64,7 @@ Warp::Turn Warp::run() {
     Turn turn = Turn::waiting;
     while (const Op* op = pick()) {
         while (op < stop_) {
-            cycles += op->cycles;
+            if (op->stretch.number != 0) count(op->stretch);
             op = op->run(op, *this);
         }
         const Op* paused_at = std::exchange(paused_at_, nullptr);

@@ -9,6 +9,7 @@
 namespace gridlens::emulator {
 
 class Block;
+struct Site;
 
 /// One call of a routine by some lanes.
 struct Frame {
@@ -21,6 +22,11 @@ struct Frame {
     u32 local_base = 0, local_top = 0;
     u32 stack_bytes = 0;           ///< On a GPU, with those of its callers.
     std::vector<std::byte> saved;  ///< In a recursive call, the registers of the call before.
+};
+
+/// How often a stretch has run, and the lanes of all those runs.
+struct StretchRuns {
+    u64 warps = 0, lanes = 0;
 };
 
 /// 32 threads, their registers and their places in the program.
@@ -91,7 +97,14 @@ public:
     /// Notes what a polling access saw. Seeing the same again means that the lanes wait for another thread.
     void polled(const Op* op, u64 seen);
 
-    u64 cycles = 0;  ///< Modelled, since the block started.
+    // For the time model, since the block started.
+    model::Chain chain;
+    StretchRuns* runs = nullptr;  ///< Its block's.
+    Site* sites = nullptr;        ///< Its worker's.
+    u64 rounds_waited = 0;        ///< A bit for each round of loads in this stretch that has missed L1.
+    u32 stretches_run = 0;
+    u16 lines_fetched = 0;
+
     LaneMask working = 0, wrote = 0;
     Row<LaneMask> members;                      ///< The mask of each lane's latest .sync instruction.
     Row<u64> offered;                           ///< And the value that it brought.
@@ -116,6 +129,7 @@ private:
     void park(const Op* op, LaneMask lanes, int line, Wait wait = Wait::nothing, u32 barrier = 0);
     /// Activates the next group and gives its op; null if none can run.
     const Op* pick();
+    void count(Op::Beginning stretch);
     void pause(const Op* from);
     void finish_meetings();
     void tell_meeting(const Op* op, LaneMask lanes) const;

@@ -37,11 +37,12 @@ public:
                                         CU_STREAM_PER_THREAD));
             check(cuda().synchronize(CU_STREAM_PER_THREAD));
         };
-        const std::shared_ptr<double> wanted = time_ns_.lock();
-        if (wanted) hold_stream();
-        const double taken =
-            context.timed([&] { library_.launch(job, job.parameters); }, job.time_limit_s, progress, stop);
-        if (wanted) *wanted = taken;
+        const auto launch = [&] { library_.launch(job, job.parameters); };
+        if (const std::shared_ptr<double> wanted = time_ns_.lock()) {
+            *wanted = time_alone(launch, job.time_limit_s, progress, stop);
+        } else {
+            context.timed(launch, job.time_limit_s, progress, stop);
+        }
     }
 
     [[nodiscard]] std::uint32_t blocks_per_sm(const Launch& launch) const override {
@@ -86,6 +87,17 @@ SharedMemory CudaProcessor::copy(const Array<std::byte>& contents) {
     SharedMemory memory = uninitialized(contents.size());
     check(cuda().copy_on_device(memory->address(), source->address(), contents.size(), Context::get().stream()));
     return memory;
+}
+
+std::optional<LightRun> CudaProcessor::run_lightly(const Job& job, const Plan& plan, const Memory& threads,
+                                                   Progress& progress) {
+    try {
+        return bare.run_lightly(job, plan, threads, progress);
+    } catch (const ContextLost&) {
+        throw;
+    } catch (const Error&) {
+        return std::nullopt;  // There is no room for the copies or the two parameters; the first run's times stand.
+    }
 }
 
 LaunchSummary CudaProcessor::summarize(const Launch& launch, const Memory& threads, const Memory& warps) {

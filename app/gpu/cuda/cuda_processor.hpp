@@ -2,7 +2,7 @@
 
 #include <vector>
 
-#include "gpu/processor.hpp"
+#include "gpu/cuda/bare_runs.hpp"
 
 namespace gridlens::gpu {
 
@@ -17,6 +17,8 @@ public:
     [[nodiscard]] SharedMemory input(const Array<std::byte>& contents) override;
     [[nodiscard]] SharedMemory copy(const Array<std::byte>& contents) override;
 
+    [[nodiscard]] std::optional<LightRun> run_lightly(const Job& job, const Plan& plan, const Memory& threads,
+                                                      Progress& progress) override;
     [[nodiscard]] LaunchSummary summarize(const Launch& launch, const Memory& threads, const Memory& warps) override;
     [[nodiscard]] SharedMemory cells_by_rows(const Memory& cells, std::uint32_t columns, std::uint32_t count) override;
     void find_writers(const Launch& launch, const SharedMemory& cells, std::uint32_t cell_shift,
@@ -30,6 +32,8 @@ public:
 
     /// While the result is held, it gets the nanoseconds of each launch, which then starts a little later.
     [[nodiscard]] std::shared_ptr<const double> time_launches();
+
+    BareRuns bare{*this};
 
 private:
     struct Input {

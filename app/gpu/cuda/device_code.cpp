@@ -67,7 +67,21 @@ void start_clock(Status* status, double time_limit_s) {
     GRIDLENS_OWN(set_deadline).launch({}, {}, status, limit_ns);
 }
 
-void hold_stream() { GRIDLENS_OWN(wait_for).launch({}, {}, 20'000); }
+double time_alone(const std::function<void()>& launch, double time_limit_s, const Progress& progress,
+                  const std::function<void()>& stop) {
+    const auto held = [&](const std::function<void()>& work) {
+        GRIDLENS_OWN(wait_for).launch({}, {}, 40'000);  // While the host queues what follows.
+        return Context::get().timed(work, time_limit_s, progress, stop);
+    };
+    static const double of_events = std::min({held([] {}), held([] {}), held([] {})});
+    return std::max(held(launch) - of_events, 1.0);
+}
+
+void set_places(const Launch& launch, const Memory& places, const Memory& threads) {
+    GRIDLENS_OWN(copy_places)
+        .launch({ceil_div(launch.warps(), own::block_threads / warp_size * own::warps_placed)}, {own::block_threads},
+                launch, pointer_to<std::uint32_t>(places), pointer_to<ThreadRecord>(threads));
+}
 
 void transpose_cells(const Memory& by_columns, std::uint32_t columns, const Memory& by_rows) {
     const auto count = static_cast<std::uint32_t>(by_rows.size() / sizeof(Cell));

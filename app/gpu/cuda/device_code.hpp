@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <functional>
 
 #include "capture/counts.hpp"
 #include "data/buffer.hpp"
@@ -15,8 +16,13 @@ namespace gridlens::gpu {
 /// Sets the deadline to the device's time plus the limit.
 void start_clock(Status* status, double time_limit_s);
 
-/// Keeps the stream busy while the host queues what follows, so that a timed launch does not wait for the host.
-void hold_stream();
+/// As Context::timed, for the launch alone: it does not wait for the host, and what the events take is left out.
+[[nodiscard]] double time_alone(
+    const std::function<void()>& launch, double time_limit_s, const Progress& progress,
+    const std::function<void()>& stop = [] {});
+
+/// Gives each thread its warp's place, from a word for each warp.
+void set_places(const Launch& launch, const Memory& places, const Memory& threads);
 
 /// Fills `by_rows` from cells that are kept column after column.
 void transpose_cells(const Memory& by_columns, std::uint32_t columns, const Memory& by_rows);

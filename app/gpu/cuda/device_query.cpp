@@ -4,7 +4,10 @@
 
 #include <array>
 #include <bit>
+#include <cmath>
 #include <string_view>
+
+#include "core/presets.hpp"
 
 namespace gridlens::gpu {
 namespace {
@@ -12,6 +15,23 @@ namespace {
 void expect_answer(const Driver& driver, CUresult result) {
     if (result == CUDA_SUCCESS) return;
     throw Error(fmt::format("the NVIDIA driver cannot describe the GPU: {}", driver.words_for(result)), "engine");
+}
+
+/// Those of its preset, or else what the driver tells of its memory.
+Rates rates_of(const Driver& driver, CUdevice device, const Device& limits) {
+    if (const std::optional<Device> preset = preset_of(limits)) return preset->rates;
+    const auto ask = [&](CUdevice_attribute attribute) {
+        return query_attribute(driver, device, attribute).value_or(0);
+    };
+    Rates rates = assumed_rates(limits);
+    // Data moves on both edges of a clock that is given in kHz.
+    const double gb_per_s =
+        2e-6 * ask(CU_DEVICE_ATTRIBUTE_MEMORY_CLOCK_RATE) * ask(CU_DEVICE_ATTRIBUTE_GLOBAL_MEMORY_BUS_WIDTH) / 8;
+    if (gb_per_s < 1) return rates;
+    rates.basis = Basis::published;
+    rates.dram_gb_per_s = std::round(gb_per_s);
+    rates.l2_bytes = ask(CU_DEVICE_ATTRIBUTE_L2_CACHE_SIZE);
+    return rates;
 }
 
 }  // namespace
@@ -67,6 +87,7 @@ Device query_limits(const Driver& driver, CUdevice device) {
                         ask(CU_DEVICE_ATTRIBUTE_MAX_BLOCK_DIM_Z)};
     limits.max_grid = {ask(CU_DEVICE_ATTRIBUTE_MAX_GRID_DIM_X), ask(CU_DEVICE_ATTRIBUTE_MAX_GRID_DIM_Y),
                        ask(CU_DEVICE_ATTRIBUTE_MAX_GRID_DIM_Z)};
+    limits.rates = rates_of(driver, device, limits);
     return limits;
 }
 

@@ -23,13 +23,14 @@ std::uint32_t Library::blocks_per_sm(const Launch& launch) const {
     return blocks;
 }
 
-void Library::launch(const Job& job, std::span<const std::byte> parameters) const {
+void Library::launch(const Job& job, std::span<const std::byte> parameters, std::vector<std::uint64_t> more) const {
     std::vector<std::uint32_t> offsets = ptx::parameter_offsets(job.entry());
     require(offsets.back() <= parameters.size());
     offsets.pop_back();
     std::vector<void*> arguments;
     arguments.reserve(offsets.size());
     for (const std::uint32_t offset : offsets) arguments.push_back(const_cast<std::byte*>(parameters.data()) + offset);
+    for (std::uint64_t& address : more) arguments.push_back(&address);
 
     const auto& [grid, block, shared_bytes] = job.launch;
     const CUresult result = cuda().launch(kernel_, grid.x, grid.y, grid.z, block.x, block.y, block.z, shared_bytes,

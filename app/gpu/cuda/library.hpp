@@ -19,8 +19,8 @@ public:
 
     [[nodiscard]] std::uint32_t blocks_per_sm(const Launch& launch) const;
 
-    /// Queues the job's launch with these parameter bytes.
-    void launch(const Job& job, std::span<const std::byte> parameters) const;
+    /// Queues the job's launch with these parameter bytes, and then any further addresses.
+    void launch(const Job& job, std::span<const std::byte> parameters, std::vector<std::uint64_t> more = {}) const;
 
 private:
     LoadedCode code_;

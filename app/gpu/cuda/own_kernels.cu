@@ -129,6 +129,26 @@ __global__ void turn_tiles(const Cell* __restrict__ from, Cell* __restrict__ to,
     }
 }
 
+/// Whole records are read and written, since memory is slow to take a part of a sector.
+__global__ void copy_places(Launch launch, const std::uint32_t* __restrict__ places, ThreadRecord* __restrict__ threads) {
+    const std::uint32_t first = first_item() / warp_size * warps_placed, size = launch.threads_per_block();
+    uint4* where[warps_placed]{};
+    uint4 records[warps_placed];
+#pragma unroll
+    for (std::uint32_t i = 0; i < warps_placed; ++i) {
+        const std::uint32_t warp = first + i, block = warp / launch.warps_per_block();
+        const std::uint32_t thread = warp % launch.warps_per_block() * warp_size + threadIdx.x % warp_size;
+        if (block >= launch.blocks() || thread >= size) continue;
+        where[i] = reinterpret_cast<uint4*>(threads + block * size + thread);
+        records[i] = *where[i];
+        records[i].w = (records[i].w & 0xff) | places[warp];
+    }
+#pragma unroll
+    for (std::uint32_t i = 0; i < warps_placed; ++i) {
+        if (where[i] != nullptr) *where[i] = records[i];
+    }
+}
+
 __global__ void span_warps(LaunchTotals* totals, const WarpRecord* warps, std::uint32_t count) {
     Word first_complement = 0, last = 0;
     for (std::uint32_t i = first_item(); i < count; i += item_step()) {

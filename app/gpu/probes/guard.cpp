@@ -72,8 +72,12 @@ private:
                  "high"_a = field(offsetof(Binding, high_word)), "size"_a = field(offsetof(Binding, size)),
                  "memory"_a = field(offsetof(Binding, memory)),
                  "flags"_a = writes() ? write_flags : pointer.read_flags);
+        // The marks go first: they need no value, so they travel while the thread still waits for its loads.
+        if (writes()) put_bound_marks(pointer, field);
         put_access(Space::global);
-        if (!writes()) return;
+    }
+
+    void put_bound_marks(const BoundPointer& pointer, const auto& field) {
         const std::uint32_t cells = access_.size >> pointer.cell_shift;
         const std::size_t order = offsetof(Binding, order);
         for (std::uint32_t cell = 0; cell < cells; ++cell) {

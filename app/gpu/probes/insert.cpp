@@ -101,8 +101,10 @@ private:
         out_.put(R"(mov.u32 %gl_r0, %lanemask_eq;
             and.b32 %gl_r1, %gl_r0, {0};
             setp.ne.u32 %gl_p0, %gl_r1, 0;
-            selp.b32 %gl_r0, {0}, %gl_r0, %gl_p0;)",
-                 ptx::print(mask));
+            selp.b32 %gl_r0, {0}, %gl_r0, %gl_p0;
+            ld.const.u64 %gl_d1, {1};
+            @!%gl_p0 st.global.u64 [%gl_d1+{2}], 1;)",
+                 ptx::print(mask), control_at(offsetof(Control, status)), offsetof(Status, mended));
         mask = {ptx::Operand::Kind::reg, "%gl_r0"};
     }
 

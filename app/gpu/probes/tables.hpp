@@ -62,6 +62,7 @@ struct Status {
     std::uint64_t calls_dropped = 0;
     std::uint32_t missed = 0;  ///< A quick guard refused an access, so the run is void.
     std::uint32_t faulted = 0;
+    std::uint64_t mended = 0;  ///< A lane was missing from its own mask.
 };
 
 /// All but `count` hold ~thread << 32 | value and only grow, so the lowest thread's values win without a lock.

@@ -150,16 +150,17 @@ void ArrayPicture::show(std::uint32_t accesses, bool by_bank) {
                                 ? std::clamp((values[cell] - low_) / (high_ - low_), 0.F, 1.F)
                                 : 0.5F;
         const std::optional<Spot> spot = shared() || cell + grid.columns >= values.size() ? spot_in(cell) : Spot{};
-        colours_[cell] = !spot      ? theme().canvas
-                         : by_bank_ ? distinct_colour((array_.offset + spot->index * size_of(array_.layout.scalar)) /
-                                                      analysis::bank_bytes % analysis::banks)
-                         : cell % grid.columns >= used_columns_ ? theme().border
-                         : states[cell] == State::absent        ? 0
-                         : states[cell] == State::untouched ? mix(dark, light, value)
-                                                            : shade_of(shared()                      ? shared_colour
-                                                                       : states[cell] == State::read ? read_colour
-                                                                                                     : written_colour,
-                                                                       value);
+        colours_[cell] =
+            !spot ? theme().canvas
+            : by_bank_
+                ? distinct_colour((array_.offset + spot->index * size_of(array_.layout.scalar)) / bank_bytes % banks)
+            : cell % grid.columns >= used_columns_ ? theme().border
+            : states[cell] == State::absent        ? 0
+            : states[cell] == State::untouched     ? mix(dark, light, value)
+                                                   : shade_of(shared()                      ? shared_colour
+                                                              : states[cell] == State::read ? read_colour
+                                                                                            : written_colour,
+                                                              value);
     }
     texture_.assign({static_cast<int>(grid.columns), static_cast<int>(grid.rows)}, colours_.data());
     reading_.assign(values.size(), false);
@@ -183,8 +184,7 @@ void ArrayPicture::draw(const Pen& pen, Rect view) const {
     grid.for_each_visible(view, [&](std::uint32_t cell) {
         const std::optional<Spot> spot = spot_in(cell);
         if (!spot) return;
-        const std::uint32_t bank =
-            (array_.offset + spot->index * size_of(array_.layout.scalar)) / analysis::bank_bytes % analysis::banks;
+        const std::uint32_t bank = (array_.offset + spot->index * size_of(array_.layout.scalar)) / bank_bytes % banks;
         if (const auto number = by_bank_ ? analysis::Number{Scalar::u32, bank} : number_at(trace_, *spot, accesses_))
             draw_number(pen, grid.rect_of(cell), *number, colours_[cell]);
     });

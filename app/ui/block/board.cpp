@@ -87,7 +87,7 @@ void Board::show(const Context& context) {
     }
     for (std::uint32_t i = trace_->steps[wanted.now.first].first_access; i < end; ++i) {
         const analysis::TracedAccess& access = trace_->accesses[i];
-        analysis::for_each_lane(access.active, [&](std::uint32_t lane) {
+        for_each_lane(access.active, [&](std::uint32_t lane) {
             trace_->for_each_spot(access, lane, [&](analysis::Spot spot) {
                 by_array[spot.array]->touch(spot, access.kind != Fault::Access::load);
             });
@@ -171,8 +171,7 @@ void Board::draw_journey(const Pen& pen, const Context& context) const {
     if (context.classroom.asking()) return;
     std::vector<bool> readers(std::size_t{threads_.columns} * threads_.rows);
     for (std::uint32_t warp = 0; warp < journey_->readers.size(); ++warp)
-        analysis::for_each_lane(journey_->readers[warp],
-                                [&](std::uint32_t lane) { readers[warp * warp_size + lane] = true; });
+        for_each_lane(journey_->readers[warp], [&](std::uint32_t lane) { readers[warp * warp_size + lane] = true; });
     threads_.outline(pen, readers, result_colour);
     if (journey_->change) pen.ring(threads_.rect_of(journey_->change->thread), source_colour);
 }

@@ -50,7 +50,7 @@ Legend draw_by_variable(const Pen& pen, const Stepper& stepper, const CellGrid& 
 Legend draw_by_state(const Pen& pen, const Stepper& stepper, const CellGrid& grid, Rect view,
                      std::span<const analysis::WarpState> warps) {
     const analysis::BlockTrace& trace = *stepper.trace();
-    const std::vector<analysis::LaneMask> writers = writers_in(trace, stepper.now());
+    const std::vector<LaneMask> writers = writers_in(trace, stepper.now());
     const analysis::TracedStep& step = trace.steps[stepper.step()];
     const bool by_line = stepper.unit() == StepUnit::line;
     const Colour waits = mix(theme().field, theme().warning, 0.3F);

@@ -12,12 +12,11 @@
 namespace gridlens::ui {
 namespace {
 
-using analysis::for_each_lane;
 using analysis::TracedAccess;
 
 constexpr Font tiny_font{Face::regular, 13};
 
-bool has(analysis::LaneMask lanes, std::uint32_t lane) { return (lanes >> lane & 1) != 0; }
+bool has(LaneMask lanes, std::uint32_t lane) { return (lanes >> lane & 1) != 0; }
 
 Rect column_of(Rect row, std::uint32_t index, std::uint32_t count = warp_size) {
     const float each = row.width() / count;
@@ -28,7 +27,6 @@ Rect column_of(Rect row, std::uint32_t index, std::uint32_t count = warp_size) {
 using Landings = std::array<ImVec2, warp_size>;
 
 Landings draw_sectors(const Pen& pen, Rect row, const TracedAccess& access, Colour colour) {
-    using analysis::sector_bytes;
     std::set<std::uint32_t> sectors;
     for_each_lane(access.active, [&](std::uint32_t lane) { sectors.insert(access.offsets[lane] / sector_bytes); });
     const auto box_of = [&](std::uint32_t sector) {
@@ -59,7 +57,6 @@ Landings draw_sectors(const Pen& pen, Rect row, const TracedAccess& access, Colo
 }
 
 Landings draw_banks(const Pen& pen, Rect row, const TracedAccess& access, Colour colour) {
-    using analysis::bank_bytes, analysis::banks;
     std::array<std::set<std::uint32_t>, banks> words;
     Landings landings;
     for_each_lane(access.active, [&](std::uint32_t lane) {

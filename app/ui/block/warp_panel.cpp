@@ -83,7 +83,7 @@ private:
             fmt::format("{} by warp {}", access.kind == Fault::Access::load ? "read" : "written",
                         trace.steps[access.step].warp),
             buffer.name, reading_colour};
-        analysis::for_each_lane(access.active, [&](std::uint32_t lane) {
+        for_each_lane(access.active, [&](std::uint32_t lane) {
             overlay.elements.push_back(static_cast<std::int64_t>(buffer.layout.element_at(access.offsets[lane])));
         });
         if (std::exchange(ringed_, &access) == &access && own_buffer_) return;

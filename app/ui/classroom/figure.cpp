@@ -11,6 +11,8 @@
 #include "render/screenshot.hpp"
 #include "render/svg.hpp"
 #include "run/revival.hpp"
+#include "setup/examples.hpp"
+#include "setup/rivals.hpp"
 #include "ui/widgets/widgets.hpp"
 
 namespace gridlens::ui {
@@ -53,6 +55,14 @@ void draw_caption(const Context& context, std::string_view title, Rect rect) {
         room -= px(80);
     }
     pen.text(corner, shortened(title, title_font, room), theme().text, title_font);
+    // Each figure of the Speed place says for itself whether it is measured.
+    if (context.place() == Place::speed && !context.showing("Sweep")) {
+        pen.text(corner + ImVec2(0, px(25)),
+                 context.showing("Compare") ? "On the same data"
+                                            : fmt::format("{} · {}", capture.device.name, launch_text(capture.launch)),
+                 theme().muted);
+        return;
+    }
     pen.text(corner + ImVec2(0, px(25)),
              fmt::format("{} · {} · {} · {} idle", placement_of(traced ? EngineKind::emulator : capture.engine),
                          capture.device.name, launch_text(capture.launch), with_commas(capture.idle_threads())),
@@ -193,6 +203,11 @@ void export_figures(const Run& run, const FigureContents& contents, const Figure
     Panels panels;
     figure.settle(context, panels);
     if (std::ranges::count(options.views, "Sweep") > 0 && has_code(run.capture())) context.sweeper.start(run);
+    if (const Example* example = run.setup.source.example();
+        example && std::ranges::count(options.views, "Compare") > 0) {
+        for (const Example* rung : rungs_of(example->ladder))
+            workspace.comparer.add(with_data_of({.source = rung->name}, run.setup));
+    }
     context.view.colouring = contents.colouring;
     if (context.view.buffer.empty()) context.view.buffer = run.setup.shown;
     figure.settle(context, panels);

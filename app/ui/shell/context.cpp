@@ -76,11 +76,17 @@ const CapturedBuffer* Context::shown_buffer(const Capture& capture) const {
 
 Selection Context::selection_in(const Run& run) const { return carried_over(workspace.selection, run.outcome.capture); }
 
-render::Scene Context::scene(const Run& run, const CapturedBuffer* buffer) {
+render::Scene Context::scene(const Run& run, const CapturedBuffer* buffer, std::optional<Colouring> colouring) {
     const Selection lit = selection_in(run);
-    render::Scene scene{run.capture(),  run.analysis.get(),       buffer,
-                        view.colouring, settings.opacity,         view.before,
-                        view.slice,     workspace.playback.at_ns, {lit.thread, lit.warp, lit.block, lit.sm}};
+    render::Scene scene{run.capture(),
+                        run.analysis.get(),
+                        buffer,
+                        colouring.value_or(view.colouring),
+                        settings.opacity,
+                        view.before,
+                        view.slice,
+                        workspace.playback.at_ns,
+                        {lit.thread, lit.warp, lit.block, lit.sm}};
     const Run* other = &run == workspace.current() ? workspace.pinned() : workspace.current();
     if (other) scene.compared = &other->capture();
     if (!buffer) return scene;
@@ -91,7 +97,7 @@ render::Scene Context::scene(const Run& run, const CapturedBuffer* buffer) {
         const bool fits = overlay.mask.empty() || overlay.mask.size() == buffer->layout.elements();
         if (&run == workspace.current() && overlay.buffer == buffer->name && fits) scene.overlays.push_back(overlay);
     }
-    if (view.colouring != Colouring::reads) return scene;
+    if (scene.colouring != Colouring::reads) return scene;
     scene.most_reads = most_reads_in(scene);
     if (scene.compared_buffer)
         scene.most_reads =

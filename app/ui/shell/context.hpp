@@ -111,7 +111,8 @@ struct Context {
     /// The selection as it applies to a run.
     [[nodiscard]] Selection selection_in(const Run& run) const;
     /// A run under the colouring, selection and playhead; with a buffer, under the overlays too.
-    [[nodiscard]] render::Scene scene(const Run& run, const CapturedBuffer* buffer);
+    [[nodiscard]] render::Scene scene(const Run& run, const CapturedBuffer* buffer,
+                                      std::optional<Colouring> colouring = {});
 
     [[nodiscard]] std::uint32_t most_reads_in(const render::Scene& scene);
     /// The greatest read count of each array seen lately, which takes a pass over it to find.

@@ -157,8 +157,7 @@ void show_launch(const Capture& capture) {
     ImGui::TableNextColumn();
     row("registers", fmt::format("{} a thread{}", capture.kernel.resources.registers,
                                  capture.kernel.resources.estimated ? ", estimated" : ""));
-    row("time", fmt::format("{}, {}", duration_text(counts.duration_ns),
-                            capture.engine == EngineKind::gpu ? "measured with probes" : "modelled"));
+    row("time", fmt::format("{}, {}", duration_text(counts.duration_ns), duration_kind(capture)));
 }
 
 /// Everything known of what is under the pointer, or else of the selection.

@@ -18,6 +18,9 @@ std::unique_ptr<Panel> variables_panel();
 std::unique_ptr<Panel> sms_panel();
 std::unique_ptr<Panel> timeline_panel();
 std::unique_ptr<Panel> occupancy_panel();
+std::unique_ptr<Panel> speed_panel();
+std::unique_ptr<Panel> fetches_panel();
+std::unique_ptr<Panel> compare_panel();
 std::unique_ptr<Panel> sweep_panel();
 std::unique_ptr<Panel> output_panel();
 std::unique_ptr<Panel> program_panel();
@@ -50,6 +53,9 @@ std::span<const PanelKind> panel_kinds() {
          .under_picture = true,
          .needs_run = false,
          .offered = [](const Context& c) { return c.workspace.source().has_main || c.workspace.program.record; }},
+        {.name = "Speed", .place = Place::speed, .make = speed_panel, .label = "Traffic"},
+        {.name = "Fetches", .place = Place::speed, .make = fetches_panel},
+        {.name = "Compare", .place = Place::speed, .make = compare_panel},
         {.name = "Sweep", .place = Place::speed, .make = sweep_panel},
         {.name = "Lesson",
          .place = Place::notes,

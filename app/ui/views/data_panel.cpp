@@ -2,31 +2,15 @@
 #include <imgui_internal.h>
 
 #include <algorithm>
-#include <ranges>
 
 #include "core/text.hpp"
 #include "render/data_picture.hpp"
 #include "ui/shell/panel.hpp"
-#include "ui/widgets/pointer.hpp"
+#include "ui/views/data_pane.hpp"
 #include "ui/widgets/widgets.hpp"
 
 namespace gridlens::ui {
 namespace {
-
-Selection selection_at(const Run& run, const CapturedBuffer& buffer, const DataMap& map, Cell cell) {
-    if (const auto element = map.element_at(cell)) return selection_of(run.outcome.capture, buffer, *element);
-    if (const auto thread = map.overhang_at(cell)) return selection_of(run.outcome.capture, *thread);
-    return {};
-}
-
-std::optional<Cell> cell_of(const Selection& selection, const CapturedBuffer& buffer, const DataMap& map) {
-    if (selection.element && selection.buffer == buffer.name) {
-        return map.in_slice(selection.element->value)
-                   ? std::optional(map.cell_of(std::int64_t{selection.element->value}))
-                   : std::nullopt;
-    }
-    return selection.thread ? map.cell_of(*selection.thread) : std::nullopt;
-}
 
 /// The shown buffer as a picture or a matrix, under the colours of the threads that wrote it.
 class DataPanel : public Panel {
@@ -36,7 +20,7 @@ public:
     void update(Context& context) override {
         const Run* run = context.workspace.current();
         if (!run) return;
-        if (!context.view.all_buffers) tiles_.clear();
+        if (!context.view.all_buffers) tiles_ = {};
         if (std::exchange(source_, run->setup.source) != run->setup.source && !context.workspace.pinned()) {
             context.view.buffer.clear();
             context.view.before = false;
@@ -59,7 +43,11 @@ public:
 
         const bool squeezed = context.stack().size() > 1 && (context.view.presenting || rect.height() < px(340));
         if (!squeezed) draw_toolbar(context, rect, run.capture(), *buffer);
-        if (context.view.all_buffers && !context.workspace.pinned()) return draw_all(context, rect, run);
+        if (context.view.all_buffers && !context.workspace.pinned()) {
+            std::vector<const CapturedBuffer*> all;
+            for (const CapturedBuffer& each : run.capture().buffers) all.push_back(&each);
+            return tiles_.draw(context, rect, run, all, *run.capture().main_buffer(), context.view.colouring);
+        }
         buffer = context.shown_buffer(run.capture());
         const DataMap map(run.capture().launch, *buffer, context.view.slice);
         legend_below(rect, data_legend(context.scene(run, buffer), map, context.view.data.zoom));
@@ -90,8 +78,8 @@ public:
         follow_keys(context, panes[0], *buffer, map);
         for (const Pane& pane : panes) {
             const CapturedBuffer* shown = context.shown_buffer(pane.run.capture());
-            shown ? draw_pane(context, context.graphics(pane), context.scene(pane.run, shown), pane, context.view.data,
-                              pointers.at(pane.index), canvases_.at(pane.index))
+            shown ? draw_data_pane(context, context.graphics(pane), context.scene(pane.run, shown), pane,
+                                   context.view.data, pointers.at(pane.index), canvases_.at(pane.index))
                   : placeholder(pane.rect, "No buffer");
         }
     }
@@ -147,46 +135,6 @@ private:
         if (sm != was) workspace.selection = selection_of(run.outcome.capture, SmId{std::min(sm, sms - 1)});
     }
 
-    /// In as many columns as make them largest. One that nothing wrote shows its values.
-    void draw_all(Context& context, Rect rect, const Run& run) {
-        const std::vector<CapturedBuffer>& buffers = run.capture().buffers;
-        const CapturedBuffer& main = *run.capture().main_buffer();
-        legend_below(rect,
-                     data_legend(context.scene(run, &main), DataMap(run.capture().launch, main, context.view.slice),
-                                 tiles_[main.name].camera.zoom));
-        const auto count = static_cast<std::uint32_t>(buffers.size());
-        const auto size_in = [&](std::uint32_t columns) {
-            return rect.size() / ImVec2(columns, ceil_div(count, columns));
-        };
-        const std::uint32_t columns = std::ranges::max(std::views::iota(1U, count + 1), {}, [&](std::uint32_t each) {
-            return std::min(size_in(each).x, size_in(each).y);
-        });
-        const bool fit = std::exchange(context.view.data.fitted, false);
-        std::erase_if(tiles_, [&](const auto& tile) { return !run.capture().find_buffer(tile.first); });
-        for (std::uint32_t i = 0; i < count; ++i) {
-            const CapturedBuffer& buffer = buffers[i];
-            const std::uint32_t row = i / columns;
-            const ImVec2 corner = ImFloor(rect.min + size_in(columns) * ImVec2(i % columns, row));
-            Pane pane{run, {corner, corner + ImFloor(size_in(columns)) - ImVec2(px(2), px(2))}, 0};
-            const Rect title = pane.rect.cut_top(px(22));
-            Pen(title).text({title.min.x + px(10), title.centre().y},
-                            shortened(fmt::format("{} · {}", buffer.name, to_string(buffer.layout)), small_bold_font,
-                                      title.width() - px(12)),
-                            theme().text, small_bold_font, left_middle);
-            const DataMap map(run.capture().launch, buffer, context.view.slice);
-            Tile& tile = tiles_[buffer.name];
-            tile.camera.fitted |= fit;
-            const Pointer pointer = pointer_on("data " + buffer.name, pane);
-            steer(tile.camera, pointer, pane.rect, fit_data(map.fitted_size(), pane.rect), map.size, 140);
-            Scene scene = context.scene(run, &buffer);
-            if (buffer.writes.written == 0 && scene.colouring != Colouring::reads) scene.colouring = Colouring::value;
-            draw_pane(context, {context.shaders, &buffer == &main ? context.records[0] : tile.records}, scene, pane,
-                      tile.camera, pointer, tile.canvas);
-        }
-        context.view.data.fitted =
-            std::ranges::all_of(tiles_, [](const auto& tile) { return tile.second.camera.fitted; });
-    }
-
     static void follow_keys(Context& context, const Pane& pane, const CapturedBuffer& buffer, const DataMap& map) {
         ViewState& view = context.view;
         const Selection selection = context.selection_in(pane.run);
@@ -199,37 +147,14 @@ private:
             return;
         }
         const Cell to = from ? Cell{from->x + view.nudge.x, from->y + view.nudge.y} : Cell{};
-        if (const Selection next = selection_at(pane.run, buffer, map, to)) {
+        if (const Selection next = selection_at_cell(pane.run, buffer, map, to)) {
             context.workspace.selection = next;
             bring_into_view(view.data, pane.rect, to);
         }
     }
 
-    static void draw_pane(Context& context, Graphics graphics, const Scene& scene, const Pane& pane,
-                          const Camera& camera, const Pointer& pointer, CellCanvas& canvas) {
-        const CapturedBuffer* buffer = scene.buffer;
-        const DataMap map(pane.run.capture().launch, *buffer, context.view.slice);
-        const Viewport viewport{pane.rect, camera};
-        const Cell under = viewport.cell_at(pointer.over.value_or(ImVec2()));
-        const Selection hovered = pointer.over ? selection_at(pane.run, *buffer, map, under) : Selection{};
-        offer(context, pointer, hovered);
-        draw_data(graphics, canvas, scene, map, viewport);
-
-        const Pen pen(pane.rect);
-        if (hovered && viewport.camera.zoom >= px(3))
-            pen.outline(viewport.rect_of(under), with_alpha(rgb(0xffffff), 0.9F), 1.5F);
-        if (const auto cell = cell_of(context.selection_in(pane.run), *buffer, map))
-            pen.ring(viewport.rect_of(*cell), rgb(0xffffff));
-    }
-
-    struct Tile {
-        Camera camera;
-        CellCanvas canvas;
-        Records records;
-    };
-
     std::array<CellCanvas, 2> canvases_;
-    std::map<std::string, Tile> tiles_;  ///< By buffer, while all are on show.
+    DataTiles tiles_;
     std::optional<Source> source_;
     Dim3 extent_;
     bool bufferless_ = false, stepped_aside_ = false;

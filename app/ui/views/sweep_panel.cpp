@@ -12,9 +12,15 @@
 namespace gridlens::ui {
 namespace {
 
+/// A sweep runs on one engine, so its times are all of one kind.
+std::optional<double> point_time(const SweepPoint& point) {
+    return point.plain_ns ? point.plain_ns : point.modelled_ns;
+}
+
 std::string point_text(const SweepPoint& point) {
     std::string text = fmt::format("occupancy {:.0f}%\nidle threads {:.1f}%", 100 * point.occupancy, 100 * point.idle);
     if (point.plain_ns) text += fmt::format("\n{} without probes, measured", duration_text(*point.plain_ns));
+    if (point.modelled_ns) text += fmt::format("\n{}, modelled", duration_text(*point.modelled_ns));
     if (point.faulty) text += "\nThe kernel has faults with this shape.";
     return text;
 }
@@ -27,7 +33,7 @@ Plot::Frame frame_for(const std::vector<SweepPoint>& points) {
     for (const SweepPoint& point : points) {
         frame.x.ticks.push_back(
             {static_cast<double>(frame.x.ticks.size()), to_string(point.block, "×") + (point.faulty ? " !" : "")});
-        slowest = std::max(slowest, point.plain_ns.value_or(0) / 1000);
+        slowest = std::max(slowest, point_time(point).value_or(0) / 1000);
     }
     if (slowest == 0) return frame;
     const double step = std::pow(10, std::floor(std::log10(slowest))), top = std::ceil(slowest / step) * step;
@@ -51,10 +57,10 @@ public:
             if (button("Sweep block shapes", 0, context.sweeper.points().empty()) && workspace.answered())
                 context.sweeper.start(run);
             ImGui::SameLine();
-            caption(!run.repeatable() ? "The saved launch runs again on the CPU, so there are no times."
+            caption(!run.repeatable() ? "The saved launch runs again on the CPU, so its times are modelled."
                     : run.capture().engine == EngineKind::gpu && !run.outcome.carried
                         ? "Click a shape to take it. Times are measured, without probes."
-                        : "Click a shape to take it. Times need a real GPU.");
+                        : "Click a shape to take it. Times are modelled.");
         }
         if (context.sweeper.points().empty())
             return placeholder(rect,
@@ -74,7 +80,9 @@ private:
         const Colour occupied = mix(theme().canvas, theme().accent, 0.75F);
         const Plot::Frame frame = frame_for(points);
         std::vector<PlotKey> keys{{"occupancy", occupied}, {"idle threads", several_writers_colour}};
-        if (frame.second) keys.push_back({"time", theme().text});
+        const bool measured =
+            std::ranges::any_of(points, [](const SweepPoint& point) { return point.plain_ns.has_value(); });
+        if (frame.second) keys.push_back({measured ? "measured time" : "modelled time", theme().text});
         keys_beside(rect, keys);
         const Plot plot(frame, rect);
         const Pen pen(plot.area());
@@ -94,9 +102,9 @@ private:
         }
         for (const SweepPoint& point : points) {
             std::optional<ImVec2> time;
-            if (frame.second && point.plain_ns)
-                time = plot.at_second(static_cast<double>(&point - points.data()), *point.plain_ns / 1000);
-            if (time) pen.circle(*time, 4, theme().text);
+            if (frame.second && point_time(point) && point.plain_ns.has_value() == measured)
+                time = plot.at_second(static_cast<double>(&point - points.data()), *point_time(point) / 1000);
+            if (time) pen.circle(*time, 4, theme().text, measured ? 0 : 2);
             if (time && last_time) pen.line(*last_time, *time, theme().text, 2);
             last_time = time;
         }

@@ -3,7 +3,7 @@
 #include <bit>
 #include <cstdint>
 
-namespace gridlens::emulator {
+namespace gridlens {
 
 /// Bit i stands for lane i.
 using LaneMask = std::uint32_t;
@@ -14,4 +14,4 @@ void for_each_lane(LaneMask lanes, Visit visit) {
     for (; lanes != 0; lanes &= lanes - 1) visit(static_cast<std::uint32_t>(std::countr_zero(lanes)));
 }
 
-}  // namespace gridlens::emulator
+}  // namespace gridlens

@@ -1,4 +1,4 @@
-#include "gpu/cuda/plain_time.hpp"
+#include "gpu/cuda/bare_runs.hpp"
 
 #include <fmt/format.h>
 
@@ -6,17 +6,18 @@
 #include <numeric>
 #include <vector>
 
-#include "engine/gpu_engine.hpp"
 #include "gpu/cuda/context.hpp"
 #include "gpu/cuda/device_code.hpp"
-#include "gpu/cuda/library.hpp"
-#include "gpu/probes/plan.hpp"
+#include "gpu/cuda/microbenchmarks.hpp"
+#include "gpu/probes/light.hpp"
+#include "gpu/recall.hpp"
+#include "gpu/register_limit.hpp"
 #include "ptx/print.hpp"
 
 namespace gridlens::gpu {
 namespace {
 
-constexpr std::size_t most_launches = 9;
+constexpr std::size_t most_launches = 9, libraries_kept = 32;
 constexpr double enough_ns = 0.2e9;
 
 bool is_function_address(const Job& job, std::uint64_t word) {
@@ -84,23 +85,45 @@ std::vector<std::byte> prepare(Processor& processor, const Job& job, const Plan&
 
 }  // namespace
 
-double time_plain_kernel(Processor& processor, const Job& job, const Survey& survey, Progress& progress) {
-    if (survey.prints) throw Unguardable("without its probes, the kernel would print to the terminal");
-    refuse_addresses_in_data(job);
+const Library& BareRuns::library_for(const Job& job, bool is_light) {
+    const auto matches = [&](const Loaded& known) {
+        return known.module == job.module && known.entry == job.kernel.entry && known.is_light == is_light;
+    };
+    return *recall(loaded_, libraries_kept, matches, [&] {
+                const std::string ptx =
+                    ptx::print((is_light ? with_light_probes : kernel_alone)(*job.module, job.entry()));
+                const int registers =
+                    is_light ? registers_at_same_occupancy(processor_.device(), job.kernel.resources) : 0;
+                loaded_.push_front({job.module, job.kernel.entry, is_light,
+                                    std::make_unique<Library>(ptx, job.kernel.entry, registers)});
+            }).library;
+}
 
+double BareRuns::plain_time_ns(const Job& job, const Plan& plan, Caches caches, Progress& progress) {
+    refuse_addresses_in_data(job);
     progress.begin("Timing");
-    const Library library(ptx::print(*job.module), job.kernel.entry);
-    const Plan plan = plan_probes(survey, job, Guards::quick);
+    const Library& library = library_for(job, false);
     std::vector<SharedMemory> held;
     std::vector<double> times;
     while (times.size() < most_launches && std::reduce(times.begin(), times.end()) < enough_ns) {
-        const std::vector<std::byte> parameters = prepare(processor, job, plan, library, held);
-        hold_stream();
-        times.push_back(
-            Context::get().timed([&] { library.launch(job, parameters); }, job.time_limit_s, progress, [] {}));
+        const std::vector<std::byte> parameters = prepare(processor_, job, plan, library, held);
+        if (caches == Caches::cold) evict_l2();
+        times.push_back(time_alone([&] { library.launch(job, parameters); }, job.time_limit_s, progress));
     }
     std::ranges::sort(times);
     return times[(times.size() - 1) / 2];
+}
+
+LightRun BareRuns::run_lightly(const Job& job, const Plan& plan, const Memory& threads, Progress& progress) {
+    const Library& library = library_for(job, true);
+    std::vector<SharedMemory> held;
+    const std::vector<std::byte> parameters = prepare(processor_, job, plan, library, held);
+    const SharedMemory warps = processor_.uninitialized(job.launch.warps() * sizeof(WarpRecord));
+    const SharedMemory places = processor_.uninitialized(job.launch.warps() * sizeof(std::uint32_t));
+    Context::get().timed([&] { library.launch(job, parameters, {warps->address(), places->address()}); },
+                         job.time_limit_s, progress, [] {});
+    set_places(job.launch, *places, threads);
+    return {warps, library.blocks_per_sm(job.launch)};
 }
 
 }  // namespace gridlens::gpu
