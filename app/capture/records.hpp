@@ -19,6 +19,11 @@ struct alignas(16) ThreadRecord {
 
     bool operator==(const ThreadRecord&) const = default;
 
+    /// A threadIdx as `thread` holds it.
+    [[nodiscard]] GRIDLENS_HOST_DEVICE static constexpr std::uint32_t packed(Index3 at) {
+        return at.x | at.y << 10 | at.z << 20;
+    }
+
     [[nodiscard]] GRIDLENS_HOST_DEVICE constexpr Index3 block_idx() const {
         return {block_x, block_yz & 0xffff, block_yz >> 16};
     }

@@ -14,10 +14,8 @@ class ThreadRecords final : public Storage {
 public:
     ThreadRecords(const Launch& launch, Bytes masks, Bytes slots, Array<BlockRecord> blocks)
         : launch_(launch), masks_(std::move(masks)), slots_(std::move(slots)), blocks_(std::move(blocks)) {
-        for (u32 thread = 0; thread < launch.threads_per_block(); ++thread) {
-            const Index3 at = launch.block.position(thread);
-            thread_indices_.push_back(at.x | at.y << 10 | at.z << 20);
-        }
+        for (u32 thread = 0; thread < launch.threads_per_block(); ++thread)
+            thread_indices_.push_back(ThreadRecord::packed(launch.block.position(thread)));
     }
 
     [[nodiscard]] std::size_t size() const override { return std::size_t{launch_.threads()} * sizeof(ThreadRecord); }

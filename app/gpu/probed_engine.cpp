@@ -15,17 +15,17 @@ constexpr std::size_t kernels_kept = 32, builds_kept = 8;
 
 /// The memory of one launch, and the Control that tells the probes where it is.
 struct Tables {
-    SharedMemory threads, warps, status, log;
+    SharedMemory notes, warps, status, log;
     std::vector<SharedMemory> contents, cells;  ///< By allocation; no cells for one that cannot be written.
     std::unique_ptr<Control> control = std::make_unique<Control>();
 };
 
 Tables lay_out(Processor& processor, const Job& job, const Plan& plan, std::size_t sites, bool prints) {
-    Tables tables{.threads = processor.uninitialized(job.launch.threads() * sizeof(ThreadRecord)),
+    Tables tables{.notes = processor.uninitialized(job.launch.threads() * sizeof(ThreadNote)),
                   .warps = processor.uninitialized(job.launch.warps() * sizeof(WarpRecord)),
                   .status = processor.zeros(sizeof(Status) + sites * sizeof(FaultRecord))};
     Control& control = *tables.control;
-    control.threads = tables.threads->address();
+    control.threads = tables.notes->address();
     control.warps = tables.warps->address();
     control.status = tables.status->address();
     control.threads_per_block = job.launch.threads_per_block();
@@ -146,15 +146,16 @@ std::optional<Capture> ProbedEngine::attempt(Kernel& kernel, const Job& job, Gua
     capture.is_sound = status.faulted == 0 && status.mended == 0 && survey.unguardable.empty();
     const bool may_repeat = capture.is_sound && kernel.is_repeatable &&
                             plan.variant.bound.size() == survey.pointers.size() && guards == Guards::quick;
-    const std::optional<LightRun> light =
-        may_repeat ? processor_->run_lightly(job, plan, *tables.threads, progress) : std::nullopt;
+    const std::optional<LightRun> light = may_repeat ? processor_->run_lightly(job, plan, progress) : std::nullopt;
     const SharedMemory& warps = light ? light->warps : tables.warps;
     capture.light_probes = light.has_value();
     capture.run_blocks_per_sm =
         std::min(capture.run_blocks_per_sm, light ? light->blocks_per_sm : build.program->blocks_per_sm(job.launch));
-    capture.threads = Array<ThreadRecord>(tables.threads);
+    const SharedMemory threads = processor_->uninitialized(job.launch.threads() * sizeof(ThreadRecord));
+    capture.threads = Array<ThreadRecord>(threads);
     capture.warps = Array<WarpRecord>(warps);
-    LaunchSummary summary = processor_->summarize(job.launch, *tables.threads, *warps);
+    LaunchSummary summary =
+        processor_->summarize(job.launch, *tables.notes, light ? light->places.get() : nullptr, *warps, *threads);
     capture.counts = std::move(summary.counts);
     capture.blocks = std::move(summary.blocks);
     collect_buffers(*processor_, job, plan, tables, !survey.has_unknown_access, capture);

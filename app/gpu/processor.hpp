@@ -31,7 +31,7 @@ public:
 };
 
 struct LightRun {
-    SharedMemory warps;
+    SharedMemory warps, places;  ///< The second has a ThreadRecord::place for each warp, without the lane.
     std::uint32_t blocks_per_sm = 0;
 };
 
@@ -52,14 +52,15 @@ public:
     /// A copy of the contents that the kernel may write.
     [[nodiscard]] virtual SharedMemory copy(const Array<std::byte>& contents) = 0;
 
-    /// Runs a sound and repeatable job again with light probes, and moves its threads to the places of that run.
-    /// Empty where it cannot.
+    /// Runs a sound and repeatable job again with light probes. Empty where it cannot.
     [[nodiscard]] virtual std::optional<LightRun> run_lightly(const Job& /*job*/, const Plan& /*plan*/,
-                                                              const Memory& /*threads*/, Progress& /*progress*/) {
+                                                              Progress& /*progress*/) {
         return std::nullopt;
     }
 
-    [[nodiscard]] virtual LaunchSummary summarize(const Launch& launch, const Memory& threads, const Memory& warps) = 0;
+    /// Fills `threads` with the records that the notes stand for, at their warps' `places` if there are any.
+    [[nodiscard]] virtual LaunchSummary summarize(const Launch& launch, const Memory& notes, const Memory* places,
+                                                  const Memory& warps, const Memory& threads) = 0;
     /// The first `count` cells in their plain order, from CellOrder::by_columns.
     [[nodiscard]] virtual SharedMemory cells_by_rows(const Memory& cells, std::uint32_t columns,
                                                      std::uint32_t count) = 0;

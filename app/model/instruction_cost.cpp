@@ -85,6 +85,7 @@ std::uint32_t bytes_of(const Instruction& instruction) {
 }
 
 InstructionCost cost_of(const Instruction& instruction) {
+    if (instruction.reads_clock()) return {{.issued = 1, .clock_reads = 1}, special_latency};
     if (is_one_of(instruction, {"mov", "cvta"})) {
         const bool reads_special =
             !instruction.operands.empty() && instruction.operands.back().kind == ptx::Operand::Kind::special;

@@ -33,7 +33,10 @@ double Timing::atomic_ns(std::uint64_t turns) const {
 BlockTimes Timing::times_of(const BlockWork& work) const {
     const double passes =
         static_cast<double>(work.traffic.l1_passes + work.traffic.shared_passes) + work.pipes.exchanges;
-    return {static_cast<float>(ns_of(std::max(compute_cycles(work.pipes), passes))),
+    // A warp that keeps looking at the clock is waiting for it, and ends on time however few turns it gets.
+    constexpr double many_looks = 16;
+    const bool only_waits = work.pipes.clock_reads > many_looks * warps_;
+    return {only_waits ? 0 : static_cast<float>(ns_of(std::max(compute_cycles(work.pipes), passes))),
             static_cast<float>(l2_ns(work.traffic)),
             static_cast<float>(atomic_ns(work.traffic.atomic_turns)),
             static_cast<float>(ns_of(static_cast<double>(work.chain.cycles))),

@@ -9,6 +9,7 @@ namespace gridlens::model {
 struct Pipes {
     double issued = 0, fp32 = 0, integer = 0, fp64 = 0, special = 0;
     double exchanges = 0;  ///< Shuffles, which pass through shared memory's crossbar.
+    double clock_reads = 0;
 
     constexpr void add(const Pipes& more, double times = 1) {
         issued += more.issued * times;
@@ -17,6 +18,7 @@ struct Pipes {
         fp64 += more.fp64 * times;
         special += more.special * times;
         exchanges += more.exchanges * times;
+        clock_reads += more.clock_reads * times;
     }
 };
 

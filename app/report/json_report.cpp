@@ -60,7 +60,7 @@ std::string json_report(const Capture& capture, const Analysis& analysis) {
     if (capture.kernel.resources.estimated) report["kernel"]["registers_estimated"] = true;
     if (!capture.kernel.fitted_to.empty()) report["launch"]["fitted_to"] = capture.kernel.fitted_to;
     for (const CapturedBuffer& buffer : capture.buffers) report["buffers"][buffer.name] = buffer_json(buffer, analysis);
-    if (capture.engine == EngineKind::gpu) report["launch"]["probes"] = capture.light_probes ? "light" : "full";
+    if (capture.light_probes) report["launch"]["light_probes"] = true;
     if (analysis.plain_ns) report["launch"]["plain_ns"] = *analysis.plain_ns;
     if (const Cost* cost = cost_of(capture, &analysis)) {
         report["cost"] = *cost;

@@ -45,6 +45,10 @@ TEST_F(Run, EveryExampleIsCleanExceptThoseWithABugToFind) {
                                                       {"two_paths", "divergence"},
                                                       {"scan", "divergencedivergence"},
                                                       {"transpose_naive", "uncoalesced"},
+                                                      {"matmul_naive", "uncoalesceduncoalesced"},
+                                                      {"transpose_unpadded", "bank-conflict"},
+                                                      {"sum_neighbours", "divergence"},
+                                                      {"sum_coarse", "divergence"},
                                                       {"rgb_to_grey", "uncoalesced"}};
     setenv("GRIDLENS_NVCC", "/no/compiler", 1);
     std::size_t with_findings = 0;

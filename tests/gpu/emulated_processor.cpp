@@ -109,7 +109,12 @@ public:
         return memory;
     }
 
-    [[nodiscard]] LaunchSummary summarize(const Launch& launch, const Memory& threads, const Memory& warps) override {
+    [[nodiscard]] LaunchSummary summarize(const Launch& launch, const Memory& notes, const Memory* /*places*/,
+                                          const Memory& warps, const Memory& threads) override {
+        auto* records = const_cast<ThreadRecord*>(items_of<ThreadRecord>(threads).data());
+        for (std::uint32_t i = 0; i < launch.threads(); ++i)
+            records[i] = items_of<ThreadNote>(notes)[i].record(launch.block_idx({i}),
+                                                               ThreadRecord::packed(launch.thread_idx({i})));
         return summarize_launch(launch, device_.sms, items_of<ThreadRecord>(threads), items_of<WarpRecord>(warps));
     }
     [[nodiscard]] SharedMemory cells_by_rows(const Memory& cells, std::uint32_t columns, std::uint32_t count) override {

@@ -31,7 +31,11 @@ const std::vector<std::vector<std::string_view>> worked_answers{{"Host", "1", "8
                                                                 {recorded, "4,712", "7 × 5", "8 × 4", "408"},
                                                                 {"56", "16", "9"},
                                                                 {"4", "8", "4"},
-                                                                {"12", "0"}};
+                                                                {"12", "0"},
+                                                                {"L1 and L2", "5", "64", "2", "2"},
+                                                                {"L1 and L2", "2", "2", "2"},
+                                                                {"atomics", "100", "1", "5"},
+                                                                {"atomics", "20", "5"}};
 
 /// An answer that no rule gives, read straight from the records.
 std::string from_records(const Player& player) {

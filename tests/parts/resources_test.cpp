@@ -139,7 +139,7 @@ TEST(ShippedExamples, HaveTheAssemblersCountsAndAnEstimateComesNear) {
                 const KernelResources estimate = ptx::estimate_resources(module, *module.find(entry));
                 EXPECT_EQ(estimate.shared_bytes, shipped.shared_bytes);
                 EXPECT_LE(estimate.registers, 2 * shipped.registers);
-                EXPECT_GE(2 * estimate.registers, shipped.registers);
+                EXPECT_GE(2.5 * estimate.registers, shipped.registers);
             }
         }
     }

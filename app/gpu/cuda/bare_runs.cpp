@@ -114,7 +114,7 @@ double BareRuns::plain_time_ns(const Job& job, const Plan& plan, Caches caches, 
     return times[(times.size() - 1) / 2];
 }
 
-LightRun BareRuns::run_lightly(const Job& job, const Plan& plan, const Memory& threads, Progress& progress) {
+LightRun BareRuns::run_lightly(const Job& job, const Plan& plan, Progress& progress) {
     const Library& library = library_for(job, true);
     std::vector<SharedMemory> held;
     const std::vector<std::byte> parameters = prepare(processor_, job, plan, library, held);
@@ -122,8 +122,7 @@ LightRun BareRuns::run_lightly(const Job& job, const Plan& plan, const Memory& t
     const SharedMemory places = processor_.uninitialized(job.launch.warps() * sizeof(std::uint32_t));
     Context::get().timed([&] { library.launch(job, parameters, {warps->address(), places->address()}); },
                          job.time_limit_s, progress, [] {});
-    set_places(job.launch, *places, threads);
-    return {warps, library.blocks_per_sm(job.launch)};
+    return {warps, places, library.blocks_per_sm(job.launch)};
 }
 
 }  // namespace gridlens::gpu

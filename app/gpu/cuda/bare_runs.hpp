@@ -19,7 +19,7 @@ public:
     [[nodiscard]] double plain_time_ns(const Job& job, const Plan& plan, Caches caches, Progress& progress);
 
     /// As Processor::run_lightly.
-    [[nodiscard]] LightRun run_lightly(const Job& job, const Plan& plan, const Memory& threads, Progress& progress);
+    [[nodiscard]] LightRun run_lightly(const Job& job, const Plan& plan, Progress& progress);
 
 private:
     struct Loaded {

@@ -89,10 +89,9 @@ SharedMemory CudaProcessor::copy(const Array<std::byte>& contents) {
     return memory;
 }
 
-std::optional<LightRun> CudaProcessor::run_lightly(const Job& job, const Plan& plan, const Memory& threads,
-                                                   Progress& progress) {
+std::optional<LightRun> CudaProcessor::run_lightly(const Job& job, const Plan& plan, Progress& progress) {
     try {
-        return bare.run_lightly(job, plan, threads, progress);
+        return bare.run_lightly(job, plan, progress);
     } catch (const ContextLost&) {
         throw;
     } catch (const Error&) {
@@ -100,8 +99,9 @@ std::optional<LightRun> CudaProcessor::run_lightly(const Job& job, const Plan& p
     }
 }
 
-LaunchSummary CudaProcessor::summarize(const Launch& launch, const Memory& threads, const Memory& warps) {
-    return summarize_on_device(launch, threads, warps);
+LaunchSummary CudaProcessor::summarize(const Launch& launch, const Memory& notes, const Memory* places,
+                                       const Memory& warps, const Memory& threads) {
+    return summarize_on_device(launch, notes, places, warps, threads);
 }
 
 SharedMemory CudaProcessor::cells_by_rows(const Memory& cells, std::uint32_t columns, std::uint32_t count) {

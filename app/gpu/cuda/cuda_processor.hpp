@@ -17,9 +17,9 @@ public:
     [[nodiscard]] SharedMemory input(const Array<std::byte>& contents) override;
     [[nodiscard]] SharedMemory copy(const Array<std::byte>& contents) override;
 
-    [[nodiscard]] std::optional<LightRun> run_lightly(const Job& job, const Plan& plan, const Memory& threads,
-                                                      Progress& progress) override;
-    [[nodiscard]] LaunchSummary summarize(const Launch& launch, const Memory& threads, const Memory& warps) override;
+    [[nodiscard]] std::optional<LightRun> run_lightly(const Job& job, const Plan& plan, Progress& progress) override;
+    [[nodiscard]] LaunchSummary summarize(const Launch& launch, const Memory& notes, const Memory* places,
+                                          const Memory& warps, const Memory& threads) override;
     [[nodiscard]] SharedMemory cells_by_rows(const Memory& cells, std::uint32_t columns, std::uint32_t count) override;
     void find_writers(const Launch& launch, const SharedMemory& cells, std::uint32_t cell_shift,
                       CapturedBuffer& buffer) override;

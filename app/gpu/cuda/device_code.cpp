@@ -77,12 +77,6 @@ double time_alone(const std::function<void()>& launch, double time_limit_s, cons
     return std::max(held(launch) - of_events, 1.0);
 }
 
-void set_places(const Launch& launch, const Memory& places, const Memory& threads) {
-    GRIDLENS_OWN(copy_places)
-        .launch({ceil_div(launch.warps(), own::block_threads / warp_size * own::warps_placed)}, {own::block_threads},
-                launch, pointer_to<std::uint32_t>(places), pointer_to<ThreadRecord>(threads));
-}
-
 void transpose_cells(const Memory& by_columns, std::uint32_t columns, const Memory& by_rows) {
     const auto count = static_cast<std::uint32_t>(by_rows.size() / sizeof(Cell));
     const std::uint32_t rows = ceil_div(count, columns);
@@ -92,12 +86,14 @@ void transpose_cells(const Memory& by_columns, std::uint32_t columns, const Memo
                 columns, rows, count);
 }
 
-LaunchSummary summarize_on_device(const Launch& launch, const Memory& threads, const Memory& warps) {
+LaunchSummary summarize_on_device(const Launch& launch, const Memory& notes, const Memory* places, const Memory& warps,
+                                  const Memory& threads) {
     const auto blocks = std::make_shared<DeviceMemory>(launch.blocks() * sizeof(BlockRecord));
     Reduction<own::LaunchTotals> reduction;
     reduction.run(GRIDLENS_OWN(span_warps), launch.warps(), pointer_to<WarpRecord>(warps), launch.warps());
     reduction.run(GRIDLENS_OWN(count_blocks), std::uint64_t{launch.blocks()} * warp_size, launch,
-                  pointer_to<ThreadRecord>(threads), pointer_to<WarpRecord>(warps), pointer_to<BlockRecord>(*blocks));
+                  pointer_to<ThreadNote>(notes), places ? pointer_to<std::uint32_t>(*places) : nullptr,
+                  pointer_to<WarpRecord>(warps), pointer_to<ThreadRecord>(threads), pointer_to<BlockRecord>(*blocks));
     const own::LaunchTotals totals = reduction.result();
 
     LaunchCounts counts{.working_threads = totals.working,

@@ -21,14 +21,12 @@ void start_clock(Status* status, double time_limit_s);
     const std::function<void()>& launch, double time_limit_s, const Progress& progress,
     const std::function<void()>& stop = [] {});
 
-/// Gives each thread its warp's place, from a word for each warp.
-void set_places(const Launch& launch, const Memory& places, const Memory& threads);
-
 /// Fills `by_rows` from cells that are kept column after column.
 void transpose_cells(const Memory& by_columns, std::uint32_t columns, const Memory& by_rows);
 
-/// These equal summarize_launch, count_writes and value_range.
-[[nodiscard]] LaunchSummary summarize_on_device(const Launch& launch, const Memory& threads, const Memory& warps);
+/// These equal Processor::summarize, count_writes and value_range.
+[[nodiscard]] LaunchSummary summarize_on_device(const Launch& launch, const Memory& notes, const Memory* places,
+                                                const Memory& warps, const Memory& threads);
 /// `writers` may be `cells`, where an element is one cell.
 [[nodiscard]] WriteCounts fold_cells(const Launch& launch, const Layout& layout, const Memory& cells,
                                      std::uint32_t cell_shift, const Memory& writers);

@@ -129,26 +129,6 @@ __global__ void turn_tiles(const Cell* __restrict__ from, Cell* __restrict__ to,
     }
 }
 
-/// Whole records are read and written, since memory is slow to take a part of a sector.
-__global__ void copy_places(Launch launch, const std::uint32_t* __restrict__ places, ThreadRecord* __restrict__ threads) {
-    const std::uint32_t first = first_item() / warp_size * warps_placed, size = launch.threads_per_block();
-    uint4* where[warps_placed]{};
-    uint4 records[warps_placed];
-#pragma unroll
-    for (std::uint32_t i = 0; i < warps_placed; ++i) {
-        const std::uint32_t warp = first + i, block = warp / launch.warps_per_block();
-        const std::uint32_t thread = warp % launch.warps_per_block() * warp_size + threadIdx.x % warp_size;
-        if (block >= launch.blocks() || thread >= size) continue;
-        where[i] = reinterpret_cast<uint4*>(threads + block * size + thread);
-        records[i] = *where[i];
-        records[i].w = (records[i].w & 0xff) | places[warp];
-    }
-#pragma unroll
-    for (std::uint32_t i = 0; i < warps_placed; ++i) {
-        if (where[i] != nullptr) *where[i] = records[i];
-    }
-}
-
 __global__ void span_warps(LaunchTotals* totals, const WarpRecord* warps, std::uint32_t count) {
     Word first_complement = 0, last = 0;
     for (std::uint32_t i = first_item(); i < count; i += item_step()) {
@@ -161,9 +141,10 @@ __global__ void span_warps(LaunchTotals* totals, const WarpRecord* warps, std::u
 }
 
 /// One warp here takes one block of the launch at a time.
-__global__ void count_blocks(LaunchTotals* totals, Launch launch, const ThreadRecord* __restrict__ threads,
-                             const WarpRecord* __restrict__ warps, BlockRecord* __restrict__ blocks) {
-    __shared__ std::uint32_t on_sm[most_sms];
+__global__ void count_blocks(LaunchTotals* totals, Launch launch, const ThreadNote* __restrict__ notes, const std::uint32_t* __restrict__ places, const WarpRecord* __restrict__ warps, ThreadRecord* __restrict__ threads, BlockRecord* __restrict__ blocks) {
+    __shared__ std::uint32_t on_sm[most_sms], packed[1024];
+    for (std::uint32_t thread = threadIdx.x; thread < launch.threads_per_block(); thread += block_threads)
+        packed[thread] = ThreadRecord::packed(launch.block.position(thread));
     for (std::uint32_t sm = threadIdx.x; sm < most_sms; sm += block_threads) on_sm[sm] = 0;
     __syncthreads();
 
@@ -171,13 +152,21 @@ __global__ void count_blocks(LaunchTotals* totals, Launch launch, const ThreadRe
     const Word first = ~totals->first_complement;
     std::uint32_t working = 0, writing = 0, full_warps = 0, idle_warps = 0, idle_blocks = 0;
     for (std::uint32_t block = first_item() / warp_size; block < launch.blocks(); block += item_step() / warp_size) {
-        const ThreadRecord* own = threads + block * size;
+        const Index3 at = launch.grid.position(block);
+        SmId sm;
         WarpRecord times{UINT64_MAX, first};
         if (lane < launch.warps_per_block()) times = warps[block * launch.warps_per_block() + lane];
         std::uint32_t block_working = 0;
 #pragma unroll 4
         for (std::uint32_t start = 0; start < size; start += warp_size) {
-            const ThreadRecord record{.thread = start + lane < size ? own[start + lane].thread : 0};
+            const std::uint32_t thread = start + lane;
+            ThreadRecord record;
+            if (thread < size) {
+                record = notes[block * size + thread].record(at, packed[thread]);
+                if (places != nullptr) record.place = record.lane() | places[block * launch.warps_per_block() + start / warp_size];
+                threads[block * size + thread] = record;
+            }
+            if (start == 0) sm = record.sm();
             const std::uint32_t lanes = __popc(__ballot_sync(all_lanes, record.working()));
             block_working += lanes;
             full_warps += lanes == warp_size;
@@ -188,8 +177,8 @@ __global__ void count_blocks(LaunchTotals* totals, Launch launch, const ThreadRe
         working += block_working;
         idle_blocks += block_working == 0;
         if (lane != 0) continue;
-        blocks[block] = {own->sm(), block_working, static_cast<float>(start - first), static_cast<float>(end - first)};
-        atomicAdd(&on_sm[min(own->sm().value, most_sms - 1)], 1);
+        blocks[block] = {sm, block_working, static_cast<float>(start - first), static_cast<float>(end - first)};
+        atomicAdd(&on_sm[min(sm.value, most_sms - 1)], 1);
     }
 
     contribute(totals->writing, writing, Sum{});

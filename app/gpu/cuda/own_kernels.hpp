@@ -13,7 +13,6 @@ using Word = unsigned long long;
 
 inline constexpr std::uint32_t block_threads = 256, most_sms = 1024;  ///< Of the reductions.
 inline constexpr std::uint32_t tile_side = warp_size, tile_block_rows = 4;
-inline constexpr std::uint32_t warps_placed = 4;  ///< By each warp of copy_places.
 
 // Every total starts as zero and is a sum or a maximum; a minimum is kept as the maximum of the complement.
 struct LaunchTotals {
@@ -38,11 +37,10 @@ GRIDLENS_KERNEL void set_deadline(Status* status, std::uint64_t limit_ns);
 GRIDLENS_KERNEL void wait_for(std::uint64_t span_ns);
 GRIDLENS_KERNEL void turn_tiles(const Cell* __restrict__ from, Cell* __restrict__ to, std::uint32_t columns,
                                 std::uint32_t rows, std::uint32_t count);
-GRIDLENS_KERNEL void copy_places(Launch launch, const std::uint32_t* __restrict__ places,
-                                 ThreadRecord* __restrict__ threads);
 GRIDLENS_KERNEL void span_warps(LaunchTotals* totals, const WarpRecord* warps, std::uint32_t count);
-GRIDLENS_KERNEL void count_blocks(LaunchTotals* totals, Launch launch, const ThreadRecord* __restrict__ threads,
-                                  const WarpRecord* __restrict__ warps, BlockRecord* __restrict__ blocks);
+GRIDLENS_KERNEL void count_blocks(LaunchTotals* totals, Launch launch, const ThreadNote* __restrict__ notes,
+                                  const std::uint32_t* __restrict__ places, const WarpRecord* __restrict__ warps,
+                                  ThreadRecord* __restrict__ threads, BlockRecord* __restrict__ blocks);
 GRIDLENS_KERNEL void fold(WriteTotals* totals, Launch launch, Layout layout, const Cell* cells,
                           std::uint32_t cell_shift, Writer* writers);
 /// There is one for each Scalar, by its name.

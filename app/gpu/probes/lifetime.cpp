@@ -41,20 +41,14 @@ void put_warp_time(Emitter& out, std::size_t field) {
 }
 
 void put_records(Emitter& out) {
-    out.put(R"(mov.u32 %gl_r0, %ctaid.x;
-        mov.u32 %gl_r1, %ctaid.y; mov.u32 %gl_r4, %ctaid.z;
-        mad.lo.u32 %gl_r1, %gl_r4, 0x10000, %gl_r1;
-        mov.u32 %gl_r2, %tid.x; mov.u32 %gl_r4, %tid.y; mov.u32 %gl_r5, %tid.z;
-        mad.lo.u32 %gl_r2, %gl_r4, 0x400, %gl_r2;
-        mad.lo.u32 %gl_r2, %gl_r5, 0x100000, %gl_r2;
-        or.b32 %gl_r2, %gl_r2, %gl_flags;
-        mov.u32 %gl_r3, %laneid; mov.u32 %gl_r4, %warpid; mov.u32 %gl_r5, %smid;
+    out.put(R"(mov.u32 %gl_r3, %laneid; mov.u32 %gl_r4, %warpid; mov.u32 %gl_r5, %smid;
         mad.lo.u32 %gl_r3, %gl_r4, 0x100, %gl_r3;
         mad.lo.u32 %gl_r3, %gl_r5, 0x10000, %gl_r3;
+        or.b32 %gl_r3, %gl_r3, %gl_flags;
         ld.const.u64 %gl_d1, {};
         mad.wide.u32 %gl_d1, %gl_thread, {}, %gl_d1;
-        st.global.cs.v4.u32 [%gl_d1], {{%gl_r0, %gl_r1, %gl_r2, %gl_r3}};)",
-            control_at(offsetof(Control, threads)), sizeof(ThreadRecord));
+        st.global.u32 [%gl_d1], %gl_r3;)",
+            control_at(offsetof(Control, threads)), sizeof(ThreadNote));
     put_warp_time(out, offsetof(WarpRecord, end_ns));
     out.put("exit;");
 }

@@ -10,6 +10,18 @@
 // What the probes and the host exchange through memory. Pointers here are real addresses, not the kernel's.
 namespace gridlens::gpu {
 
+/// What a probed thread stores of itself: a ThreadRecord's place and flags. It stores that at the number which its own
+/// blockIdx and threadIdx give, so the position holds those.
+struct ThreadNote {
+    static constexpr std::uint32_t flags = ThreadRecord::working_bit | ThreadRecord::wrote_bit;
+
+    std::uint32_t bits = 0;
+
+    [[nodiscard]] GRIDLENS_HOST_DEVICE constexpr ThreadRecord record(Index3 block, std::uint32_t packed_thread) const {
+        return {block.x, block.y | block.z << 16, packed_thread | (bits & flags), bits & ~flags};
+    }
+};
+
 /// Where the allocation in one slot of the address space really lies.
 struct Slot {
     std::uint64_t memory = 0;
@@ -47,7 +59,7 @@ struct Binding {
 struct Control {
     static constexpr const char* symbol = "__gridlens_control";
 
-    std::uint64_t threads = 0, warps = 0;  ///< The arrays of records.
+    std::uint64_t threads = 0, warps = 0;  ///< The ThreadNotes and the WarpRecords.
     std::uint64_t status = 0;              ///< A Status, then a FaultRecord for each site.
     std::uint64_t log = 0;                 ///< LogEntry after LogEntry.
     std::uint64_t slot_count = 0;          ///< slots[slot_count] is empty and stands for every other address.

@@ -62,10 +62,11 @@ void DataTiles::draw(Context& context, Rect rect, const Run& run, const std::vec
         const ImVec2 corner = ImFloor(rect.min + size_in(columns) * ImVec2(i % columns, row));
         Pane pane{run, {corner, corner + ImFloor(size_in(columns)) - ImVec2(px(2), px(2))}, 0};
         const Rect title = pane.rect.cut_top(px(22));
+        const std::string words = fmt::format("{} · {}", buffer.name, note ? note(buffer) : to_string(buffer.layout));
+        landmark("tile " + words, title);
         Pen(title).text({title.min.x + px(10), title.centre().y},
-                        shortened(fmt::format("{} · {}", buffer.name, note ? note(buffer) : to_string(buffer.layout)),
-                                  small_bold_font, title.width() - px(12)),
-                        theme().text, small_bold_font, left_middle);
+                        shortened(words, small_bold_font, title.width() - px(12)), theme().text, small_bold_font,
+                        left_middle);
         const DataMap map(run.capture().launch, buffer, context.view.slice);
         Tile& tile = tiles_[buffer.name];
         tile.camera.fitted |= fit;

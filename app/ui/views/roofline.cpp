@@ -74,6 +74,8 @@ void draw_roofline(Rect rect, const Cost& cost, const Device& device, std::optio
              small_font, {1, 1});
 
     Rect keys = area.inset(px(5));
+    const float keys_height = px(19) * static_cast<float>(times.size());
+    pen.fill({keys.max - ImVec2(px(188), keys_height + px(2)), keys.max + ImVec2(px(3), px(2))}, theme().panel, 3);
     for (const auto& [kind, ns] : times | std::views::reverse) {
         const double rate = flops / ns;
         const float ring = kind == TimeKind::modelled ? 2 : 0, radius = kind == TimeKind::modelled ? 6.5F : 4.5F;
