@@ -8,7 +8,7 @@
 namespace gridlens {
 namespace {
 
-constexpr std::size_t mapped_from = std::size_t{256} << 10;
+constexpr std::size_t mapped_from = std::size_t{1} << 20;
 constexpr std::align_val_t alignment{64};
 
 std::byte* allocate(std::uint64_t size) {

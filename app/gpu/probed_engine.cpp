@@ -50,10 +50,13 @@ Tables lay_out(Processor& processor, const Job& job, const Plan& plan, std::size
     for (std::size_t i = 0; i < plan.bound_allocations.size(); ++i) {
         const Allocation& allocation = job.allocations[plan.bound_allocations[i]];
         const Slot& slot = control.slots[slot_of(allocation)];
-        control.bindings[i] = {slot.memory, slot.cells, static_cast<std::uint32_t>(slot.size),
-                               static_cast<std::uint32_t>(allocation.address >> 32)};
+        Binding& binding = control.bindings[i];
+        binding = {.memory = slot.memory,
+                   .cells = slot.cells,
+                   .high_word = static_cast<std::uint32_t>(allocation.address >> 32)};
+        for (std::size_t shift = 0; shift < binding.counts.size(); ++shift) binding.counts[shift] = slot.size >> shift;
         if (const std::uint32_t columns = plan.cell_columns[plan.bound_allocations[i]])
-            control.bindings[i].order = CellOrder::by_columns(columns, slot.size >> slot.cell_shift);
+            binding.order = CellOrder::by_columns(columns, slot.size >> slot.cell_shift);
     }
     return tables;
 }

@@ -1,7 +1,5 @@
 #include "run/errand.hpp"
 
-#include <thread>
-
 #include "analysis/trace/trace.hpp"
 #include "binding/guesses.hpp"
 #include "emulator/emulator.hpp"
@@ -125,8 +123,6 @@ struct Performer {
     }
 
     void operator()(const errand::Check& check) const {
-        // A GPU's picture is a millisecond away, and work on every core would hold up its frame.
-        if (check.runs.front().capture().is_sound) std::this_thread::sleep_for(std::chrono::milliseconds(4));
         for (const Run& run : check.runs) {
             const CapturePtr& capture = run.outcome.capture;
             if (!run.schedule) tell(Learnt{capture, std::make_shared<const Schedule>(*capture, progress)});

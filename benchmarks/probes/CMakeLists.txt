@@ -1,4 +1,3 @@
-add_executable(probes_benchmark by_hand.cpp main.cpp)
-gridlens_device_code(probes_benchmark by_hand.cu)
+add_executable(probes_benchmark main.cpp)
 target_link_libraries(probes_benchmark PRIVATE gridlens_parts gridlens_run gridlens_gpu)
 add_dependencies(probes_benchmark gridlens_files)

@@ -9,7 +9,6 @@
 #include <string_view>
 #include <vector>
 
-#include "by_hand.hpp"
 #include "core/system.hpp"
 #include "core/text.hpp"
 #include "engine/gpu_engine.hpp"
@@ -87,9 +86,6 @@ void measure(bool plain_only) {
         if (!memcheck.empty()) fmt::print("{:10.2f}{:17.1f}", memcheck[i] / 1e6, memcheck[i] / 1e6 / with_probes);
         fmt::print("\n");
     }
-    fmt::print("transpose_naive, written by hand with no guards:\n");
-    for (const auto& [name, time_ns] : time_probes_by_hand(width, height, repeats))
-        fmt::print("  {:<30}{:8.3f}\n", name, time_ns / 1e6);
 }
 
 }  // namespace

@@ -108,6 +108,8 @@ LaunchSummary summarize_on_device(const Launch& launch, const Memory& notes, con
     while (counts.blocks_on_sm.size() > Context::get().device().sms && counts.blocks_on_sm.back() == 0) {
         counts.blocks_on_sm.pop_back();
     }
+    // The first frame wants these, and its own copy would wait behind those to OpenGL.
+    if (constexpr std::size_t small = 1 << 20; blocks->size() < small) (void)blocks->host();
     return {std::move(counts), Array<BlockRecord>(blocks)};
 }
 

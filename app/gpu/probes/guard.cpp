@@ -54,6 +54,7 @@ private:
     }
 
     /// Rotating the offset moves a misaligned one's low bits to the top, so one comparison checks both things.
+    /// After a miss, loads and marks go to the first element: to skip them would take a branch, and the run is void.
     void put_bound(const BoundPointer& pointer, std::size_t index) {
         const auto field = [&](std::size_t offset) {
             return control_at(offsetof(Control, bindings) + index * sizeof(Binding) + offset);
@@ -63,18 +64,19 @@ private:
             ld.const.u32 %gl_r2, {high};
             setp.eq.and.u32 %gl_ok, %gl_r1, %gl_r2, %gl_ok;
             ld.const.u32 %gl_r2, {size};
-            shr.u32 %gl_r2, %gl_r2, {shift};
             setp.lt.and.u32 %gl_ok, %gl_r0, %gl_r2, %gl_ok;
+            selp.u32 %gl_r0, %gl_r0, 0, %gl_ok;
             ld.const.u64 %gl_d2, {memory};
             mad.wide.u32 %gl_d2, %gl_r0, {bytes}, %gl_d2;
             or.b32 %gl_flags, %gl_flags, {flags};)",
                  "shift"_a = std::countr_zero(access_.size), "bytes"_a = access_.size,
-                 "high"_a = field(offsetof(Binding, high_word)), "size"_a = field(offsetof(Binding, size)),
+                 "high"_a = field(offsetof(Binding, high_word)),
+                 "size"_a = field(offsetof(Binding, counts) + sizeof(std::uint32_t) * std::countr_zero(access_.size)),
                  "memory"_a = field(offsetof(Binding, memory)),
                  "flags"_a = writes() ? write_flags : pointer.read_flags);
         // The marks go first: they need no value, so they travel while the thread still waits for its loads.
         if (writes()) put_bound_marks(pointer, field);
-        put_access(Space::global);
+        put_access(Space::global, !writes());
     }
 
     void put_bound_marks(const BoundPointer& pointer, const auto& field) {
@@ -98,7 +100,7 @@ private:
                      "rows"_a = field(order + offsetof(CellOrder, rows)),
                      "wrap"_a = field(order + offsetof(CellOrder, wrap)), "cells"_a = field(offsetof(Binding, cells)),
                      "size"_a = sizeof(Cell));
-            marks_.mark(access_.kind);
+            marks_.mark(access_.kind, true);
         }
     }
 
@@ -232,7 +234,7 @@ private:
     }
 
     /// Takes the real address in %gl_d2.
-    void put_access(Space space) {
+    void put_access(Space space, bool always = false) {
         ptx::Instruction real = instruction_;
         if (real.opcode == "ldu") real.opcode = "ld";
         if (space != instruction_.space()) {
@@ -242,6 +244,7 @@ private:
         }
         for (Operand& operand : real.operands) operand = out_.located(operand);
         real.operands[access_.operand] = address_in("%gl_d2");
+        if (always) return out_.keep(real);
         real.guard = Operand{.kind = Operand::Kind::reg, .name = ok()};
         // An atomic's result may also be one of its sources.
         if (!writes()) put_zeros(real.operands[0], "");

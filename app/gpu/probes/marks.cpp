@@ -22,20 +22,23 @@ Marks::Marks(Emitter& out) : out_(out) {
              most_pending);
 }
 
-void Marks::mark(Fault::Access access) {
+void Marks::mark(Fault::Access access, bool always) {
     if (pending_.size() == most_pending) settle();
     put_own_mark(out_, access);
+    if (always) out_.put("selp.u32 %gl_mark, %gl_mark, 0, %gl_ok;");
     out_.put(R"(mov.b64 %gl_cell{0}, %gl_d3;
         mov.u32 %gl_old{0}, 0;
-        @%gl_ok atom.global.max.u32 %gl_old{0}, [%gl_cell{0}], %gl_mark;)",
-             pending_.size());
+        {1}atom.global.max.u32 %gl_old{0}, [%gl_cell{0}], %gl_mark;)",
+             pending_.size(), always ? "" : "@%gl_ok ");
     pending_.push_back(access);
 }
 
 void Marks::settle() {
     for (std::size_t i = 0; i < pending_.size(); ++i) {
         const std::string done = out_.new_label();
-        out_.put("setp.eq.u32 %gl_other, %gl_old{}, 0;\n@%gl_other bra {};", i, done);
+        out_.put("setp.eq{}.u32 %gl_other, %gl_old{}, 0{};", out_.quick() ? ".or" : "", i,
+                 out_.quick() ? ", !%gl_ok" : "");
+        out_.put("@%gl_other bra {};", done);
         put_own_mark(out_, pending_[i]);
         // A mark that replaces the old value wipes its flags, and must set them again.
         out_.put(R"(and.b32 %gl_extra, %gl_old{i}, %gl_mark;

@@ -14,7 +14,8 @@ public:
     explicit Marks(Emitter& out);
 
     /// Marks the cell at the address in %gl_d3, if %gl_ok.
-    void mark(Fault::Access access);
+    /// With `always`, the cell is a real one even for a thread that has missed, which then leaves it as it is.
+    void mark(Fault::Access access, bool always = false);
 
     /// Sets the flags that the marks so far call for. Due before control can leave or join the straight line.
     void settle();

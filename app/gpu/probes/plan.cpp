@@ -55,8 +55,8 @@ Plan plan_probes(const Survey& survey, const Job& job, Guards guards) {
     for (const PointerUse& use : survey.pointers) {
         const Allocation* target =
             guards == Guards::quick && use.origin ? allocation_of(*use.origin, survey, job) : nullptr;
-        if (!target || target->layout.bytes() > UINT32_MAX ||
-            (target->constant && use.smallest_store != PointerUse::no_store) ||
+        if (!target || target->layout.bytes() > UINT32_MAX || target->layout.bytes() < use.widest ||
+            use.widest > Binding::widest || (target->constant && use.smallest_store != PointerUse::no_store) ||
             plan.variant.bound.size() == std::tuple_size_v<decltype(Control::bindings)>) {
             smallest_anywhere = std::min(smallest_anywhere, use.smallest_store);
             continue;

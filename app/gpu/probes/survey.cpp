@@ -90,6 +90,7 @@ void Survey::note(const ptx::Instruction& instruction, const ptx::Origins& trace
         if (in_helper || (!anywhere && access->space != Space::global)) return;
         auto use = std::ranges::find(pointers, access->origin, &PointerUse::origin);
         if (use == pointers.end()) use = pointers.insert(use, {access->origin});
+        use->widest = std::max(use->widest, access->size);
         if (access->kind != Fault::Access::load) use->smallest_store = std::min(use->smallest_store, access->size);
     }
 }

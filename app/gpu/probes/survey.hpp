@@ -31,6 +31,7 @@ struct PointerUse {
 
     std::optional<ptx::Origin> origin;
     std::uint32_t smallest_store = no_store;  ///< In bytes; atomics too.
+    std::uint32_t widest = 0;                 ///< Of any access.
 };
 
 /// One kernel made ready for probes, and what follows from its code alone.

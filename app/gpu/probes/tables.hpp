@@ -49,9 +49,11 @@ struct CellOrder {
 
 /// The allocation that a traced pointer starts in. It is under 4 GiB, so an address's low word is the offset into it.
 struct Binding {
+    static constexpr std::uint32_t widest = 64;
+
     std::uint64_t memory = 0, cells = 0;
-    std::uint32_t size = 0;
-    std::uint32_t high_word = 0;  ///< Of every address in it.
+    std::array<std::uint32_t, 7> counts{};  ///< Of the pieces of 1, 2, 4 and more bytes that it holds.
+    std::uint32_t high_word = 0;            ///< Of every address in it.
     CellOrder order;
 };
 
