@@ -2,7 +2,9 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
 #include <array>
+#include <utility>
 
 #include "core/error.hpp"
 #include "core/limits.hpp"
@@ -47,6 +49,17 @@ Rates assumed_rates(const Device& device) {
             .launch_ns = 2400 * cycle_ns,
             .block_start_ns = 1.2 * cycle_ns,
             .block_setup_ns = 500 * cycle_ns};
+}
+
+Device with_sms(Device device, std::uint32_t sms) {
+    if (sms == device.sms) return device;
+    const double share = static_cast<double>(sms) / std::exchange(device.sms, sms);
+    Rates& rates = device.rates;
+    for (double* rate : {&rates.dram_gb_per_s, &rates.l2_read_gb_per_s, &rates.l2_write_gb_per_s})
+        *rate = std::clamp(*rate * share, Rates::least_rate, Rates::most_rate);
+    rates.l2_bytes = std::min(rates.l2_bytes * share, Rates::most_l2_bytes);
+    rates.basis = Basis::assumed;
+    return device;
 }
 
 void check_shape(const Launch& launch, const Device& device) {

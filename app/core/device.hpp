@@ -42,6 +42,9 @@ struct Device {
 /// The rates of a chip of which only the limits are known.
 [[nodiscard]] Rates assumed_rates(const Device& device);
 
+/// A larger or a smaller chip of the same kind, whose memory grows and shrinks with it.
+[[nodiscard]] Device with_sms(Device device, std::uint32_t sms);
+
 /// What a kernel needs, without probes.
 struct KernelResources {
     std::uint32_t registers = 0;     ///< Per thread.

@@ -96,14 +96,16 @@ fs::path save_preset(const Device& device) {
 std::string model_standing(const Device& device) {
     const Basis basis = device.rates.basis;
     if (basis == Basis::checked) return fmt::format("The model was checked against a real {}.", device.name);
-    static const std::string checked = [] {
+    static const std::set<std::string> checked = [] {
         std::set<std::string> names;
         for (const Device& preset : device_presets()) {
             if (preset.rates.basis == Basis::checked) names.insert(preset.name);
         }
-        return fmt::to_string(fmt::join(names, " and the "));
+        return names;
     }();
-    return fmt::format("The model was checked on the {}, but not on the {}, whose rates {}.", checked, device.name,
+    return fmt::format("The model was checked on the {}, but not on {}, whose rates {}.",
+                       fmt::join(checked, " and the "),
+                       checked.contains(device.name) ? "this one" : "the " + device.name,
                        basis == Basis::calibrated  ? "come from `gridlens calibrate`"
                        : basis == Basis::published ? "come from published figures"
                                                    : "are assumed from its size and clock");

@@ -16,6 +16,8 @@ inline constexpr std::array<std::string_view, 4> basis_names{"assumed", "publish
 
 /// What the time model needs to know of a chip besides its limits; docs/devices.md explains each.
 struct Rates {
+    static constexpr double least_rate = 0.01, most_rate = 1e8, most_l2_bytes = 1 << 30;
+
     Basis basis = Basis::assumed;
     double fp64_lanes = 0;
     double l1_bytes = 0, l2_bytes = 0;

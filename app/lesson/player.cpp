@@ -79,7 +79,8 @@ PagePlan page_of(const Lesson& lesson, EngineChoice engine) {
         // What a stage is compared with was on show before it.
         for (const Stage* stage : {&step.stage, step.question ? &step.question->revealed : &step.stage}) {
             Setup setup = stage->setup;
-            if (!setup.names_a_model()) setup.engine = engine;
+            // Launches that are large enough to compare would make a page huge, were their captures in it.
+            if (!setup.names_a_model()) setup.engine = stage->rivals.empty() ? engine : EngineChoice::emulator;
             std::vector<Setup> launches = rivals_of(*stage, setup);
             launches.insert(launches.begin(), std::move(setup));
             for (Setup& launch : launches) {

@@ -175,7 +175,9 @@ std::string change_words(const Cost& before, const Cost& after) {
         const double ratio = quotient(std::max(was, is), std::min(was, is));
         if (was == is || ratio < noticeable) continue;
         if (was == 0 || is == 0) {
-            parts.push_back(fmt::format("{} {}", is == 0 ? "no" : "now has", change.what));
+            parts.push_back(change.bound == Bound::shared && was == 0
+                                ? "now uses shared memory"
+                                : fmt::format("{} {}", is == 0 ? "no" : "now has", change.what));
         } else {
             parts.push_back(fmt::format("{}× {} {}", ratio_text(ratio), is < was ? "fewer" : "more", change.what));
         }

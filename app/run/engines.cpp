@@ -41,11 +41,10 @@ Engine& Engines::choose(const Setup& setup) {
     }
     const std::optional<Device> of_page = setup.device.empty() ? carried::device() : std::nullopt;
     Device device = of_page ? *of_page : device_preset(setup.device.empty() ? default_preset : setup.device);
-    device.sms = setup.sms.value_or(device.sms);
-    if (device.sms < 1 || device.sms > max_sms) {
-        throw Error(fmt::format("a modelled GPU has 1 to {} SMs, not {}", max_sms, device.sms), "device");
-    }
-    return emulator(device, setup.seed);
+    const std::uint32_t sms = setup.sms.value_or(device.sms);
+    if (sms < 1 || sms > max_sms)
+        throw Error(fmt::format("a modelled GPU has 1 to {} SMs, not {}", max_sms, sms), "device");
+    return emulator(with_sms(std::move(device), sms), setup.seed);
 }
 
 Capture Engines::run(const Setup& setup, const Job& job, Progress& progress, Fallback fallback) {

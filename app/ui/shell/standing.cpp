@@ -43,7 +43,8 @@ Standing standing_of(const Context& context) {
             std::ranges::count(findings, severity, [](const Finding& each) { return severity_of(each.kind); }) +
             (program ? std::ranges::count(program->findings, severity, &HostFinding::severity) : 0);
         if (count > 0)
-            return {counted(count, severity == Severity::error ? "error" : "warning"), detail, severity,
+            return {counted(count, severity == Severity::error ? "error" : "warning"),
+                    findings.empty() && run->analysis ? "In the host code; the kernel has " + detail : detail, severity,
                     colour_of(severity)};
     }
     if (!run->analysis) return {workspace.activity() ? "checking…" : "not checked"};

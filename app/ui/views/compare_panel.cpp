@@ -131,20 +131,26 @@ void draw_time_bars(const Pen& pen, Rect room, const Contender& own, const Colum
 void draw_row(Rect row, std::span<const Contender> all, std::size_t index, const Columns& columns) {
     const Contender& own = all[index];
     const Pen pen(row);
-    const Columns::Cut below = Columns::cut(row.cut_bottom(px(22))), cut = Columns::cut(row);
-    const Rect remark{below.bars.min, below.result.max};
+    const Columns::Cut cut = Columns::cut(row.cut_top(std::min(row.height() - px(22), px(columns.has_both ? 44 : 28))));
+    const Columns::Cut below = Columns::cut(Rect(row).cut_top(px(22)));
+    const auto remark = [&](std::string_view words, Colour colour) {
+        const Rect room{below.bars.min, below.result.max};
+        if (row.height() < px(36)) return put_cell(pen, room, words, colour);
+        pen.paragraph(room.min + ImVec2(0, px(3)), shortened(words, small_font, 1.8F * room.width()), colour,
+                      small_font, room.width());
+    };
     const bool is_wrong = !own.problem.empty() || !own.error.empty() || !own.difference.empty();
     put_cell(pen, cut.name, own.name, theme().text, small_bold_font);
     put_cell(pen, cut.result, result_word(all, index), is_wrong ? theme().error : theme().muted);
-    if (!own.problem.empty()) return put_cell(pen, remark, split(own.problem, "\n").front(), theme().error);
+    if (!own.problem.empty()) return remark(split(own.problem, "\n").front(), theme().error);
     put_cell(pen, below.name,
              fmt::format("{} of {}", to_string(own.launch.grid, "×"), to_string(own.launch.block, "×")), theme().muted);
     draw_time_bars(pen, cut.bars, own, columns);
     if (const auto faster = speed_up(all.front(), own, columns.kind))
         put_cell(pen, cut.speed, ratio_text(*faster) + "×", colour_of(columns.kind), small_bold_font);
     if (own.cost) put_cell(pen, cut.bound, title_of(own.cost->bound), theme().text);
-    put_cell(pen, remark, own.difference.empty() ? step_words(all, index) : own.difference,
-             own.difference.empty() ? theme().muted : theme().error);
+    remark(own.difference.empty() ? step_words(all, index) : own.difference,
+           own.difference.empty() ? theme().muted : theme().error);
 }
 
 void draw_head(Rect row, const Columns& columns, const std::string& device) {
@@ -216,7 +222,7 @@ private:
         Comparer& comparer = workspace.comparer;
         const Region region("rows", rect);
         const float fitting = std::floor(rect.height() / static_cast<float>(comparer.asked().size())) - px(10);
-        const float height = std::clamp(fitting, px(columns.has_both ? 58 : 42), px(columns.has_both ? 68 : 52));
+        const float height = std::clamp(fitting, px(columns.has_both ? 58 : 42), px(columns.has_both ? 84 : 68));
         std::optional<std::size_t> opened, dropped;
         ImGui::PushStyleVarY(ImGuiStyleVar_ItemSpacing, px(10));
         for (std::size_t i = 0; i < all.size(); ++i) {

@@ -1,6 +1,6 @@
 """Holds the time model against launches that were measured on a GPU.
 
-    python benchmarks/model/main.py GRIDLENS LAUNCHES.json [--device PRESET] [--measure]
+    python benchmarks/model/errors.py GRIDLENS LAUNCHES.json [--device PRESET] [--measure]
 
 With --measure, which needs a GPU and Nsight Compute, it first measures the launches and writes the times into the file.
 """
