@@ -17,6 +17,7 @@
 #include "ptx/versions.hpp"
 #include "run/carried.hpp"
 #include "run/example_code.hpp"
+#include "setup/examples.hpp"
 
 namespace gridlens {
 namespace {
@@ -67,7 +68,10 @@ toolchain::CompileRequest compile_request(const Setup& setup, int architecture) 
     if (setup.source.is<CaptureFile>())
         throw Error(fmt::format("{} is a capture, not a source to compile; `gridlens run` opens it", path.string()),
                     "source");
-    std::string text = setup.edited_source ? *setup.edited_source : read_file(path, limits::source_bytes);
+    const Example* example = setup.source.example();
+    std::string text = setup.edited_source ? *setup.edited_source
+                       : example           ? example->text
+                                           : read_file(path, limits::source_bytes);
     if (text.starts_with("\xEF\xBB\xBF")) text.erase(0, 3);
     if (text.find('\0') != std::string::npos)
         throw Error(fmt::format("{} is not UTF-8 text; save it as UTF-8", path.string()), "source");

@@ -37,8 +37,8 @@ void set_field(Example& example, std::string_view key, std::string_view value) {
 
 Example read_example(const std::filesystem::path& path) {
     Example example{.name = path.stem().string(), .title = path.stem().string(), .order = INT32_MAX, .path = path};
-    const std::string text = read_file(path);
-    for (const std::string_view line : split(text, "\n")) {
+    example.text = read_file(path);
+    for (const std::string_view line : split(example.text, "\n")) {
         if (!line.starts_with("//!")) continue;
         const std::size_t colon = line.find(':');
         try {

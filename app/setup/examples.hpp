@@ -20,6 +20,7 @@ struct Example {
     std::map<std::string, Value> ladder_arguments;
     int order = 0;
     std::filesystem::path path;
+    std::string text;
     std::optional<Dim3> size;  ///< Of its data, where no argument gives one.
     Setup defaults;
 };

@@ -6,6 +6,7 @@
 #include "gpu/register_limit.hpp"
 #include "probes_fixture.hpp"
 #include "ptx/print.hpp"
+#include "query/schedule.hpp"
 
 namespace gridlens::test {
 namespace {
@@ -90,14 +91,7 @@ TEST_F(OnGpu, PlacementKeepsTheKernelsOwnOccupancy) {
     EXPECT_EQ(light.run_blocks_per_sm, light.occupancy.blocks_per_sm);
     EXPECT_TRUE(light.remarks.empty());
 
-    std::vector<std::pair<float, int>> changes;
-    for (const BlockRecord& block : light.blocks.all()) {
-        if (block.sm == light.blocks.at(0).sm) changes.insert(changes.end(), {{block.start_ns, 1}, {block.end_ns, -1}});
-    }
-    std::ranges::sort(changes);
-    int resident = 0, peak = 0;
-    for (const auto& [time, change] : changes) peak = std::max(peak, resident += change);
-    EXPECT_EQ(peak, light.occupancy.blocks_per_sm);
+    EXPECT_EQ(Schedule(light, progress_).most_tracks, light.occupancy.blocks_per_sm);
 }
 
 TEST_F(OnGpu, AKernelThatSeesItsPlaceKeepsThePlacementItSaw) {

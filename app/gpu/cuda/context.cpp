@@ -90,6 +90,7 @@ Context::Context() {
     check(driver.create_stream(&stream_, CU_STREAM_NON_BLOCKING));
     check(driver.create_event(&started_, CU_EVENT_DEFAULT));
     check(driver.create_event(&ended_, CU_EVENT_DEFAULT));
+    check(driver.allocate_pinned(&staging_, staging_bytes));
     pool_ = make_pool(driver, handle_);
 }
 

@@ -3,6 +3,7 @@
 #include <cstdint>
 #include <functional>
 #include <mutex>
+#include <span>
 
 #include "core/device.hpp"
 #include "core/progress.hpp"
@@ -34,6 +35,9 @@ public:
     /// Null on a device that has none, such as some virtual GPUs.
     [[nodiscard]] CUmemoryPool pool() const { return pool_; }
 
+    /// Pinned memory, to which a copy is several times as quick. It belongs to whoever has the turn.
+    [[nodiscard]] std::span<std::byte> staging() const { return {static_cast<std::byte*>(staging_), staging_bytes}; }
+
     /// Waits for the stream, and returns to the driver what the pool keeps.
     void trim_pool() const;
 
@@ -50,6 +54,9 @@ private:
 
     Context();
 
+    static constexpr std::size_t staging_bytes = 1 << 20;
+
+    void* staging_ = nullptr;
     CUdevice handle_ = 0;
     CUcontext context_ = nullptr;
     Device device_;

@@ -94,7 +94,13 @@ LaunchSummary summarize_on_device(const Launch& launch, const Memory& notes, con
     reduction.run(GRIDLENS_OWN(count_blocks), std::uint64_t{launch.blocks()} * warp_size, launch,
                   pointer_to<ThreadNote>(notes), places ? pointer_to<std::uint32_t>(*places) : nullptr,
                   pointer_to<WarpRecord>(warps), pointer_to<ThreadRecord>(threads), pointer_to<BlockRecord>(*blocks));
+    // The first frame wants the blocks on the host, and its own copy would wait behind those to OpenGL.
+    const std::span<std::byte> staging = Context::get().staging();
+    const bool is_small = blocks->size() <= staging.size();
+    if (is_small)
+        check(cuda().copy_to_host(staging.data(), blocks->address(), blocks->size(), Context::get().stream()));
     const own::LaunchTotals totals = reduction.result();
+    if (is_small) blocks->keep(staging.first(blocks->size()));
 
     LaunchCounts counts{.working_threads = totals.working,
                         .writing_threads = totals.writing,
@@ -108,8 +114,6 @@ LaunchSummary summarize_on_device(const Launch& launch, const Memory& notes, con
     while (counts.blocks_on_sm.size() > Context::get().device().sms && counts.blocks_on_sm.back() == 0) {
         counts.blocks_on_sm.pop_back();
     }
-    // The first frame wants these, and its own copy would wait behind those to OpenGL.
-    if (constexpr std::size_t small = 1 << 20; blocks->size() < small) (void)blocks->host();
     return {std::move(counts), Array<BlockRecord>(blocks)};
 }
 

@@ -25,6 +25,9 @@ public:
     [[nodiscard]] const Interop* interop() const override;
     [[nodiscard]] std::uint64_t address() const override { return address_; }
 
+    /// Gives it its contents on the host, which have come by another way.
+    void keep(std::span<const std::byte> contents) { fetched_ = Bytes(contents); }
+
 private:
     std::uint64_t address_;
     std::size_t size_;

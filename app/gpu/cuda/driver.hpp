@@ -43,6 +43,7 @@ public:
 
     GRIDLENS_ENTRY(memory_info, cuMemGetInfo, 3020);
     GRIDLENS_ENTRY(allocate, cuMemAlloc, 3020);
+    GRIDLENS_ENTRY(allocate_pinned, cuMemAllocHost, 3020);
     GRIDLENS_ENTRY(release, cuMemFree, 3020);
     GRIDLENS_ENTRY(create_pool, cuMemPoolCreate, 11020);
     GRIDLENS_ENTRY(set_pool_attribute, cuMemPoolSetAttribute, 11020);

@@ -82,7 +82,8 @@ void draw_status_bar(Context& context, Rect rect) {
         } else if (const Transfer transfer = context.records[0].transfer(); transfer != Transfer::none) {
             details.emplace_back(transfer == Transfer::interop ? "interop" : "host copy");
         }
-        const std::string duration = duration_text(capture.counts.duration_ns);
+        const std::string duration =
+            duration_text(capture.counts.duration_ns) + (capture.light_probes ? " with light probes" : " with probes");
         if (measured) details.emplace_back(duration);
 
         if (context.view.presenting) {

@@ -220,7 +220,8 @@ public:
 private:
     static void draw_rows(Workspace& workspace, Rect rect, const std::vector<Contender>& all, const Columns& columns) {
         Comparer& comparer = workspace.comparer;
-        const Region region("rows", rect);
+        rect.min.x -= px(6);
+        const Region region("rows", rect, {6, 4});
         const float fitting = std::floor(rect.height() / static_cast<float>(comparer.asked().size())) - px(10);
         const float height = std::clamp(fitting, px(columns.has_both ? 58 : 42), px(columns.has_both ? 84 : 68));
         std::optional<std::size_t> opened, dropped;
@@ -230,7 +231,8 @@ private:
             landmark("rival " + all[i].name, row);
             const bool is_open = is_same_launch(comparer.results()[i].setup, workspace.setup()),
                        hovered = pointer_in(row);
-            if (!drawing_picture() && (is_open || hovered)) Pen(rect).fill(row, with_alpha(theme().text, 0.06F), 3);
+            if (!drawing_picture() && (is_open || hovered))
+                Pen(rect).fill(row.inset(-px(3)), with_alpha(theme().text, 0.06F), 3);
             const Pen clip(rect);
             draw_row(row, all, i, columns);
             if (!hovered) continue;

@@ -140,6 +140,7 @@ const std::map<std::string, Entry> entries{
     {"cuEventElapsedTime", since<context, elapsed_time>(2000)},
     {"cuMemGetInfo", since<context, memory_info>(3020)},
     {"cuMemAlloc", since<context, allocate>(3020)},
+    {"cuMemAllocHost", since<context, allocate>(3020)},
     {"cuMemFree", since<context, release>(3020)},
     {"cuMemPoolCreate", since<pools, give_handle>(11020)},
     {"cuMemPoolSetAttribute", since<pools, succeed>(11020)},
