@@ -40,4 +40,10 @@ Capture run_in_child(const Job& /*job*/, Progress& /*progress*/) {
     throw Error("the launch needs a process of its own, and this gridlens was built to start none");
 }
 
+// NOLINTNEXTLINE(performance-unnecessary-value-param): as it is declared.
+bool run_self(std::vector<std::string> /*arguments*/, const std::filesystem::path& /*folder*/, double /*seconds*/,
+              const std::stop_token& /*stop*/) {
+    throw Error("that needs a process of its own, and this gridlens was built to start none");
+}
+
 }  // namespace gridlens::toolchain

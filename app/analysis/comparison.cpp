@@ -14,6 +14,12 @@
 namespace gridlens::analysis {
 namespace {
 
+Buffer buffer_of(const Layout& layout, const Array<std::byte>& values) {
+    Buffer buffer(layout);
+    values.read(0, buffer.bytes.span());
+    return buffer;
+}
+
 /// The right contents of a buffer, and how near to them is near enough.
 class Reference {
 public:
@@ -22,6 +28,8 @@ public:
         if (!is_real(scalar_) && holds_reals(file))
             unrounded_ = read_data_file(file, {Scalar::f64, {}, layout.channels, layout.planar});
     }
+    Reference(const Layout& layout, const Array<std::byte>& values, std::optional<double> tolerance)
+        : Reference(buffer_of(layout, values), tolerance) {}
     Reference(Buffer values, std::optional<double> tolerance)
         : values_(std::move(values)), scalar_(values_.layout.scalar), tolerance_(tolerance.value_or(0)) {
         if (!is_real(scalar_) || tolerance == 0.0) return;
@@ -30,6 +38,7 @@ public:
     }
 
     [[nodiscard]] Dim3 extent() const { return values_.layout.extent; }
+    [[nodiscard]] Array<std::byte> copy() const { return Array<std::byte>(Bytes(values_.bytes.span())); }
 
     [[nodiscard]] bool agrees(const std::byte* got, std::uint64_t offset) const {
         const double a = load_scalar(scalar_, got), b = value_at(offset);
@@ -107,6 +116,39 @@ int line_of_write(const Capture& capture, const Job& job, const Finding& finding
     return finder.line();
 }
 
+void hold_against(const Capture& capture, const CapturedBuffer& buffer, const Reference& wanted,
+                  const std::string& name, const Job* job, Analysis& analysis, Progress& progress) {
+    const Layout& layout = buffer.layout;
+    const std::byte* got = buffer.after.all().data();
+    Bytes differs(layout.elements());
+    std::optional<std::uint64_t> first;  // A byte offset.
+    for (std::uint64_t offset = 0; offset < layout.bytes(); offset += size_of(layout.scalar)) {
+        if (wanted.agrees(got + offset, offset)) continue;
+        differs.data()[layout.element_at(offset)] = std::byte{1};
+        if (!first) first = offset;
+    }
+    const std::uint64_t differing = std::ranges::count(differs.span(), std::byte{1});
+    analysis.comparisons[buffer.name] = {name, differing, Array<std::uint8_t>(std::move(differs)), wanted.copy()};
+    if (!first) return;
+
+    const std::uint64_t element = layout.element_at(*first);
+    const Writer writer = buffer.writes.written > 0 ? buffer.writers.at(element) : Writer{};
+    Finding finding = finding_at(FindingKind::wrong_result, job ? job->entry().line : 0, capture.launch,
+                                 writer.written() ? writer.thread() : ThreadNumber{});
+    finding.count = differing;
+    finding.buffer = buffer.name;
+    finding.element = element;
+    if (job && writer.written()) finding.line = line_of_write(capture, *job, finding, progress);
+    finding.message = fmt::format(
+        "The value at {} is {}, but {} has {}; {} of {} {}. {}", element_words(buffer.name, layout, element),
+        scalar_text(layout.scalar, got + *first), name, wanted.text_at(*first), with_commas(differing),
+        counted(layout.elements(), "element"), differing == 1 ? "differs" : "differ",
+        writer.written() ? fmt::format("{} wrote it: check which inputs it reads, and its arithmetic.",
+                                       thread_words(capture.launch, writer.thread(), true))
+                         : "No thread wrote it: check the grid, the guard and the index.");
+    analysis.findings.push_back(std::move(finding));
+}
+
 }  // namespace
 
 std::string difference_between(const CapturedBuffer& buffer, const CapturedBuffer& right,
@@ -116,9 +158,7 @@ std::string difference_between(const CapturedBuffer& buffer, const CapturedBuffe
         return fmt::format("{} is {}, not {}", buffer.name, to_string(layout), to_string(right.layout));
     const std::span<const std::byte> got = buffer.after.all();
     if (std::ranges::equal(got, right.after.all())) return {};
-    Buffer values(right.layout);
-    std::ranges::copy(right.after.all(), values.bytes.data());
-    const Reference wanted(std::move(values), tolerance);
+    const Reference wanted(right.layout, right.after, tolerance);
     std::uint64_t differing = 0, first = 0;
     for (std::uint64_t offset = 0; offset < layout.bytes(); offset += size_of(layout.scalar)) {
         if (!wanted.agrees(&got[offset], offset) && differing++ == 0) first = offset;
@@ -140,35 +180,12 @@ void compare_buffer(const Capture& capture, const CapturedBuffer& buffer, const 
                                 to_string(extent), buffer.name, to_string(layout.extent)),
                     "expect " + buffer.name);
     }
-    const std::byte* got = buffer.after.all().data();
-    Bytes differs(layout.elements());
-    std::optional<std::uint64_t> first;  // A byte offset.
-    for (std::uint64_t offset = 0; offset < layout.bytes(); offset += size_of(layout.scalar)) {
-        if (wanted.agrees(got + offset, offset)) continue;
-        differs.data()[layout.element_at(offset)] = std::byte{1};
-        if (!first) first = offset;
-    }
-    const std::uint64_t differing = std::ranges::count(differs.span(), std::byte{1});
-    analysis.comparisons[buffer.name] = {reference.filename().string(), differing,
-                                         Array<std::uint8_t>(std::move(differs))};
-    if (!first) return;
+    hold_against(capture, buffer, wanted, reference.filename().string(), job, analysis, progress);
+}
 
-    const std::uint64_t element = layout.element_at(*first);
-    const Writer writer = buffer.writes.written > 0 ? buffer.writers.at(element) : Writer{};
-    Finding finding = finding_at(FindingKind::wrong_result, job ? job->entry().line : 0, capture.launch,
-                                 writer.written() ? writer.thread() : ThreadNumber{});
-    finding.count = differing;
-    finding.buffer = buffer.name;
-    finding.element = element;
-    if (job && writer.written()) finding.line = line_of_write(capture, *job, finding, progress);
-    finding.message = fmt::format(
-        "The value at {} is {}, but {} has {}; {} of {} differ. {}", element_words(buffer.name, layout, element),
-        scalar_text(layout.scalar, got + *first), reference.filename().string(), wanted.text_at(*first),
-        with_commas(differing), counted(layout.elements(), "element"),
-        writer.written() ? fmt::format("{} wrote it: check which inputs it reads, and its arithmetic.",
-                                       thread_words(capture.launch, writer.thread(), true))
-                         : "No thread wrote it: check the grid, the guard and the index.");
-    analysis.findings.push_back(std::move(finding));
+void compare_buffer(const Capture& capture, const CapturedBuffer& buffer, const Array<std::byte>& right,
+                    std::optional<double> tolerance, const Job* job, Analysis& analysis, Progress& progress) {
+    hold_against(capture, buffer, {buffer.layout, right, tolerance}, "the reference", job, analysis, progress);
 }
 
 }  // namespace gridlens::analysis

@@ -16,6 +16,10 @@ namespace gridlens::analysis {
 void compare_buffer(const Capture& capture, const CapturedBuffer& buffer, const std::filesystem::path& reference,
                     std::optional<double> tolerance, const Job* job, Analysis& analysis, Progress& progress);
 
+/// Likewise against an exercise's reference, which has the buffer's layout.
+void compare_buffer(const Capture& capture, const CapturedBuffer& buffer, const Array<std::byte>& right,
+                    std::optional<double> tolerance, const Job* job, Analysis& analysis, Progress& progress);
+
 /// Likewise against another launch's result: how they differ, in words, or nothing if they agree.
 [[nodiscard]] std::string difference_between(const CapturedBuffer& buffer, const CapturedBuffer& right,
                                              std::optional<double> tolerance);

@@ -4,7 +4,6 @@
 
 #include <algorithm>
 #include <cmath>
-#include <thread>
 
 #include "analysis/barriers.hpp"
 #include "analysis/block_order.hpp"
@@ -16,6 +15,7 @@
 #include "analysis/races/races.hpp"
 #include "analysis/read_map.hpp"
 #include "analysis/warp_masks.hpp"
+#include "core/beside.hpp"
 #include "core/text.hpp"
 
 namespace gridlens::analysis {
@@ -61,8 +61,7 @@ public:
         // Blocks that wait for each other expect to be started in order.
         if (!signals_.waits) options_.blocks = edges_first(optimised.launch.grid);
         const bool independent = !signals_.across_blocks && spins_.empty();
-        options_.workers =
-            independent ? std::clamp(std::thread::hardware_concurrency(), 1U, optimised.launch.blocks()) : 1;
+        options_.workers = independent ? std::min(usable_cores, optimised.launch.blocks()) : 1;
         if (!spins_.empty()) as_written_.time_limit_s = std::min(as_written_.time_limit_s, 1.0);
     }
 

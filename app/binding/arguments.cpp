@@ -109,11 +109,22 @@ private:
         if (slot.sized) check_layout(spec.layout, "the buffer");
     }
 
+    [[nodiscard]] const Slot* buffer_to_cover() const {
+        if (setup_.cover.empty()) return largest_buffer(slots_);
+        const auto named =
+            std::ranges::find(slots_, setup_.cover, [](const Slot& slot) { return slot.parameter.name; });
+        if (named == slots_.end() || !named->buffer || !largest_buffer({&*named, 1}))
+            throw Error(
+                fmt::format("the grid cannot cover {}, which is no buffer with a size of its own", setup_.cover),
+                "cover");
+        return &*named;
+    }
+
     void choose_grid() {
         Job& job = binding_.job;
         if (const auto grid = given_grid()) {
             job.launch.grid = *grid;
-        } else if (const Slot* covered = largest_buffer(slots_)) {
+        } else if (const Slot* covered = buffer_to_cover()) {
             check_layout(covered->buffer->layout, covered->parameter.name);
             job.kernel.per_thread = setup_.per_thread.value_or(Dim3{});
             job.launch.grid =

@@ -39,9 +39,10 @@ struct LineCounts {
 
 /// A buffer held against its right contents.
 struct Comparison {
-    std::string reference;  ///< The file's name.
+    std::string reference;  ///< The file's name, or "the reference".
     std::uint64_t differing = 0;
     Array<std::uint8_t> differs;  ///< 1 for each element that differs.
+    Array<std::byte> expected;    ///< In the layout of the buffer. It is not saved.
 };
 
 /// What is learnt about a capture after the picture is showing.

@@ -102,7 +102,8 @@ Json model_json(const Capture& capture, const Analysis& analysis) {
 
 void load_model(const Json& json, Capture& capture, Analysis& analysis) {
     capture.device.rates = json.at("device").get<Device>().rates;
-    if (json.contains("cost")) analysis.cost = json["cost"].get<Cost>();
+    if (json.contains("cost"))
+        (capture.engine == EngineKind::emulator ? capture.cost : analysis.cost) = json["cost"].get<Cost>();
 }
 
 /// Loads the records, and derives from them what the file leaves out.

@@ -35,7 +35,7 @@ struct Cost {
     std::uint64_t l2_bytes = 0, dram_bytes = 0;
     std::uint64_t shared_bytes = 0;  ///< Asked for.
     std::uint64_t shared_passes = 0, shared_conflicts = 0;
-    std::uint64_t atomics = 0;
+    std::uint64_t atomics = 0, shared_atomics = 0;  ///< The second are among the first.
 
     std::uint64_t modelled_ns = 0;
     std::array<double, bound_names.size()> alone_ns{};  ///< By Bound: the launch's time, were nothing else in its way.

@@ -26,6 +26,7 @@ constexpr auto cost_counts = std::to_array<std::pair<const char*, std::uint64_t 
     {"shared_passes", &Cost::shared_passes},
     {"shared_conflicts", &Cost::shared_conflicts},
     {"atomics", &Cost::atomics},
+    {"shared_atomics", &Cost::shared_atomics},
     {"modelled_ns", &Cost::modelled_ns},
 });
 

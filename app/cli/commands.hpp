@@ -38,6 +38,20 @@ struct OccupancyOptions {
     bool json = false;
 };
 
+struct ExerciseOptions {
+    std::string name, work;
+    std::string start, copy, handout;  ///< Files to write, in place of opening the window.
+};
+
+struct GradeOptions {
+    std::string exercise;
+    std::vector<std::string> submissions;
+    std::string csv, feedback, gradescope;
+    bool json = false;
+    std::optional<std::uint32_t> seed;
+    std::optional<double> time_limit_s, total_time_s;
+};
+
 int run_command(const RunOptions& options);
 int program_command(const RunOptions& options, ProgramSetup program);
 /// Each word is as for rivals_named.
@@ -47,6 +61,9 @@ int occupancy_command(const OccupancyOptions& options);
 int examples_command();
 /// With no lesson, lists them.
 int lessons_command(const std::string& name, const RunOptions& options);
+int exercises_command(bool json);
+int write_exercise_files(const ExerciseOptions& options);
+int grade_command(const GradeOptions& options);
 int glossary_command();
 int devices_command(bool json);
 int doctor_command();

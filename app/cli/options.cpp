@@ -8,6 +8,7 @@
 #include "core/error.hpp"
 #include "core/presets.hpp"
 #include "core/text.hpp"
+#include "lesson/exercises/catalogue.hpp"
 #include "lesson/library.hpp"
 #include "setup/options.hpp"
 
@@ -147,6 +148,36 @@ void add_occupancy_options(CLI::App& app, OccupancyOptions& options) {
     app.add_flag("--json", options.json, "Print JSON");
 }
 
+void add_exercise_commands(CLI::App& app, Request& request) {
+    const std::string help = "An exercise's name, or its .exercise file or folder";
+    app.add_subcommand("exercises", "List the exercises")->add_flag("--json", request.options.json, "Print JSON");
+
+    CLI::App& exercise = *app.add_subcommand("exercise", "Open an exercise in the window, or write its files");
+    exercise.add_option("EXERCISE", request.exercise.name, help)->required();
+    exercise.add_option("WORK", request.exercise.work,
+                        "The .cu file to solve it in, if not the one that is kept for you");
+    option(exercise, "--start", "FILE.cu", "Only write the starter", into(request.exercise.start));
+    option(exercise, "--copy", "FILE.exercise", "Only write the exercise, to make one's own from it",
+           into(request.exercise.copy));
+    option(exercise, "--handout", "FILE.exercise", "Only write a copy for students, without the reference",
+           into(request.exercise.handout));
+    option(exercise, "--size", "WxH", "The window, in pixels", extent(request.options.size, "--size"));
+
+    GradeOptions& options = request.grade;
+    CLI::App& grade = *app.add_subcommand("grade", "Grade solutions to an exercise, on all cores");
+    grade.add_option("EXERCISE", options.exercise, help)->required();
+    grade.add_option("FILE", options.submissions, ".cu files, folders, or a course site's zip")->required();
+    option(grade, "--csv", "FILE", "A row for each submission", into(options.csv));
+    grade.add_flag("--json", options.json, "Print JSON in place of the table");
+    option(grade, "--feedback", "FOLDER", "A page for each submission", into(options.feedback));
+    option(grade, "--gradescope", "FILE", "results.json, for what one student sent", into(options.gradescope));
+    option(grade, "--seed", "N", "Other random data than the students saw", whole(options.seed));
+    option(grade, "--time-limit", "SECONDS", "When a kernel counts as stuck (the exercise's, or 5)",
+           [&](const std::string& text) { options.time_limit_s = read_real(text, 0.001); });
+    option(grade, "--total-time", "SECONDS", "A bound on the whole command",
+           [&](const std::string& text) { options.total_time_s = read_real(text, 0.001); });
+}
+
 }  // namespace
 
 Request parse_command_line(int argc, char** argv) {
@@ -200,11 +231,12 @@ Request parse_command_line(int argc, char** argv) {
     lessons->add_option("LESSON", request.lesson, "Its number, or a .lesson file");
     add_setup_option(*lessons, options.setup, setup_option("--engine"));
     add_page_option(*lessons, options);
+    add_exercise_commands(app, request);
     app.add_subcommand("glossary", "Print the glossary");
     app.add_subcommand("devices", "List the GPUs that the emulator can model")
         ->add_flag("--json", options.json, "Print JSON");
     app.add_subcommand("doctor", "What this machine has, and what to do about the rest");
-    app.add_option("SOURCE", source, source_help + ", or a .lesson");
+    app.add_option("SOURCE", source, source_help + ", or a .lesson or .exercise");
     option(app, "--lesson", "LESSON", "Start a lesson, by its number or its file", into(request.lesson));
     app.add_flag("--present", request.presenting, "Start in full screen, with large type");
     add_launch_options(app, options);
@@ -223,10 +255,13 @@ Request parse_command_line(int argc, char** argv) {
         if (run->parsed())
             throw Error(fmt::format("{} is a lesson; 'gridlens lessons FILE' plays it without a window", source));
         request.lesson = source;
+    } else if (is_exercise_file(source) && !run->parsed()) {
+        request.exercise.name = source;
     } else if (!source.empty() || run->parsed()) {
         options.setup.source = source;
     }
-    request.source_named = !source.empty() || !request.lesson.empty() || options.setup != Setup{};
+    request.source_named =
+        !source.empty() || !request.lesson.empty() || !request.exercise.name.empty() || options.setup != Setup{};
     return request;
 }
 

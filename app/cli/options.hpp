@@ -14,6 +14,8 @@ struct Request {
     RunOptions options;
     ProgramSetup program;
     OccupancyOptions occupancy;
+    ExerciseOptions exercise;
+    GradeOptions grade;
     std::vector<std::string> rivals;
     std::string lesson;
     bool presenting = false;

@@ -19,13 +19,32 @@ bool same_file(const fs::path& a, const fs::path& b) {
 
 bool is_handwritten(const fs::path& path) {
     constexpr auto endings = std::to_array<std::string_view>(
-        {".cu", ".cuh", ".c", ".cc", ".cpp", ".cxx", ".h", ".hpp", ".inc", ".ptx", ".lesson"});
+        {".cu", ".cuh", ".c", ".cc", ".cpp", ".cxx", ".h", ".hpp", ".inc", ".ptx", ".lesson", ".exercise"});
     std::error_code absent;
     return fs::is_regular_file(path, absent) &&
            std::ranges::count(endings, lower_case(fs::canonical(path, absent).extension().string())) > 0;
 }
 
+Error replaces_source(std::string_view option, const std::string& file) {
+    return Error(fmt::format("{} would overwrite the source {}; give it another name", option, file));
+}
+
 }  // namespace
+
+void check_outputs(const std::vector<std::pair<std::string_view, std::string>>& outputs,
+                   const std::vector<fs::path>& sources) {
+    for (auto output = outputs.begin(); output != outputs.end(); ++output) {
+        const auto& [option, file] = *output;
+        if (file.empty()) continue;
+        const auto is_file = [&](const fs::path& other) { return !other.empty() && same_file(file, other); };
+        if (is_handwritten(file) || std::ranges::any_of(sources, is_file)) throw replaces_source(option, file);
+        const auto earlier =
+            std::ranges::find_if(outputs.begin(), output, is_file, &std::pair<std::string_view, std::string>::second);
+        if (earlier != output)
+            throw Error(fmt::format("{} and {} would both write {}; give each a name of its own", earlier->first,
+                                    option, file));
+    }
+}
 
 void check_outputs(const RunOptions& options, const std::vector<std::string>& more_sources) {
     std::vector<std::pair<std::string_view, std::string>> outputs{
@@ -46,21 +65,15 @@ void check_outputs(const RunOptions& options, const std::vector<std::string>& mo
             data.emplace_back(buffer->file()->path);
     }
 
-    for (auto output = outputs.begin(); output != outputs.end(); ++output) {
-        const auto& [option, file] = *output;
+    check_outputs(outputs, {});
+    for (const auto& [option, file] : outputs) {
         const auto is_file = [&](const fs::path& other) { return same_file(file, other); };
         // A capture may be saved again with a new comparison, and --dump may bring a buffer's own file up to date.
         const bool saved_again = option == "--save" && setup.source.is<CaptureFile>() && !options.handout &&
                                  !load_program(setup.source.file());
-        if (is_handwritten(file) || (std::ranges::any_of(sources, is_file) && !saved_again))
-            throw Error(fmt::format("{} would overwrite the source {}; give it another name", option, file));
+        if (std::ranges::any_of(sources, is_file) && !saved_again) throw replaces_source(option, file);
         if (option != "--dump" && std::ranges::any_of(data, is_file))
             throw Error(fmt::format("{} would overwrite the data in {}; give it another name", option, file));
-        const auto earlier =
-            std::ranges::find_if(outputs.begin(), output, is_file, &std::pair<std::string_view, std::string>::second);
-        if (earlier != output)
-            throw Error(fmt::format("{} and {} would both write {}; give each a name of its own", earlier->first,
-                                    option, file));
     }
 }
 

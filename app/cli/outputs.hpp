@@ -12,6 +12,10 @@ namespace gridlens::cli {
 /// Throws an Error, before anything runs, if writing the files would cost the user a source, data or another of them.
 void check_outputs(const RunOptions& options, const std::vector<std::string>& more_sources = {});
 
+/// Likewise for options with their files, and what the command reads.
+void check_outputs(const std::vector<std::pair<std::string_view, std::string>>& outputs,
+                   const std::vector<std::filesystem::path>& sources);
+
 /// A file that cannot be written costs neither the other files nor the report.
 struct Outputs {
     bool failed = false;

@@ -5,12 +5,12 @@
 
 #include "capture/verdict.hpp"
 #include "cli/commands.hpp"
-#include "cli/deadline.hpp"
 #include "cli/outputs.hpp"
 #include "core/files.hpp"
 #include "core/system.hpp"
 #include "core/text.hpp"
 #include "report/program_report.hpp"
+#include "run/deadline.hpp"
 #include "run/page.hpp"
 #include "run/runner.hpp"
 

@@ -37,6 +37,11 @@ private:
 /// Returns once the file's contents would survive a power cut. A network disk may report only here that it is full.
 [[nodiscard]] std::error_code flush_to_disk(const std::filesystem::path& file);
 
+/// From here on, this process and each that it starts can take only so much more memory and processor time.
+void confine_process(std::uint64_t memory_bytes, double seconds);
+
+[[nodiscard]] bool errors_go_to_terminal();
+
 /// Keeps a shared library that is loaded from being closed.
 void keep_library_loaded(const char* name);
 

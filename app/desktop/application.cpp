@@ -131,8 +131,6 @@ bool Application::save_settings() {
 }
 
 int run_window(const Setup& setup, const ui::WindowOptions& options) {
-    if (!options.lesson.empty())
-        static_cast<void>(read_lesson(options.lesson));  // Its mistakes belong on the terminal.
     Application application(setup, options, {config_directory() / "settings.json"});
     for (const int number : ending_signals) {
         if (std::signal(number, note_signal) == SIG_IGN) std::signal(number, SIG_IGN);

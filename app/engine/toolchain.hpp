@@ -22,6 +22,9 @@ struct CompileRequest {
     std::vector<std::string> options;  ///< Further arguments for nvcc. Never a user's text: nvcc hands it to a shell.
     std::vector<std::string> include_directories;
     std::vector<std::string> defines;  ///< NAME or NAME=VALUE.
+    /// For a stranger's file, whose own directives have been vetted: refuses those that its macros make, with nothing
+    /// of what the compiler then said. Nothing is cached.
+    bool confined = false;
 };
 
 struct Compiled {
@@ -48,5 +51,10 @@ struct Compiled {
 /// Runs the job on the GPU in another gridlens, whether or not it can be guarded. Throws an Error with that process's
 /// own words if it leaves no capture.
 [[nodiscard]] Capture run_in_child(const Job& job, Progress& progress);
+
+/// Runs another gridlens with these arguments, and with its cache and temporary files in `folder`. False if it had to
+/// be killed after `seconds`.
+bool run_self(std::vector<std::string> arguments, const std::filesystem::path& folder, double seconds,
+              const std::stop_token& stop);
 
 }  // namespace gridlens::toolchain

@@ -9,22 +9,13 @@
 #include "core/files.hpp"
 #include "core/text.hpp"
 #include "lesson/block_figures.hpp"
+#include "lesson/lines.hpp"
 #include "query/figures.hpp"
 
 namespace gridlens {
 namespace {
 
 constexpr std::uint64_t most_bytes = 1 << 20;
-
-/// Word processors and web pages put no-break spaces where none can be seen.
-std::string with_plain_spaces(std::string_view line) {
-    constexpr std::string_view no_break = "\u00a0";
-    std::string plain;
-    for (std::size_t at = 0; (at = line.find(no_break)) != std::string_view::npos;
-         line.remove_prefix(at + no_break.size()))
-        plain.append(line.substr(0, at)).push_back(' ');
-    return plain.append(line);
-}
 
 /// Takes a lesson in line by line.
 class Reader {
@@ -137,9 +128,7 @@ private:
     }
 
     void read_setting(std::string_view line) {
-        const std::size_t end = std::min(line.find_first_of(" \t:"), line.size());
-        const std::string key = lower_case(line.substr(0, end));
-        const std::string_view value = trim(line.substr(std::min(end + 1, line.size())));
+        const auto [key, value] = setting_in(line);
         if (key == "format") return check_format(value);
         if (key == "open" && settings_ > 0)
             throw Error("'open' starts the launch afresh, so put it before the other settings");
@@ -167,18 +156,12 @@ private:
 }  // namespace
 
 Lesson parse_lesson(std::string_view text, const std::filesystem::path& file) {
-    if (text.find('\0') != std::string_view::npos)
-        throw Error(fmt::format("{} is not plain text; save it as UTF-8", file.string()));
-    if (text.starts_with("\xEF\xBB\xBF")) text.remove_prefix(3);
     Reader reader(file);
-    int number = 0;
-    try {
-        for (const std::string_view line : split(text, text.find('\n') == std::string_view::npos ? "\r" : "\n"))
-            reader.read(trim(with_plain_spaces(line)), ++number);
-        return reader.finish();
-    } catch (const Error& error) {
-        throw Error(fmt::format("{}:{}: {}", file.string(), number, error.what()));
-    }
+    Lesson lesson;
+    read_lines(
+        text, file, [&](std::string_view line, int number) { reader.read(trim(line), number); },
+        [&] { lesson = reader.finish(); });
+    return lesson;
 }
 
 Lesson read_lesson(const std::filesystem::path& file) {

@@ -28,7 +28,7 @@ std::vector<std::string> parse_views(std::string_view text) {
     };
     if (views.size() > 2 || (views.size() == 2 && upper(views[0]) == upper(views[1]))) {
         throw Error(
-            fmt::format("'{}': name one view, or one of Data, Threads, 3D, Source and Schedulers with one of "
+            fmt::format("'{}': name one view, or one of Data, Threads, 3D, Result, Source and Schedulers with one of "
                         "the others",
                         text));
     }

@@ -24,18 +24,6 @@ std::string box_of(Rect rect) {
                        rect.height());
 }
 
-std::string xml_text(std::string_view text) {
-    std::string escaped;
-    for (const char *at = std::to_address(text.begin()), *end = at + text.size(); at < end;) {
-        unsigned letter = 0;
-        at += ImTextCharFromUtf8(&letter, at, end);
-        if (letter < ' ' || letter >= 0xfffe) letter = ' ';  // XML has no way to write these.
-        const bool plain = letter < 127 && letter != '<' && letter != '>' && letter != '&';
-        escaped += plain ? std::string(1, static_cast<char>(letter)) : fmt::format("&#{};", letter);
-    }
-    return escaped;
-}
-
 std::string png_of(const Texture& texture) {
     GLint bound = 0;
     glGetIntegerv(GL_FRAMEBUFFER_BINDING, &bound);
@@ -50,6 +38,18 @@ std::string png_of(const Texture& texture) {
 }
 
 }  // namespace
+
+std::string xml_text(std::string_view text) {
+    std::string escaped;
+    for (const char *at = std::to_address(text.begin()), *end = at + text.size(); at < end;) {
+        unsigned letter = 0;
+        at += ImTextCharFromUtf8(&letter, at, end);
+        if (letter < ' ' || letter >= 0xfffe) letter = ' ';  // XML has no way to write these.
+        const bool plain = letter < 127 && letter != '<' && letter != '>' && letter != '&' && letter != '"';
+        escaped += plain ? std::string(1, static_cast<char>(letter)) : fmt::format("&#{};", letter);
+    }
+    return escaped;
+}
 
 bool Svg::enter(Rect clip) {
     if (clip.width() <= 0 || clip.height() <= 0) return false;

@@ -9,6 +9,9 @@
 
 namespace gridlens::render {
 
+/// Any bytes as text of XML or HTML, on one line; it may stand in an attribute.
+[[nodiscard]] std::string xml_text(std::string_view text);
+
 /// What the pens draw in one frame, written down as SVG. Shapes and text stay such; what OpenGL drew becomes a PNG.
 class Svg {
 public:

@@ -7,6 +7,7 @@
 #include "run/contest.hpp"
 #include "run/revival.hpp"
 #include "run/speed.hpp"
+#include "run/trials.hpp"
 
 namespace gridlens {
 namespace {
@@ -116,6 +117,13 @@ struct Performer {
             if (error) rival.contender = {contest.name_of(i), error->what()};
             tell(std::move(rival));
         }
+    }
+
+    void operator()(const errand::Judge& asked) const {
+        const auto answers = asked.answers ? asked.answers : answers_of(*asked.exercise, runner, progress);
+        tell(answers);
+        judge(*asked.exercise, *answers, asked.work, runner, progress, tell);
+        tell(runner.gpu_status());
     }
 
     void operator()(const errand::Speed& speed) const {

@@ -8,6 +8,7 @@
 #include "query/contender.hpp"
 #include "query/selection.hpp"
 #include "report/files.hpp"
+#include "run/judge.hpp"
 #include "run/page.hpp"
 #include "run/run.hpp"
 
@@ -59,7 +60,8 @@ struct Ended {
 };
 
 using News = std::variant<Ended, Notice, SourceInfo, Run, Runner::GpuStatus, Learnt, SweepPoint, Rival, LaunchesBegun,
-                          std::shared_ptr<const ProgramRecord>, std::shared_ptr<const analysis::BlockTrace>>;
+                          Judged, std::shared_ptr<const Answers>, std::shared_ptr<const ProgramRecord>,
+                          std::shared_ptr<const analysis::BlockTrace>>;
 using Tell = std::function<void(News)>;
 
 namespace errand {
@@ -87,6 +89,13 @@ struct Sweep {
 /// Tells a Rival for each set-up, in order.
 struct Compare {
     std::vector<Setup> rivals;
+};
+
+/// Tells the answers, each check as Judged, and the GpuStatus.
+struct Judge {
+    std::shared_ptr<const Exercise> exercise;
+    std::shared_ptr<const Answers> answers;  ///< Null until they are known.
+    Setup work;
 };
 
 /// Tells the run's analysis with its cost and its plain time, as Learnt.
@@ -121,8 +130,8 @@ struct Page {
 
 }  // namespace errand
 
-using Errand = std::variant<errand::Launch, errand::Program, errand::Sweep, errand::Compare, errand::Speed,
-                            errand::Check, errand::Trace, errand::Save, errand::Page>;
+using Errand = std::variant<errand::Launch, errand::Program, errand::Sweep, errand::Compare, errand::Judge,
+                            errand::Speed, errand::Check, errand::Trace, errand::Save, errand::Page>;
 
 /// Throws nothing: the last that it tells is how it Ended.
 void perform(const Errand& errand, Runner& runner, Progress& progress, const Tell& tell);

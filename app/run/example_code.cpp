@@ -2,15 +2,12 @@
 
 #include <cctype>
 
-#include "core/files.hpp"
 #include "core/text.hpp"
 #include "ptx/shipped.hpp"
 #include "setup/examples.hpp"
 
 namespace gridlens {
-namespace {
 
-/// Keeps only the spaces that part two tokens. A line with a quote, a directive or a backslash stays as it is.
 std::string bare_code(std::string_view source) {
     const auto kind = [](unsigned char letter) {
         return std::isalnum(letter) || letter == '_' || letter == '.'                ? 1
@@ -35,13 +32,15 @@ std::string bare_code(std::string_view source) {
     return code.substr(0, code.find_last_not_of('\n') + 1);
 }
 
-}  // namespace
+const Example* example_with_code(std::string_view source) {
+    const auto found = std::ranges::find(examples(), bare_code(source),
+                                         [](const Example& example) { return bare_code(example.text); });
+    return found == examples().end() ? nullptr : &*found;
+}
 
 bool read_example_code(CompiledSource& source) {
-    const std::string wanted = bare_code(source.text);
-    return std::ranges::any_of(examples(), [&](const Example& example) {
-        return bare_code(read_file(example.path)) == wanted && read_shipped(source, "ptx/" + example.name);
-    });
+    const Example* example = example_with_code(source.text);
+    return example && read_shipped(source, "ptx/" + example->name);
 }
 
 }  // namespace gridlens

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <memory>
 #include <optional>
 
@@ -25,6 +26,12 @@ struct Run {
     /// False for a capture opened from a file.
     [[nodiscard]] bool repeatable() const { return outcome.job != nullptr; }
 };
+
+/// Whether a buffer was compared with values that are still at hand.
+[[nodiscard]] inline bool has_expected_values(const Run& run) {
+    return run.analysis && std::ranges::any_of(run.analysis->comparisons,
+                                               [](const auto& each) { return !each.second.expected.empty(); });
+}
 
 /// Its analysis, or one that says that there is none yet.
 [[nodiscard]] inline Analysis analysis_so_far(const Run& run) {

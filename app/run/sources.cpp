@@ -43,7 +43,8 @@ void produce_ptx(CompiledSource& source, const Setup& setup, toolchain::CompileR
         source.ptx = source.text;
         return;
     }
-    const bool as_shipped = setup.source.is<ExampleName>() && setup.defines.empty() && instance.empty();
+    const bool as_shipped = (setup.source.is<ExampleName>() || (setup.may_be_example && setup.edited_source)) &&
+                            setup.defines.empty() && instance.empty();
     if (as_shipped && (setup.edited_source ? read_example_code(source) : read_shipped(source))) return;
 
     progress.begin("Compiling");
@@ -79,7 +80,8 @@ toolchain::CompileRequest compile_request(const Setup& setup, int architecture) 
             .source = std::move(text),
             .architecture = architecture,
             .include_directories = setup.include_directories,
-            .defines = setup.defines};
+            .defines = setup.defines,
+            .confined = setup.confined};
 }
 
 std::shared_ptr<const CompiledSource> Sources::open(const Setup& setup, int architecture, Progress& progress,
@@ -90,7 +92,7 @@ std::shared_ptr<const CompiledSource> Sources::open(const Setup& setup, int arch
                old.compiled->text == request.source && old.defines == request.defines &&
                old.compiled->instance == instance;
     };
-    const bool self_contained = is_self_contained(request);
+    const bool self_contained = request.confined || is_self_contained(request);
     const auto known =
         std::ranges::find_if(recent_, [&](const Opened& old) { return same_request(old) && old.self_contained; });
     if (self_contained && known != recent_.end()) return known->compiled;

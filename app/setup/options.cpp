@@ -55,6 +55,8 @@ constexpr auto option_table = std::to_array<SetupOption>({
     {"--per-thread", "X[,Y[,Z]]", Group::launch, "Elements that each thread covers, for fitting the grid (1)",
      [](Setup& s, Text t) { s.per_thread = parse_dim3(t, "per-thread"); },
      [](const Setup& s) { return if_set(s.per_thread); }},
+    {"--cover", "NAME", Group::launch, "The buffer that the grid is fitted to (the largest)",
+     [](Setup& s, Text t) { s.cover = t; }, [](const Setup& s) { return unless_empty(s.cover); }},
     {"--shared", "BYTES", Group::launch, "Dynamic shared memory",
      [](Setup& s, Text t) { s.shared_bytes = read_whole(t); }, [](const Setup& s) { return if_set(s.shared_bytes); }},
     {"--arg", "NAME=VALUE", Group::launch, "A parameter or variable: 76, 76x62:iota, photo.jpg:rgb, a.npy, m.csv",

@@ -23,10 +23,13 @@ enum class EngineChoice { automatic, gpu, emulator };
 struct Setup {
     Source source;
     std::optional<std::string> edited_source;  ///< Compiled in place of the file's text.
+    bool may_be_example = false;               ///< Where its code is an example's, nothing is compiled.
+    bool confined = false;                     ///< As in toolchain::CompileRequest.
     std::string kernel;
     std::optional<Dim3> grid, block;
     bool fit = false;  ///< Round the grid up to cover the data even where an example has a grid of its own.
     std::optional<Dim3> per_thread;  ///< The elements that each thread covers, where the grid is fitted.
+    std::string cover;               ///< The buffer that the grid is fitted to, if not the largest.
     std::optional<std::uint32_t> shared_bytes;
     std::map<std::string, Value> arguments;  ///< By name or position.
     std::vector<std::string> include_directories, defines;

@@ -11,6 +11,7 @@
 #include "ptx/diagnostics.hpp"
 #include "toolchain/assembler.hpp"
 #include "toolchain/cache.hpp"
+#include "toolchain/confinement.hpp"
 #include "toolchain/host.hpp"
 #include "toolchain/nvcc.hpp"
 #include "toolchain/process.hpp"
@@ -137,23 +138,29 @@ Compiled compile(const CompileRequest& request, const std::stop_token& stop) {
             "{:?} {} {:?} {} {} {}\n{}", nvcc.string(), fs::last_write_time(nvcc).time_since_epoch().count(),
             platform::absolute(request.path).string(), options, folders, request.defines, request.source)) +
         ".2.ptx";  // The number is that of the entry's form.
-    if (auto ptx = cached_ptx(key)) return std::move(*ptx);
+    if (auto ptx = request.confined ? std::nullopt : cached_ptx(key)) return std::move(*ptx);
 
     const Staging staging(request);
     const fs::path output = staging.file("gridlens.ptx");
-    options.insert(options.end(), {"-MMD", "-MF", staging.file("gridlens.d").string(), "-o", output.string()});
+    // Listing the headers takes a second run of the preprocessor, a fifth of the whole.
+    const bool lists_headers = !request.confined || request.source.find("include \"") != std::string::npos;
+    if (lists_headers) options.insert(options.end(), {"-MMD", "-MF", staging.file("gridlens.d").string()});
+    if (request.confined) options.insert(options.end(), {"--keep", "--keep-dir", output.parent_path().string()});
+    options.insert(options.end(), {"-o", output.string()});
     std::ranges::copy(staging.arguments(), std::back_inserter(options));
     const ProcessResult result = run_nvcc(options, stop);
+    if (request.confined) refuse_made_directives(output.parent_path());
     // nvcc has ptxas look the PTX over, so that file may be there after a failure too.
     const std::string ptx = result.status == 0 || exists(output) ? host::plain_text(read_file(output)) : "";
     const std::string said = ptx::in_source_lines(staging.restore_names(result.output + result.errors), ptx,
                                                   request.path.filename().string());
     if (result.status != 0)
         throw ptx::CompileError(fmt::format("{} does not compile:\n{}", request.path.string(), said));
-    const std::vector<fs::path> headers = own_headers(staging, request.path, nvcc.parent_path().parent_path());
+    const std::vector<fs::path> headers =
+        lists_headers ? own_headers(staging, request.path, nvcc.parent_path().parent_path()) : std::vector<fs::path>{};
     Compiled compiled{portable(ptx, headers, request.path.filename().string()), std::string(trim(said))};
     if (ptx::diagnostics_in(compiled.warnings).empty()) compiled.warnings.clear();  // cl.exe prints the file's name.
-    if (const auto digests = header_digests(request, headers))
+    if (const auto digests = request.confined ? std::nullopt : header_digests(request, headers))
         write_cache(key, *digests + '\0' + compiled.warnings + '\0' + compiled.ptx);
     return compiled;
 }

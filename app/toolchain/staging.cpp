@@ -37,7 +37,9 @@ Staging::Staging(const CompileRequest& request) {
     const std::string name = request.path.filename().string(), line_name = host::line_name(name);
     const fs::path staged = file("gridlens-source.cu"), macros = file("gridlens-defines.h");
     try {
-        write_file(staged, fmt::format("#line 1 \"{}\"\n{}\n", line_name, source));
+        // The checks read the compile with -G, so a submission must not be able to tell the two apart.
+        write_file(staged, fmt::format("{}#line 1 \"{}\"\n{}\n", request.confined ? "#undef __CUDACC_DEBUG__\n" : "",
+                                       line_name, source));
         write_file(macros, defines);
     } catch (const Error& error) {
         throw Error(

@@ -1,6 +1,6 @@
 """pack.py BUILD: packs the program, its script and its files into one page.
 
-viewer.html is what `--html` adds a teacher's files to. index.html also has the lessons and the recordings.
+viewer.html is what `--html` adds a teacher's files to. index.html also has the lessons, exercises and recordings.
 """
 
 import base64
@@ -54,7 +54,7 @@ def main(build: Path) -> None:
     page = (HERE / "page/page.html").read_text()
     for name, text in parts.items():
         page = page.replace(f"@{name}@", text)
-    course = {name: data for name, data in files.items() if name.endswith((".lesson", ".gridlens"))}
+    course = {name: data for name, data in files.items() if name.endswith((".lesson", ".exercise", ".gridlens"))}
     page = page.replace("@FILES@", files_text({name: data for name, data in files.items() if name not in course}))
     (build / "viewer.html").write_text(page.replace("@OWN_FILES@", ""))
     (build / "index.html").write_text(page.replace("@OWN_FILES@", files_text(course)))

@@ -64,7 +64,7 @@ std::string start(const std::string& link) {
     try {
         page().settings = load_settings(settings_file());
     } catch (const Error&) {
-        page().settings = {};  // Those of a newer page; they hold no work.
+        page().settings = {};  // Those of a newer page.
     }
     page().shell = std::make_unique<ui::Shell>(Setup{}, ui::WindowOptions{.link = link_from_json(link)},
                                                page().settings, [] { host().call<void>("wake"); });
@@ -74,9 +74,11 @@ std::string start(const std::string& link) {
     return {};
 }
 
-/// Only the look is remembered: the address has the launch and the view, and the user's files go with the page.
+/// Only the look and the exercises are remembered: the address has the launch and the view, and the user's files go
+/// with the page.
 void save_look() {
     const Settings &now = page().settings, first;
+    if (Attempt* attempt = context().classroom.attempt()) attempt->keep();
     Settings kept = now;
     kept.view = first.view;
     kept.dock = first.dock;
@@ -118,11 +120,11 @@ val frame(float width, float height, float scale, float seconds) {
     return wishes;
 }
 
-/// Of files that come together, a lesson or else a source is opened, and finds the others beside it.
+/// Of files that come together, a lesson, an exercise or else a source is opened, and finds the others beside it.
 void open_files(const val& list) {
     const auto paths = emscripten::vecFromJSArray<std::string>(list);
     const auto rank = [](const std::string& path) {
-        return is_lesson_file(path) ? 0 : Source(path).is<ExampleName>() ? 2 : 1;
+        return is_lesson_file(path) || is_exercise_file(path) ? 0 : Source(path).is<ExampleName>() ? 2 : 1;
     };
     context().open(*std::ranges::min_element(paths, {}, rank));
 }

@@ -109,6 +109,14 @@ void Document::revert() {
     adopt(std::move(now));
 }
 
+void Document::start_again(std::string with) {
+    if (with == text) return;
+    std::string before = text;
+    replace(std::move(with));
+    save();
+    dropped_ = std::move(before);
+}
+
 void Document::restore() {
     if (can_restore()) replace(*std::exchange(dropped_, std::nullopt));
 }

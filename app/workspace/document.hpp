@@ -40,6 +40,8 @@ public:
     bool refresh();
     /// Drops the edit for the file's text; `restore` brings it back.
     void revert();
+    /// Saves another text in its place, likewise.
+    void start_again(std::string with);
     [[nodiscard]] bool can_restore() const { return dropped_ && !edited(); }
     void restore();
 

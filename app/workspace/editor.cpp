@@ -15,6 +15,10 @@ constexpr std::chrono::milliseconds typing_pause(900);
 Document* Editor::document() { return documents_.contains(source_) ? &documents_.at(source_) : nullptr; }
 const Document* Editor::document() const { return documents_.contains(source_) ? &documents_.at(source_) : nullptr; }
 
+Document* Editor::document_of(const Source& source) {
+    return documents_.contains(source.text()) ? &documents_.at(source.text()) : nullptr;
+}
+
 std::vector<std::string> Editor::unsaved() const {
     std::vector<std::string> sources;
     for (const auto& [source, each] : documents_) {
@@ -79,6 +83,7 @@ std::optional<double> Editor::pause_left_s() const {
 
 void Editor::run_file() {
     pause_ends_.reset();
+    if (instead && instead()) return;
     Setup setup = workspace_.setup();
     setup.edited_source.reset();
     edit_seen_.reset();
@@ -88,6 +93,7 @@ void Editor::run_file() {
 void Editor::run_edit() {
     if (!document()->edited()) return run_file();
     pause_ends_.reset();
+    if (instead && instead()) return;
     Setup setup = workspace_.setup();
     setup.edited_source = edit_seen_ = document()->text;
     workspace_.change(std::move(setup));

@@ -24,6 +24,8 @@ public:
     /// Null for a capture, and for a file that cannot be read.
     [[nodiscard]] Document* document();
     [[nodiscard]] const Document* document() const;
+    /// Likewise of any source; one that is not open has a document only while it has an edit.
+    [[nodiscard]] Document* document_of(const Source& source);
     /// The sources with an edit that is not saved.
     [[nodiscard]] std::vector<std::string> unsaved() const;
     /// Why the last thing that was tried with a file failed; empty if it did not.
@@ -43,6 +45,9 @@ public:
     [[nodiscard]] Edits resume(const Edits& edits);
     /// For quitting without saving.
     void discard_all();
+
+    /// Asked first whenever the text is to run; true if it has seen to that.
+    std::function<bool()> instead;
 
 private:
     void open(const Source& source);

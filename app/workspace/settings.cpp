@@ -19,6 +19,9 @@ struct nlohmann::adl_serializer<std::optional<T>> {
 };
 
 namespace gridlens {
+
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_WITH_DEFAULT(ExerciseProgress, file, work, hints, solved)
+
 namespace {
 
 using nlohmann::json;
@@ -63,6 +66,8 @@ void copy_fields(const Fields& field, Setup& setup) {
     field("grid", setup.grid);
     field("block", setup.block);
     field("fit", setup.fit);
+    field("per_thread", setup.per_thread);
+    field("cover", setup.cover);
     field("shared_bytes", setup.shared_bytes);
     field("arguments", setup.arguments);
     field("include_directories", setup.include_directories);
@@ -96,6 +101,8 @@ void copy_fields(const Fields& field, Settings& settings) {
     field("colouring", settings.colouring);
     field("opacity", settings.opacity);
     field("recent", settings.recent);
+    field("exercise", settings.exercise);
+    field("exercises", settings.exercises);
     if (field.reading && field.object.contains("last")) settings.last.emplace();
     if (settings.last) copy_fields({field.object["last"], field.reading}, *settings.last);
 }

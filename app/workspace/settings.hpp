@@ -9,6 +9,15 @@
 
 namespace gridlens {
 
+struct ExerciseProgress {
+    std::string file;  ///< That the work is in.
+    std::string work;  ///< Its text, for where files do not last, as in a browser.
+    std::size_t hints = 0;
+    bool solved = false;
+
+    bool operator==(const ExerciseProgress&) const = default;
+};
+
 /// What the window remembers between starts. Lengths are in points.
 struct Settings {
     static constexpr int format = 1;
@@ -30,6 +39,8 @@ struct Settings {
     std::optional<Setup> last;
     /// The edits that a signal cut short, by source: the text, and a digest of what its file held.
     std::map<std::string, std::pair<std::string, std::string>> edits;
+    std::string exercise;                               ///< The file of the one that was open last, if one was.
+    std::map<std::string, ExerciseProgress> exercises;  ///< By progress_key.
 
     bool operator==(const Settings&) const = default;
 

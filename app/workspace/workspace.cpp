@@ -69,6 +69,12 @@ std::uint64_t Workspace::ask() {
     return ++request_;
 }
 
+std::uint64_t Workspace::ask(Setup setup) {
+    take(std::move(setup));
+    source_ = {};
+    return ask();
+}
+
 bool Workspace::answer(std::uint64_t request, std::optional<Error> problem) {
     if (request != request_) return false;
     answered_ = request;
@@ -88,7 +94,7 @@ void Workspace::start(CapturePtr compare_with, std::shared_ptr<const RecordedLau
             if (reopened && request == request_) program.record = source_.program;
         },
         [this, request](Run run) { show(std::move(run), request); },
-        [this](Runner::GpuStatus gpu) { gpu_ = std::move(gpu); },
+        [this](Runner::GpuStatus gpu) { hear(std::move(gpu)); },
         [this, request](const Ended& end) {
             if (end.error && !end.cancelled) answer(request, end.error);
         });

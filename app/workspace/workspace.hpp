@@ -46,6 +46,9 @@ public:
 
     /// Makes room for other work in the lane of launches, which must end in `answer` with the number given here.
     [[nodiscard]] std::uint64_t ask();
+    /// Likewise for work that is about this set-up, which becomes the one asked for but does not run.
+    [[nodiscard]] std::uint64_t ask(Setup setup);
+    void hear(Runner::GpuStatus gpu) { gpu_ = std::move(gpu); }
     /// False, with nothing changed, if something else has been asked for since.
     bool answer(std::uint64_t request, std::optional<Error> problem);
     /// Whether the last launch that was asked for has arrived or failed.

@@ -12,4 +12,10 @@
     <icon name="gridlens"/>
     <glob pattern="*.lesson"/>
   </mime-type>
+  <mime-type type="text/x-gridlens-exercise">
+    <comment>gridlens exercise</comment>
+    <sub-class-of type="text/plain"/>
+    <icon name="gridlens"/>
+    <glob pattern="*.exercise"/>
+  </mime-type>
 </mime-info>

@@ -32,6 +32,7 @@ TEST(FuzzInputs, Npy) { replay("fuzz/inputs/npy", npy); }
 TEST(FuzzInputs, Picture) { replay("fuzz/inputs/picture", picture); }
 TEST(FuzzInputs, Capture) { replay("fuzz/inputs/capture", capture); }
 TEST(FuzzInputs, Lesson) { replay("fuzz/inputs/lesson", lesson); }
+TEST(FuzzInputs, Exercise) { replay("fuzz/inputs/exercise", exercise); }
 TEST(FuzzInputs, Options) { replay("fuzz/inputs/options", options); }
 TEST(FuzzInputs, Arguments) { replay("fuzz/inputs/arguments", arguments); }
 

@@ -22,6 +22,8 @@ void picture(std::string_view input);
 /// Any other input is taken as the file itself.
 void capture(std::string_view input);
 void lesson(std::string_view input);
+/// With its formulas, and the same text as a submission.
+void exercise(std::string_view input);
 
 /// A command line, with spaces between its words. Nothing is run.
 void options(std::string_view input);

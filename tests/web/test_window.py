@@ -113,7 +113,7 @@ def test_every_view_draws(page):
         "Grid": ("Threads", "3D", "Findings"),
         "Block": ("Tree", "Variables", "Warp"),
         "GPU": ("Timeline", "Occupancy", "Schedulers"),
-        "Speed": (),
+        "Speed": ("Fetches", "Compare", "Sweep"),
     }.items():
         for name in (f"place {place}", *(f"tab {tab}" for tab in tabs)):
             state = page.click(name)

@@ -4,6 +4,7 @@
 #include <fcntl.h>
 #include <pwd.h>
 #include <sys/mman.h>
+#include <sys/resource.h>
 #include <unistd.h>
 
 #include <array>
@@ -11,6 +12,7 @@
 #include <cerrno>
 #include <csignal>
 #include <cstdlib>
+#include <fstream>
 #include <new>
 
 #include "core/text.hpp"
@@ -69,6 +71,24 @@ std::error_code flush_to_disk(const std::filesystem::path& file) {
     close(descriptor);
     return cause;
 }
+
+void confine_process(std::uint64_t memory_bytes, double seconds) {
+    std::array<std::uint64_t, 6> pages{};  // The last is the data so far, which a sanitizer makes vast.
+    std::ifstream counts("/proc/self/statm");
+    for (std::uint64_t& each : pages) counts >> each;
+    const auto lower = [](auto resource, rlim_t most) {
+        rlimit limit{};
+        getrlimit(resource, &limit);
+        limit.rlim_cur = limit.rlim_max = std::min(limit.rlim_cur, most);
+        setrlimit(resource, &limit);
+    };
+    lower(RLIMIT_DATA, pages.back() * getpagesize() + memory_bytes);
+    lower(RLIMIT_FSIZE, memory_bytes / 8);  // A temporary folder may be in memory.
+    lower(RLIMIT_CPU, static_cast<rlim_t>(std::min(2 * seconds, 1e9)));
+    lower(RLIMIT_CORE, 0);
+}
+
+bool errors_go_to_terminal() { return isatty(STDERR_FILENO) != 0; }
 
 void keep_library_loaded(const char* name) { dlopen(name, RTLD_LAZY | RTLD_NOLOAD | RTLD_NODELETE); }
 

@@ -55,6 +55,18 @@ std::error_code flush_to_disk(const std::filesystem::path& file) {
     return cannot_ask ? std::error_code() : cause;
 }
 
+// The processes of a job end with it, so they need no bound on their time.
+void confine_process(std::uint64_t memory_bytes, double /*seconds*/) {
+    static const win32::Handle job = win32::own(CreateJobObjectW(nullptr, nullptr));
+    JOBOBJECT_EXTENDED_LIMIT_INFORMATION limits{};
+    limits.BasicLimitInformation.LimitFlags = JOB_OBJECT_LIMIT_PROCESS_MEMORY;
+    limits.ProcessMemoryLimit = memory_bytes;
+    SetInformationJobObject(job.get(), JobObjectExtendedLimitInformation, &limits, sizeof limits);
+    AssignProcessToJobObject(job.get(), GetCurrentProcess());
+}
+
+bool errors_go_to_terminal() { return GetFileType(GetStdHandle(STD_ERROR_HANDLE)) == FILE_TYPE_CHAR; }
+
 void keep_library_loaded(const char* name) {
     HMODULE pinned = nullptr;
     GetModuleHandleExA(GET_MODULE_HANDLE_EX_FLAG_PIN, name, &pinned);

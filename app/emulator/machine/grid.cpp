@@ -1,5 +1,7 @@
 #include "emulator/machine/grid.hpp"
 
+#include "core/beside.hpp"
+
 #include <algorithm>
 #include <thread>
 
@@ -156,7 +158,7 @@ u32 resident_blocks(const Job& job, const Device& device) {
 GridResult run_grid(Machine& machine, const Device& device, const GridOptions& options, Progress& progress) {
     const Launch& launch = machine.job.launch;
     const u64 blocks = options.blocks.empty() ? launch.blocks() : options.blocks.size();
-    const u32 cores = options.workers != 0 ? options.workers : std::max(std::thread::hardware_concurrency(), 1U);
+    const u32 cores = options.workers != 0 ? options.workers : usable_cores;
     const u32 workers = options.placer != nullptr ? 1 : std::clamp<u64>(blocks, 1, cores);
     // Blocks that may wait for each other must start in order, and an observed run must keep to its budget.
     const u64 largest_batch = machine.program.polls  ? 1

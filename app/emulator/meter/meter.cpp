@@ -38,6 +38,7 @@ void Meter::settle(const AccessForm& form, Shape& shape) {
     if (form.kind == Fault::Access::atomic) counts_.atomics += lanes;
     if (shape.space == Space::global) counts_.asked_bytes += lanes * form.size;
     if (shape.space != Space::shared) return;
+    if (form.kind == Fault::Access::atomic) counts_.shared_atomics += lanes;
     counts_.shared_bytes += lanes * form.size;
     counts_.shared_conflicts += repeats * (shape.passes.cost - shape.passes.fewest);
     site(form).traffic.shared_passes += repeats * shape.passes.cost;

@@ -36,8 +36,8 @@ void Meter::absorb(Meter& other) {
         site.misses += more.misses;
         site.l2_sectors += more.l2_sectors;
     }
-    for (const auto count :
-         {&Cost::asked_bytes, &Cost::l1_bytes, &Cost::shared_bytes, &Cost::shared_conflicts, &Cost::atomics}) {
+    for (const auto count : {&Cost::asked_bytes, &Cost::l1_bytes, &Cost::shared_bytes, &Cost::shared_conflicts,
+                             &Cost::atomics, &Cost::shared_atomics}) {
         counts_.*count += other.counts_.*count;
     }
     for (const auto counts : {&Meter::stored_bytes_, &Meter::atomic_turns_}) {

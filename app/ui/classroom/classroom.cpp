@@ -1,12 +1,40 @@
 #include "ui/classroom/classroom.hpp"
 
+#include "lesson/exercises/exercise_file.hpp"
 #include "ui/shell/context.hpp"
 
 namespace gridlens::ui {
 
-void Classroom::open(Context& context, const std::filesystem::path& file) {
+void Classroom::open_exercise(Context& context, const std::filesystem::path& file, const std::filesystem::path& work) {
+    try {
+        Exercise exercise = read_exercise(file);
+        close(context);
+        if (context.workspace.pinned()) context.workspace.toggle_pin();
+        attempt_ =
+            std::make_unique<Attempt>(context.workspace, context.editor, context.settings, std::move(exercise), work);
+        watch_ = std::make_unique<FileWatch>(attempt_->exercise().file, context.workspace.background.waker());
+        context.view.offer_lesson = false;
+        context.show("Exercise");
+        context.show("Result");
+    } catch (const Error& error) {
+        context.workspace.notice = {error.what(), true};
+    }
+    exercises_.reset();
+}
+
+void Classroom::follow_exercise(Context& context) {
+    if (attempt_->left()) return close(context);
+    if (watch_->changed()) return open_exercise(context, std::filesystem::path(attempt_->exercise().file), {});
+    if (!attempt_->update()) return;
+    context.workspace.selection = {};
+    context.workspace.background.waker()();  // The panels see the new run in the next frame.
+}
+
+void Classroom::open(Context& context, const std::filesystem::path& file, const std::filesystem::path& work) {
+    if (is_exercise_file(file)) return open_exercise(context, file, work);
     try {
         Lesson lesson = read_lesson(file);
+        if (attempt_) close(context);
         if (!player_) {
             own_tabs_ = {context.settings.view, context.settings.dock, context.settings.notes,
                          context.settings.dock_open};
@@ -23,6 +51,12 @@ void Classroom::open(Context& context, const std::filesystem::path& file) {
 }
 
 void Classroom::close(Context& context) {
+    if (attempt_) {
+        attempt_->keep();
+        attempt_.reset();
+        watch_.reset();
+        if (context.settings.view == "Result") context.settings.view = "Data";
+    }
     if (!player_) return;
     player_.reset();
     watch_.reset();
@@ -37,6 +71,7 @@ void Classroom::close(Context& context) {
 }
 
 void Classroom::update(Context& context) {
+    if (attempt_) follow_exercise(context);
     if (!player_) return;
     if (watch_->changed()) {
         try {
@@ -75,6 +110,11 @@ void Classroom::set_views(Context& context) {
 const std::vector<LessonEntry>& Classroom::library() {
     if (!library_) library_ = list_lessons();
     return *library_;
+}
+
+const std::vector<ExerciseEntry>& Classroom::exercises() {
+    if (!exercises_) exercises_ = list_exercises();
+    return *exercises_;
 }
 
 }  // namespace gridlens::ui

@@ -8,6 +8,7 @@
 #include "ptx/diagnostics.hpp"
 #include "run/revival.hpp"
 #include "ui/editor/check_tools.hpp"
+#include "ui/editor/finding_place.hpp"
 #include "ui/editor/syntax.hpp"
 #include "ui/shell/panel.hpp"
 #include "ui/shell/standing.hpp"
@@ -16,28 +17,11 @@
 namespace gridlens::ui {
 namespace {
 
-/// Empty for a finding about the launch as a whole, whose thread may not exist.
-std::optional<ThreadNumber> thread_of(const Finding& finding, const Launch& launch) {
-    const auto inside = [](Index3 at, Dim3 extent) { return at.x < extent.x && at.y < extent.y && at.z < extent.z; };
-    if (finding.kind == FindingKind::uncovered || finding.kind == FindingKind::incomplete ||
-        !inside(finding.block, launch.grid) || !inside(finding.thread, launch.block))
-        return std::nullopt;
-    return launch.thread_at(finding.block, finding.thread);
-}
-
-/// The finding's element, if that lies in a captured buffer.
-std::optional<ElementNumber> element_of(const Finding& finding, const Capture& capture) {
-    const CapturedBuffer* buffer = capture.find_buffer(finding.buffer);
-    if (!buffer || !finding.element || static_cast<std::uint64_t>(*finding.element) >= buffer->layout.elements())
-        return std::nullopt;
-    return ElementNumber{static_cast<std::uint32_t>(*finding.element)};
-}
-
 std::string place_words(const Finding& finding, const Capture& capture) {
     std::string words;
     const auto add = [&](const std::string& part) { words += (words.empty() ? "" : "  ·  ") + part; };
     if (finding.line < 0) add(line_words(finding.line, finding.header));
-    if (const auto thread = thread_of(finding, capture.launch)) add(thread_words(capture.launch, *thread));
+    if (const auto thread = thread_of(finding, capture)) add(thread_words(capture.launch, *thread));
     if (const auto element = element_of(finding, capture)) {
         add(element_words(finding.buffer, capture.buffer(finding.buffer).layout, element->value));
     } else if (finding.element) {
@@ -80,7 +64,8 @@ public:
     void update(Context& context) override {
         const std::optional<Error>& problem = context.workspace.problem();
         const bool refused = problem && problem->subject() == "source";
-        if (!std::exchange(refused_, refused) && refused && !context.classroom.player()) context.show("Findings");
+        if (!std::exchange(refused_, refused) && refused && !context.classroom.player() && !context.classroom.attempt())
+            context.show("Findings");
         const Run* run = context.workspace.current();
         if (!run) return;
         if (capture_.lock() != run->outcome.capture || analysis_ != run->analysis) read(context, *run);
@@ -185,7 +170,7 @@ private:
             to_line = link("source of " + name, fmt::format("line {}", finding.line));
             left = ImGui::GetItemRectMax().x + px(10);
         }
-        const bool steppable = has_code(run.capture()) && thread_of(finding, run.capture().launch);
+        const bool steppable = has_code(run.capture()) && thread_of(finding, run.capture());
         if (steppable && !drawing_picture()) {
             right -= text_size("Step through", small_font).x;
             ImGui::SetCursorScreenPos({right, y});
@@ -201,31 +186,18 @@ private:
         choose(context, run, finding);
         const bool race = steppable && finding.accesses.size() == 2;
         if (to_steps || (clicked && race)) {
-            context.show(race ? "Block" : "Warp");
-            context.workspace.stepper.aim({.finding = finding});
+            step_through(context, finding);
         } else if (clicked) {
             context.show(run.capture().buffers.empty() ? "Threads" : "Data");
         }
     }
 
     void choose(Context& context, const Run& run, const Finding& finding) {
-        const CapturePtr& capture = run.outcome.capture;
-        const auto thread = thread_of(finding, capture->launch);
-        selected_ = thread ? selection_of(capture, *thread) : Selection{capture};
-        if (const auto element = element_of(finding, *capture)) {
-            selected_.buffer = finding.buffer;
-            selected_.element = element;
-        }
-        if (!thread && !selected_.element) selected_ = {};
-        context.workspace.selection = selected_;
+        point_at(context, run, finding);
+        selected_ = context.workspace.selection;
         chosen_ = finding;
-
         ViewState& view = context.view;
-        view.line = finding.line;
-        view.reveal = true;
         view.overlays.erase("finding");
-        if (!capture->find_buffer(finding.buffer)) return;
-        view.buffer = finding.buffer;
         // This names the selection's ring in the legend. An access out of bounds has its own mark already.
         if (selected_.element)
             view.overlays["finding"] = {

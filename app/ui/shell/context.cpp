@@ -42,7 +42,7 @@ void ViewState::take(const Stage& stage) {
 
 void Context::open(const std::string& name) {
     if (!find_example(name) && !find_recording(name)) settings.remember(name);
-    is_lesson_file(name) ? classroom.open(*this, name) : workspace.open(name);
+    is_lesson_file(name) || is_exercise_file(name) ? classroom.open(*this, name) : workspace.open(name);
 }
 
 std::string Context::proposed_name(std::string_view ending) const {

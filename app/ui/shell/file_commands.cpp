@@ -9,9 +9,10 @@ namespace {
 
 void ask_to_open(Context& context, bool with_sources) {
     std::vector<std::string> extensions = data_file_endings();
-    if (with_sources) extensions.insert(extensions.begin(), {".cu", ".cuh", ".ptx", ".gridlens", ".lesson"});
-    context.files.ask({with_sources ? "Open a kernel, a capture, a lesson or data" : "Open data", extensions, "",
-                       [&context](const std::filesystem::path& path) { context.open(path.string()); }});
+    if (with_sources)
+        extensions.insert(extensions.begin(), {".cu", ".cuh", ".ptx", ".gridlens", ".lesson", ".exercise"});
+    context.files.ask({with_sources ? "Open a kernel, a capture, a lesson, an exercise or data" : "Open data",
+                       extensions, "", [&context](const std::filesystem::path& path) { context.open(path.string()); }});
 }
 
 /// A command that asks where to save the current run in this form.

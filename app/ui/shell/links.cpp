@@ -6,7 +6,9 @@
 #include <algorithm>
 #include <cmath>
 
+#include "core/files.hpp"
 #include "core/text.hpp"
+#include "lesson/exercises/exercise_file.hpp"
 #include "setup/options.hpp"
 #include "ui/shell/look.hpp"
 #include "ui/shell/panel.hpp"
@@ -84,6 +86,11 @@ Link link_to(const Context& context) {
         return {{"lesson", find_lesson(name) == file ? name : file.string()},
                 {"step", std::to_string(player->index() + 1)}};
     }
+    if (const Attempt* attempt = context.classroom.attempt()) {
+        const Exercise& exercise = attempt->exercise();
+        const bool shipped = exercise.file.parent_path() == data_directory() / "assets/exercises";
+        return {{"exercise", shipped ? exercise.name : exercise.file.string()}};
+    }
     Setup setup = context.workspace.current()->setup;
     setup.shown.clear();  // The view has the last word on that.
     Link link = gridlens::link_to(setup);
@@ -119,6 +126,8 @@ void Visit::read(const std::string& key, const std::string& value) {
         camera_ = read_camera(value);
     } else if (key == "lesson") {
         lesson_ = find_lesson(value).string();
+    } else if (key == "exercise") {
+        lesson_ = find_exercise(value).string();
     } else if (key == "step") {
         step_ = read_whole(value, 1);
     } else if (key == "theme") {
@@ -140,6 +149,7 @@ void Visit::begin(Context& context) const {
     context.classroom.close(context);
     if (context.workspace.pinned()) context.workspace.toggle_pin();
     if (lesson_.empty()) return context.workspace.change(stage_.setup);
+    if (is_exercise_file(lesson_)) return context.classroom.open(context, read_exercise(lesson_).file);
 
     const Lesson lesson = read_lesson(lesson_);  // Here, so that its mistakes reach the caller.
     context.classroom.open(context, lesson.file);

@@ -1,6 +1,7 @@
 #include <utility>
 
 #include "core/platform.hpp"
+#include "ui/classroom/exercise_card.hpp"
 #include "ui/shell/bars.hpp"
 #include "ui/shell/commands.hpp"
 #include "ui/widgets/widgets.hpp"
@@ -46,19 +47,24 @@ void draw_items(Context& context, std::string_view menu) {
     }
 }
 
-void draw_submenu(Context& context, const char* menu) {
+void draw_submenu(const char* menu, const std::function<void()>& draw) {
     if (!ImGui::BeginMenu(menu)) return landmark(std::string("menu ") + menu);
-    draw_items(context, menu);
+    draw();
     ImGui::EndMenu();
 }
 
 void draw_menu(Context& context, const std::string& menu) {
     if (!ImGui::BeginMenu(menu.c_str())) return landmark("menu " + menu);
-    if (menu == "Learn") draw_library(context);
+    if (menu == "Learn") {
+        draw_submenu("Exercises", [&] { draw_exercise_list(context); });
+        ImGui::Separator();
+        draw_library(context);
+    }
     draw_items(context, menu);
     if (menu == "View") {
         ImGui::Separator();
-        for (const char* inner : {"Launch", "Playback", "Selection"}) draw_submenu(context, inner);
+        for (const char* inner : {"Launch", "Playback", "Selection"})
+            draw_submenu(inner, [&] { draw_items(context, inner); });
     }
     ImGui::EndMenu();
 }

@@ -46,7 +46,8 @@ std::vector<const PanelKind*> Context::stack() const {
     }
     if (!kinds.empty()) return kinds;
 
-    const PanelKind& picture = chosen_in(Place::grid, settings.view);
+    const PanelKind& wanted = chosen_in(Place::grid, settings.view);
+    const PanelKind& picture = wanted.is_offered(*this) ? wanted : panel_named("Data");
     const PanelKind* other = settings.dock_open ? find_panel(settings.dock) : nullptr;
     if (!other || !beside_code(other->place) || other->place == Place::grid) return {&picture};
     return other->under_picture && settings.with_picture ? std::vector{&picture, other} : std::vector{other};

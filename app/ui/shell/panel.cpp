@@ -9,9 +9,11 @@ std::unique_ptr<Panel> launch_panel();
 std::unique_ptr<Panel> data_panel();
 std::unique_ptr<Panel> threads_panel();
 std::unique_ptr<Panel> cubes_panel();
+std::unique_ptr<Panel> result_panel();
 std::unique_ptr<Panel> source_panel();
 std::unique_ptr<Panel> schedulers_panel();
 std::unique_ptr<Panel> lesson_panel();
+std::unique_ptr<Panel> exercise_panel();
 std::unique_ptr<Panel> memory_panel();
 std::unique_ptr<Panel> tree_panel();
 std::unique_ptr<Panel> variables_panel();
@@ -34,6 +36,11 @@ std::span<const PanelKind> panel_kinds() {
         {.name = "Data", .place = Place::grid, .make = data_panel, .coloured = true, .timed = true},
         {.name = "Threads", .place = Place::grid, .make = threads_panel, .coloured = true, .timed = true},
         {.name = "3D", .place = Place::grid, .make = cubes_panel, .coloured = true, .timed = true},
+        {.name = "Result",
+         .place = Place::grid,
+         .make = result_panel,
+         .offered =
+             [](const Context& c) { return c.workspace.current() && has_expected_values(*c.workspace.current()); }},
         {.name = "Block", .place = Place::block, .make = memory_panel, .timed = true, .label = "Memory"},
         {.name = "Tree", .place = Place::block, .make = tree_panel, .timed = true},
         {.name = "Variables", .place = Place::block, .make = variables_panel, .timed = true},
@@ -62,6 +69,11 @@ std::span<const PanelKind> panel_kinds() {
          .make = lesson_panel,
          .needs_run = false,
          .offered = [](const Context& c) { return c.classroom.player() != nullptr; }},
+        {.name = "Exercise",
+         .place = Place::notes,
+         .make = exercise_panel,
+         .needs_run = false,
+         .offered = [](const Context& c) { return c.classroom.attempt() != nullptr; }},
         {.name = "Launch", .place = Place::notes, .make = launch_panel, .needs_run = false},
         {.name = "Findings", .place = Place::notes, .make = findings_panel, .needs_run = false},
         {.name = "Output", .place = Place::notes, .make = output_panel},

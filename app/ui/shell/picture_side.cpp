@@ -1,6 +1,7 @@
 #include <algorithm>
 #include <cmath>
 
+#include "ui/classroom/exercise_card.hpp"
 #include "ui/editor/code_excerpt.hpp"
 #include "ui/shell/bars.hpp"
 #include "ui/shell/desk.hpp"
@@ -86,6 +87,7 @@ void draw_picture_side(Context& context, Panels& panels, Rect rect) {
     if (context.view.code_only || !context.code_in_sight()) draw_code_excerpt(context, rect);
     if (context.view.code_only) return;
     draw_problem(context, rect);
+    draw_exercise_band(context, rect);
     offer_program(context, rect);
     if (awaits_kernel(context.workspace) && !context.showing("Program")) return offer_kernels(context, rect);
     draw_place_bar(context, rect.cut_top(px(bar_height)));

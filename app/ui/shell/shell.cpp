@@ -40,7 +40,9 @@ Shell::Shell(const Setup& setup, const WindowOptions& options, Settings& setting
     settings.edits = context_.editor.resume(settings.edits);
     context_.view.presenting = options.presenting;
     context_.view.offer_lesson = !options.source_named && !settings.last;
-    if (!options.lesson.empty()) context_.classroom.open(context_, options.lesson);
+    if (!options.lesson.empty()) context_.classroom.open(context_, options.lesson, options.work);
+    if (resume && options.lesson.empty() && options.link.empty() && !settings.exercise.empty())
+        context_.classroom.open(context_, settings.exercise);
     if (!options.link.empty()) follow(options.link);
 
     ImGuiIO& io = ImGui::GetIO();
@@ -134,6 +136,8 @@ std::optional<double> Shell::rest_s() {
 
 void Shell::remember() {
     Settings& settings = context_.settings;
+    const Attempt* attempt = context_.classroom.attempt();
+    settings.exercise = attempt ? attempt->exercise().file.string() : "";
     context_.classroom.close(context_);
     settings.colouring = name_of(context_.view.colouring);
     for (auto& [source, edit] : context_.editor.edits()) settings.edits[source] = std::move(edit);

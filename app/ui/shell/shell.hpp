@@ -17,7 +17,8 @@ struct WindowOptions {
     std::optional<Colouring> colouring;
     std::optional<Dim3> size;   ///< In pixels.
     bool source_named = false;  ///< Without a source on the command line, the last set-up is opened again.
-    std::string lesson;         ///< A file to start with.
+    std::string lesson;         ///< A file to start with; it may be an exercise.
+    std::string work;           ///< The file to solve that in, if not the usual one.
     bool presenting = false;
     Link link;  ///< To start with, in place of the set-up.
 };

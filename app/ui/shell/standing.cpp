@@ -32,6 +32,11 @@ Standing standing_of(const Context& context) {
     if (awaits_kernel(workspace) || context.classroom.asking()) return {};
     if (workspace.problem()) return {"did not run", "", Severity::error, theme().error};
     if (!run) return {};
+    if (const Attempt* attempt = context.classroom.attempt(); attempt && (attempt->judging() || attempt->shown())) {
+        if (attempt->judging()) return {"checking…"};
+        if (all_passed(attempt->checks())) return {"solved", "", std::nullopt, theme().good};
+        return {"not solved", "", Severity::warning, theme().warning};
+    }
     if (launch_is_a_guess(workspace))
         return {"guessed launch", "What the checks say of a guess says little of the program.", Severity::warning,
                 theme().warning};

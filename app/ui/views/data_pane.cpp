@@ -42,6 +42,22 @@ void draw_data_pane(Context& context, Graphics graphics, const Scene& scene, con
         pen.ring(viewport.rect_of(*cell), rgb(0xffffff));
 }
 
+void draw_tile_title(Rect& tile, const std::string& words) {
+    const Rect title = tile.cut_top(px(22));
+    landmark("tile " + words, title);
+    Pen(title).text({title.min.x + px(10), title.centre().y}, shortened(words, small_bold_font, title.width() - px(12)),
+                    theme().text, small_bold_font, left_middle);
+}
+
+void choose_slice(ViewState& view, const DataMap& map) {
+    if (map.slices < 2) return;
+    auto slice = static_cast<float>(map.slice);
+    if (slider("slice", slice, 0, map.slices - 1.F, px(110))) view.slice = std::lround(slice);
+    ImGui::SameLine();
+    caption(fmt::format("slice z = {}", map.slice), theme().text);
+    ImGui::SameLine();
+}
+
 /// In as many columns as make them largest. One that nothing wrote shows its values.
 void DataTiles::draw(Context& context, Rect rect, const Run& run, const std::vector<const CapturedBuffer*>& buffers,
                      const CapturedBuffer& main, Colouring colouring,
@@ -61,12 +77,7 @@ void DataTiles::draw(Context& context, Rect rect, const Run& run, const std::vec
         const std::uint32_t row = i / columns;
         const ImVec2 corner = ImFloor(rect.min + size_in(columns) * ImVec2(i % columns, row));
         Pane pane{run, {corner, corner + ImFloor(size_in(columns)) - ImVec2(px(2), px(2))}, 0};
-        const Rect title = pane.rect.cut_top(px(22));
-        const std::string words = fmt::format("{} · {}", buffer.name, note ? note(buffer) : to_string(buffer.layout));
-        landmark("tile " + words, title);
-        Pen(title).text({title.min.x + px(10), title.centre().y},
-                        shortened(words, small_bold_font, title.width() - px(12)), theme().text, small_bold_font,
-                        left_middle);
+        draw_tile_title(pane.rect, fmt::format("{} · {}", buffer.name, note ? note(buffer) : to_string(buffer.layout)));
         const DataMap map(run.capture().launch, buffer, context.view.slice);
         Tile& tile = tiles_[buffer.name];
         tile.camera.fitted |= fit;

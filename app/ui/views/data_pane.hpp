@@ -18,6 +18,12 @@ namespace gridlens::ui {
 void draw_data_pane(Context& context, render::Graphics graphics, const render::Scene& scene, const Pane& pane,
                     const render::Camera& camera, const Pointer& pointer, render::CellCanvas& canvas);
 
+/// Cut from the tile's top.
+void draw_tile_title(Rect& tile, const std::string& words);
+
+/// In a toolbar; nothing unless the buffer is a volume.
+void choose_slice(ViewState& view, const render::DataMap& map);
+
 /// Buffers side by side under one legend, which is that of `main`. Each has its own camera.
 class DataTiles {
 public:

@@ -105,13 +105,7 @@ private:
 
         const DataMap map(capture.launch, buffer, view.slice);
         ImGui::SameLine();
-        if (map.slices > 1) {
-            auto slice = static_cast<float>(map.slice);
-            if (slider("slice", slice, 0, map.slices - 1.F, px(110))) view.slice = std::lround(slice);
-            ImGui::SameLine();
-            caption(fmt::format("slice z = {}", map.slice), theme().text);
-            ImGui::SameLine();
-        }
+        choose_slice(view, map);
         if (view.colouring == Colouring::sm) choose_sm(context);
         caption(to_string(buffer.layout) +
                     (map.wrapped && map.size.y > 1 ? fmt::format(", in rows of {}", with_commas(map.size.x)) : ""),

@@ -19,7 +19,7 @@ public:
         if (!lines_.empty() && lines_.back().empty()) lines_.pop_back();
         // All that a kernel with no buffer gives is its text.
         if (std::exchange(kernel_, capture_->kernel.name) != capture_->kernel.name && capture_->buffers.empty() &&
-            !lines_.empty() && !context.classroom.player())
+            !lines_.empty() && !context.classroom.player() && !context.classroom.attempt())
             context.show("Output");
     }
 

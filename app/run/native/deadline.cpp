@@ -1,4 +1,4 @@
-#include "cli/deadline.hpp"
+#include "run/deadline.hpp"
 
 #include <fmt/format.h>
 
@@ -8,7 +8,7 @@
 
 #include "core/text.hpp"
 
-namespace gridlens::cli {
+namespace gridlens {
 namespace {
 
 /// False if it was stopped first.
@@ -42,4 +42,4 @@ std::string Deadline::words(std::string_view doing) const {
         seconds_, doing.empty() ? "" : " while ", lower_case(doing));
 }
 
-}  // namespace gridlens::cli
+}  // namespace gridlens

@@ -7,10 +7,10 @@
 
 #include "core/progress.hpp"
 
-namespace gridlens::cli {
+namespace gridlens {
 
-/// Keeps --total-time: cancels `progress` once it has passed. Work that cannot be cancelled gets a few seconds more,
-/// and then the process ends with status 1.
+/// Keeps a bound such as --total-time: cancels `progress` once it has passed. Work that cannot be cancelled gets a few
+/// seconds more, and then the process ends with status 1.
 class Deadline {
 public:
     explicit Deadline(std::optional<double> seconds);
@@ -27,4 +27,4 @@ private:
     std::jthread watcher_;
 };
 
-}  // namespace gridlens::cli
+}  // namespace gridlens
