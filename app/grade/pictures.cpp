@@ -87,7 +87,7 @@ void add_pictures(Mark& mark, const Exercise& exercise, const Answers& answers,
     if (comparison.differing > 0)
         mark.pictures.push_back(
             picture_of(fmt::format("Wrong, in red: {}", with_commas(comparison.differing)), buffer.layout, differs));
-    mark.pictures.push_back(picture_of("A colour for each block that wrote", buffer.layout, writer));
+    mark.pictures.push_back(picture_of("Written by block", buffer.layout, writer));
 }
 
 }  // namespace gridlens::grade

@@ -20,6 +20,7 @@ ImVec2 draw_band(Rect& rect, Colour colour, const std::string& title, std::strin
     pen.text(band.min + ImVec2(px(14), px(7)), shortened(title, small_bold_font, width - px(words.empty() ? 0 : 220)),
              colour, small_bold_font);
     pen.paragraph(band.min + ImVec2(px(14), px(28)), words, theme().text, small_font, width);
+    if (words != message && pointer_in(band)) tooltip(message);
     landmark("exercise " + title, band);
     return {band.max.x, band.min.y + px(7)};
 }

@@ -36,7 +36,9 @@ public:
         const ImVec2 size = tile_size(rect, map.fitted_size());
         const auto across = static_cast<std::uint32_t>(std::lround(rect.width() / size.x));
         const std::array<std::string, 3> titles{
-            "Expected", "Got", fmt::format("Difference, up to {:.4g}", tiles_[2].buffer.range_after.high)};
+            "Expected", "Got",
+            comparison.differing == 0 ? "No difference"
+                                      : fmt::format("Difference, up to {:.4g}", tiles_[2].buffer.range_after.high)};
         for (std::uint32_t i = 0; i < tiles_.size(); ++i) {
             const std::uint32_t row = i / across;
             const ImVec2 corner = ImFloor(rect.min + size * ImVec2(i % across, row));
@@ -82,8 +84,8 @@ private:
     static ImVec2 tile_size(Rect rect, Cell cells) {
         const std::array sizes{rect.size() / ImVec2(3, 1), rect.size() / ImVec2(1, 3), rect.size() / ImVec2(2, 2)};
         return std::ranges::max(sizes, {}, [&](ImVec2 each) {
-            return std::min({(each.x - px(40)) / static_cast<float>(cells.x),
-                             (each.y - px(56)) / static_cast<float>(cells.y), px(64)});
+            return std::min({(each.x - px(66)) / static_cast<float>(cells.x),
+                             (each.y - px(76)) / static_cast<float>(cells.y), px(64)});
         });
     }
 
