@@ -23,10 +23,32 @@ std::string folder_of(std::size_t index) { return index == 0 ? "" : fmt::format(
 Json place_json(const HostLine& place) { return {{"file", place.file}, {"line", place.line}, {"text", place.text}}; }
 HostLine read_place(const Json& json) { return {json.at("file"), json.at("line"), json.at("text")}; }
 
-ProgramEvent read_event(const Archive& archive, const Json& json) {
+ProgramEvent::Kind read_kind(const Archive& archive, const Json& json) {
     const auto kind = std::ranges::find(kind_names, json.at("kind").get<std::string>());
     if (kind == kind_names.end()) archive.damaged("its program has a call of an unknown kind");
-    return {.kind = static_cast<ProgramEvent::Kind>(kind - kind_names.begin()),
+    return static_cast<ProgramEvent::Kind>(kind - kind_names.begin());
+}
+
+void read_timeline(const Archive& archive, const Json& json, ProgramRecord& record) {
+    json.at("lanes").get_to(record.lanes);
+    record.spans_dropped = json.at("left_out");
+    for (const Json& each : json.at("spans")) {
+        const auto lane = std::ranges::find(record.lanes, each.at("lane").get<std::string>()) - record.lanes.begin();
+        StreamSpan span{
+            read_kind(archive, each), each.at("name"),   static_cast<std::uint32_t>(lane),      each.at("asked_ns"),
+            each.at("start_ns"),      each.at("end_ns"), each.value("launch", std::uint64_t{0})};
+        bool possible = span.lane < record.lanes.size() && span.start_ns <= span.end_ns;
+        for (const Json& share : each.value("shares", Json::array())) {
+            possible &= share.at(0) >= (span.shares.empty() ? span.start_ns : span.shares.back().until_ns);
+            span.shares.push_back({share.at(0), share.at(1)});
+        }
+        if (!possible) archive.damaged("its timeline is impossible");
+        record.spans.push_back(std::move(span));
+    }
+}
+
+ProgramEvent read_event(const Archive& archive, const Json& json) {
+    return {.kind = read_kind(archive, json),
             .name = json.at("name"),
             .detail = json.at("detail"),
             .place = read_place(json.at("place")),
@@ -54,6 +76,7 @@ ProgramRecord read_program(Archive& archive, const Json& json) {
                          .stopped_by = json.at("stopped_by")};
     if (!json.at("status").is_null()) record.status = json["status"].get<int>();
     for (const Json& finding : json.at("findings")) record.findings.push_back(read_finding(finding));
+    if (json.contains("timeline")) read_timeline(archive, json["timeline"], record);
     std::size_t kept = 0;
     for (const Json& event : json.at("events")) {
         record.events.push_back(read_event(archive, event));
@@ -71,6 +94,21 @@ ProgramRecord read_program(Archive& archive, const Json& json) {
 
 }  // namespace
 
+Json timeline_json(const ProgramRecord& record) {
+    Json spans = Json::array();
+    for (const StreamSpan& span : record.spans) {
+        Json& each = spans.emplace_back(Json{{"kind", kind_names.at(static_cast<std::size_t>(span.kind))},
+                                             {"name", span.name},
+                                             {"lane", record.lanes.at(span.lane)},
+                                             {"asked_ns", span.asked_ns},
+                                             {"start_ns", span.start_ns},
+                                             {"end_ns", span.end_ns}});
+        if (span.launch > 0) each["launch"] = span.launch;
+        for (const auto [until_ns, thousandths] : span.shares) each["shares"].push_back({until_ns, thousandths});
+    }
+    return {{"placement", "modelled"}, {"lanes", record.lanes}, {"spans", spans}, {"left_out", record.spans_dropped}};
+}
+
 void save_program(const std::filesystem::path& path, const ProgramRecord& record,
                   std::span<const SavedCapture> captures) {
     if (captures.empty()) throw Error(fmt::format("{} was not written: no launch was captured", path.string()));
@@ -79,7 +117,8 @@ void save_program(const std::filesystem::path& path, const ProgramRecord& record
                  {"launches", record.launches},
                  {"events", Json::array()},
                  {"findings", Json::array()},
-                 {"remarks", record.remarks}};
+                 {"remarks", record.remarks},
+                 {"timeline", timeline_json(record)}};
     for (const ProgramEvent& event : record.events) {
         json["events"].push_back({{"kind", kind_names.at(static_cast<std::size_t>(event.kind))},
                                   {"name", event.name},

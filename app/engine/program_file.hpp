@@ -2,6 +2,7 @@
 
 #include <filesystem>
 #include <memory>
+#include <nlohmann/json_fwd.hpp>
 #include <span>
 
 #include "capture/capture_file.hpp"
@@ -9,6 +10,9 @@
 
 // A whole program's run as a .gridlens file: the capture of its first launch, with the rest beside it.
 namespace gridlens {
+
+/// For the file and the report alike.
+[[nodiscard]] nlohmann::ordered_json timeline_json(const ProgramRecord& record);
 
 /// `captures` are those of the record's kept launches, in order. Throws an Error if there are none.
 void save_program(const std::filesystem::path& path, const ProgramRecord& record,

@@ -58,6 +58,21 @@ struct HostFinding {
     Data data;
 };
 
+/// A copy, a kernel or a wait of the host's, at the time that the model gives it.
+struct StreamSpan {
+    struct Share {
+        std::uint64_t until_ns = 0;
+        std::uint32_t thousandths = 0;  ///< Of the room on all SMs.
+    };
+
+    ProgramEvent::Kind kind = ProgramEvent::Kind::launch;
+    std::string name;
+    std::uint32_t lane = 0;
+    std::uint64_t asked_ns = 0, start_ns = 0, end_ns = 0;
+    std::uint64_t launch = 0;   ///< A kernel's number,
+    std::vector<Share> shares;  ///< and what it has from its start on.
+};
+
 /// What a whole program did.
 struct ProgramRecord {
     EngineKind engine = EngineKind::emulator;
@@ -65,6 +80,9 @@ struct ProgramRecord {
     std::vector<ProgramEvent> events;
     std::uint64_t launches = 0;
     std::uint64_t moved_to_emulator = 0;  ///< Of those, the ones that the GPU could not take.
+    std::vector<std::string> lanes;       ///< The host's, then the streams'. A recording of 0.1.0 has none.
+    std::vector<StreamSpan> spans;
+    std::uint64_t spans_dropped = 0;
     std::vector<HostFinding> findings;
     std::vector<std::string> remarks;
     std::string output;         ///< Where it was collected rather than passed through.

@@ -10,6 +10,7 @@
 
 #include "capture/verdict.hpp"
 #include "core/text.hpp"
+#include "query/overlap.hpp"
 #include "query/schedule.hpp"
 #include "query/speed.hpp"
 
@@ -138,6 +139,9 @@ Table launch_figures() {
         {"printed-lines", {[](S s) { return with_commas(std::ranges::count(printed(s), '\n')); }}},
         {"first-word", {[](S s) { return std::string(split(trim(printed(s)), " :,\n").front()); }}},
         {"launches", {[](S s) { return with_commas(s.program().launches); }}},
+        {"program-time", {[](S s) { return duration_text(static_cast<double>(overlap_of(s.program()).end_ns)); }}},
+        {"most-at-once", {[](S s) { return with_commas(overlap_of(s.program()).most_at_once); }}},
+        {"kernels-at-once", {[](S s) { return with_commas(overlap_of(s.program()).most_kernels_at_once); }}},
         {"copies", {[](S s) { return copies_of(s.program()); }}},
     };
 }

@@ -67,7 +67,8 @@ std::string json_report(const ProgramRecord& record, std::span<const CheckedLaun
                  {"events", Json::array()},
                  {"findings", Json::array()},
                  {"captures", Json::array()},
-                 {"remarks", record.remarks}};
+                 {"remarks", record.remarks},
+                 {"timeline", timeline_json(record)}};
     if (!record.stopped_by.empty()) json["stopped_by"] = record.stopped_by;
     for (const ProgramEvent& event : record.events) {
         json["events"].push_back({{"name", event.name},

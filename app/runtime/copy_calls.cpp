@@ -4,6 +4,7 @@
 
 #include "core/text.hpp"
 #include "runtime/hazards.hpp"
+#include "runtime/work.hpp"
 
 // Copying and setting memory.
 namespace gridlens::runtime {
@@ -123,42 +124,58 @@ void check_fetched(Session& session, const End& from, Rows rows) {
 }
 
 /// Puts a copy or a memset in its stream, and waits for it where the real call does.
-void enqueue(Session& session, Word handle, const End& to, const End* from, Rows rows, bool waits) {
-    const Streams::Id stream = session.stream_at(handle);
-    const Use use{session.streams.enqueue(stream), session.call, session.where};
+void enqueue(Session& session, Streams::Id stream, const End& to, const End* from, Rows rows, bool waits) {
+    using Event = ProgramEvent::Kind;
+    const Event kind = !from || (to.on_device() && from->on_device()) ? Event::on_device
+                       : to.on_device()                               ? Event::to_device
+                                                                      : Event::to_host;
+    const bool pageable = !to.region || (from && !from->region);
+    const Word bytes = rows.width * rows.height;
+    const Use use{
+        session.enqueue(stream,
+                        {.kind = kind, .name = session.call, .alone_ns = session.clock.copy_ns(kind, bytes, pageable)}),
+        session.call, session.where};
     for (const End* end : {from, &to}) {
         if (!end || !end->region) continue;
         Use own = use;
         (end == from ? own.read : own.written) = end->bytes(rows);
         add_use(session, *end->region, std::move(own));
     }
-    if (waits) session.synchronize(session.streams.end_of(stream));
+    if (session.graph_depth == 0 && waits) session.synchronize(session.streams.end_of(stream));
+    // The host itself passes pageable memory through a pinned buffer.
+    if (session.graph_depth == 0 && pageable) session.clock.host_waits({{stream, use.work.number}}, session.call);
+    session.note(kind, counted(bytes, "byte"));
 }
 
-void copy_2d(Session& session, Word to_address, Word to_pitch, Word from_address, Word from_pitch, Word width,
-             Word height, int kind, Word stream) {
-    if (kind < cudaMemcpyHostToHost || kind > cudaMemcpyDefault) throw CallFailed(cudaErrorInvalidMemcpyDirection);
-    if (width == 0 || height == 0) return;
-    const Rows rows{width, height};
+void copy_rows(Session& session, Streams::Id stream, End to, End from, Rows rows, int kind) {
+    if (rows.width == 0 || rows.height == 0) return;
     const bool within = kind == cudaMemcpyDeviceToDevice;
-    const End to =
-        checked_end(session, to_address, to_pitch, rows, "destination", within || kind == cudaMemcpyHostToDevice);
-    const End from =
-        checked_end(session, from_address, from_pitch, rows, "source", within || kind == cudaMemcpyDeviceToHost);
+    to = checked_end(session, to.address, to.pitch, rows, "destination", within || kind == cudaMemcpyHostToDevice);
+    from = checked_end(session, from.address, from.pitch, rows, "source", within || kind == cudaMemcpyDeviceToHost);
     // A copy into pageable memory is over when the call returns, and one within the device need not be.
     enqueue(session, stream, to, &from, rows,
             session.call.ends_with("Async") ? !to.region : to.in_program() || from.in_program());
     if (to.in_program() && !from.in_program()) check_fetched(session, from, rows);
     carry_unset(to, from, rows);
-    for (Word row = 0; row < height; ++row) move_row(session, to, from, row, width);
+    for (Word row = 0; row < rows.height; ++row) move_row(session, to, from, row, rows.width);
     count_traffic(session, to, &Region::in, rows);
     count_traffic(session, from, &Region::out, rows);
-    session.clock_ns += 1000 + width * height / 16;  // About PCIe 4; never 0, since programs divide by it.
-    using Event = ProgramEvent::Kind;
-    session.note(!to.on_device()    ? Event::to_host
-                 : from.on_device() ? Event::on_device
-                                    : Event::to_device,
-                 counted(width * height, "byte"));
+}
+
+void check_direction(int kind) {
+    if (kind < cudaMemcpyHostToHost || kind > cudaMemcpyDefault) throw CallFailed(cudaErrorInvalidMemcpyDirection);
+}
+
+void copy_2d(Session& session, Word to, Word to_pitch, Word from, Word from_pitch, Word width, Word height, int kind,
+             Word handle) {
+    check_direction(kind);
+    do_or_capture(session, handle, cudaGraphNodeTypeMemcpy, [=](Session& later, Streams::Id stream) {
+        copy_rows(later, stream, {to, to_pitch}, {from, from_pitch}, {width, height}, kind);
+    });
+}
+
+void copy_3d(Session& session, Word parameters, Word handle) {
+    do_or_capture(session, handle, cudaGraphNodeTypeMemcpy, copy_work(session.get<cudaMemcpy3DParms>(parameters)));
 }
 
 void copy(Session& session, Word to, Word from, Word size, int kind, Word stream) {
@@ -209,31 +226,58 @@ void check_value(Session& session, Region& region, int value) {
         region.data_at(0));
 }
 
-void set_2d(Session& session, Word address, Word pitch, int value, Word width, Word height, Word stream) {
-    if (width == 0 || height == 0) return;
-    const Rows rows{width, height};
-    const End to = checked_end(session, address, pitch, rows, "destination", true);
+void set_rows(Session& session, Streams::Id stream, const cudaMemsetParams& set) {
+    if (set.width == 0 || set.height == 0) return;
+    const Rows rows{set.width * set.elementSize, set.height};
+    const End to =
+        checked_end(session, reinterpret_cast<Word>(set.dst),
+                    set.height == 1 ? std::max<Word>(set.pitch, rows.width) : set.pitch, rows, "destination", true);
     enqueue(session, stream, to, nullptr, rows, to.in_program() && !session.call.ends_with("Async"));
-    check_value(session, *to.region, value);
-    const auto byte = static_cast<std::byte>(value);
-    const std::vector<std::byte> bytes(to.in_program() ? width : 0, byte);
-    for (Word row = 0; row < height; ++row) {
-        if (!to.in_program()) {
-            std::fill_n(&to.region->writable()[to.offset(row)], width, byte);
-        } else if (!session.write(to.host_address(row), bytes)) {
-            throw CallFailed(cudaErrorInvalidValue);
-        }
+    if (set.elementSize == 1) check_value(session, *to.region, static_cast<int>(set.value));
+    std::vector<std::byte> own(to.in_program() ? rows.width : 0);
+    for (Word row = 0; row < rows.height; ++row) {
+        std::byte* const bytes = to.in_program() ? own.data() : &to.region->writable()[to.offset(row)];
+        std::fill_n(bytes, rows.width, static_cast<std::byte>(set.value));
+        for (Word at = 0; set.elementSize > 1 && at < rows.width; at += set.elementSize)
+            std::memcpy(bytes + at, &set.value, set.elementSize);
+        if (to.in_program() && !session.write(to.host_address(row), own)) throw CallFailed(cudaErrorInvalidValue);
     }
     carry_unset(to, {}, rows);
     count_traffic(session, to, &Region::in, rows);
-    session.note(ProgramEvent::Kind::on_device, counted(width * height, "byte"));
 }
 
-void set(Session& session, Word address, int value, Word size, Word stream) {
+void set_2d(Session& session, Word address, Word pitch, unsigned value, Word width, Word height, Word handle) {
+    do_or_capture(session, handle, cudaGraphNodeTypeMemset,
+                  memset_work({reinterpret_cast<void*>(address), pitch, value, 1, width, height}));
+}
+
+void set(Session& session, Word address, unsigned value, Word size, Word stream) {
     set_2d(session, address, size, value, size, 1, stream);
 }
 
 }  // namespace
+
+StreamWork copy_work(const cudaMemcpy3DParms& copy) {
+    check_direction(copy.kind);
+    if (copy.srcArray || copy.dstArray) throw CallFailed(cudaErrorInvalidValue);
+    return [copy](Session& session, Streams::Id stream) {
+        const auto slice = [](const cudaPitchedPtr& volume, const cudaPos& at, Word z) {
+            return End{reinterpret_cast<Word>(volume.ptr) + ((at.z + z) * volume.ysize + at.y) * volume.pitch + at.x,
+                       volume.pitch};
+        };
+        const cudaExtent& size = copy.extent;
+        const bool whole_slices = size.height == copy.srcPtr.ysize && size.height == copy.dstPtr.ysize;
+        for (Word z = 0; z < size.depth; z += whole_slices ? size.depth : 1) {
+            copy_rows(session, stream, slice(copy.dstPtr, copy.dstPos, z), slice(copy.srcPtr, copy.srcPos, z),
+                      {size.width, size.height * (whole_slices ? size.depth : 1)}, copy.kind);
+        }
+    };
+}
+
+StreamWork memset_work(const cudaMemsetParams& set) {
+    if (set.elementSize != 1 && set.elementSize != 2 && set.elementSize != 4) throw CallFailed(cudaErrorInvalidValue);
+    return [set](Session& session, Streams::Id stream) { set_rows(session, stream, set); };
+}
 
 void check_short_copies(Session& session, const Region& region) {
     const Word element = region.element_size;
@@ -265,6 +309,7 @@ void check_memset(Session& session, Region& region) {
 void add_copy_calls(Calls& calls) {
     calls.add({"cudaMemcpy", "cudaMemcpyAsync"}, copy);
     calls.add({"cudaMemcpy2D", "cudaMemcpy2DAsync"}, copy_2d);
+    calls.add({"cudaMemcpy3D", "cudaMemcpy3DAsync"}, copy_3d);
     calls.add({"cudaMemcpyToSymbol", "cudaMemcpyToSymbolAsync"}, copy_to_symbol);
     calls.add({"cudaMemcpyFromSymbol", "cudaMemcpyFromSymbolAsync"}, copy_from_symbol);
     calls.add({"cudaGetSymbolAddress"}, get_symbol_address);

@@ -40,6 +40,7 @@ public:
     std::uint64_t host_address = 0;  ///< The allocation's own, except for registered memory.
     std::size_t module = 0;          ///< Of a variable.
     Array<std::byte> initial;        ///< Likewise.
+    std::uint64_t pool = 0;
     stand_in::Frames made_at{};
     std::optional<stand_in::Frames> freed_at;
 

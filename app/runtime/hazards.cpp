@@ -123,9 +123,12 @@ void add_use(Session& session, Region& region, Use use) {
     for (Use& earlier : std::views::reverse(region.uses)) {
         const std::optional<Clash> clash = is_before(earlier) ? std::nullopt : exact_clash_of(session, earlier, use);
         if (!clash) continue;
-        report(session, region, earlier, use, *clash,
-               "They are in different streams, and nothing orders them: put both in one stream, or record an event "
-               "after the first and call cudaStreamWaitEvent before the second.");
+        report(
+            session, region, earlier, use, *clash,
+            session.graph_depth > 0
+                ? "Nothing in the graph orders them: make the second node depend on the first."
+                : "They are in different streams, and nothing orders them: put both in one stream, or record an event "
+                  "after the first and call cudaStreamWaitEvent before the second.");
         break;
     }
     std::erase_if(region.uses, [&](const Use& earlier) { return is_before(earlier) && replaces(use, earlier); });

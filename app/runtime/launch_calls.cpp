@@ -10,6 +10,7 @@
 #include "runtime/error_words.hpp"
 #include "runtime/launch_checks.hpp"
 #include "runtime/launch_job.hpp"
+#include "runtime/work.hpp"
 
 // Registering and launching kernels.
 namespace gridlens::runtime {
@@ -115,26 +116,22 @@ cudaError_t error_for(const Finding& fault, const Capture& capture, const ptx::M
                                                                                                : cudaSuccess;
 }
 
-Job described_job(Session& session, const RegisteredKernel& kernel, const Launch& launch, Word arguments) {
-    Job job = make_job(session, kernel, launch, arguments);
+Job described_job(Session& session, const RegisteredKernel& kernel, const Launch& launch,
+                  const std::vector<std::byte>& parameters) {
+    Job job = make_job(session, kernel, launch, parameters);
     if (session.journal.may_keep(job.kernel.name))
         guess_shapes(job, kernel.parameters, session.plan.device, session.progress);
     describe_buffers(job, kernel.parameters);
     return job;
 }
 
-void launch_kernel(Session& session, Word stub, Word grid, Word block, Word arguments, Word shared, Word handle) {
-    const Streams::Id stream = session.stream_at(handle);
-    const RegisteredKernel& kernel = session.kernel_at(stub);
-    const Launch launch{session.get<Dim3>(grid), session.get<Dim3>(block),
-                        static_cast<std::uint32_t>(std::min<Word>(shared, UINT32_MAX))};
-    check_possible(session, kernel, launch);
+void run_kernel(Session& session, Streams::Id stream, const RegisteredKernel& kernel, const Launch& launch,
+                const std::vector<std::byte>& parameters) {
     if (session.pending_fault != cudaSuccess) return;  // The device has stopped, though the host does not know yet.
 
-    const auto job = std::make_shared<const Job>(described_job(session, kernel, launch, arguments));
+    const auto job = std::make_shared<const Job>(described_job(session, kernel, launch, parameters));
     const auto capture = std::make_shared<const Capture>(session.plan.launch(*job));
     keep_results(session, kernel, *job, *capture);
-    session.clock_ns += capture->counts.duration_ns;
     if (session.pending_output.empty()) session.printed_at = session.where;
     if (session.pending_output.size() < limits::printf_bytes) session.pending_output += capture->printf_text;
     if (capture->printf_calls_dropped > 0 || session.pending_output.size() >= limits::printf_bytes) {
@@ -155,13 +152,32 @@ void launch_kernel(Session& session, Word stub, Word grid, Word block, Word argu
         event.launch = std::make_shared<const RecordedLaunch>(
             session.record.launches, session.plan.sources[kernel.module], kernel.parameters, job, capture);
     }
-    follow_launch(session, kernel, *job, *capture, pending, session.streams.enqueue(stream), event.launch != nullptr);
+    const double sms_filled = static_cast<double>(launch.blocks()) / std::max(capture->occupancy.blocks_per_sm, 1U);
+    const Streams::Work work = session.enqueue(stream, {.name = job->kernel.name,
+                                                        .alone_ns = static_cast<double>(capture->counts.duration_ns),
+                                                        .sms = std::min<double>(sms_filled, session.plan.device.sms),
+                                                        .launch = session.record.launches});
+    follow_launch(session, kernel, *job, *capture, pending, work, event.launch != nullptr);
     if (const auto wild = std::ranges::find_if(capture->faults, is_wild); wild != capture->faults.end())
         blame_pointers(session, kernel, *job, *wild);
     session.journal.add_event(std::move(event), session.where);
 }
 
+void launch_kernel(Session& session, Word stub, Word grid, Word block, Word arguments, Word shared, Word handle) {
+    static_cast<void>(session.stream_at(handle));
+    const Launch launch{session.get<Dim3>(grid), session.get<Dim3>(block),
+                        static_cast<std::uint32_t>(std::min<Word>(shared, UINT32_MAX))};
+    do_or_capture(session, handle, cudaGraphNodeTypeKernel, kernel_work(session, stub, launch, arguments));
+}
+
 }  // namespace
+
+StreamWork kernel_work(Session& session, Word stub, Launch launch, Word arguments) {
+    const RegisteredKernel& kernel = session.kernel_at(stub);
+    check_possible(session, kernel, launch);
+    return [&kernel, launch, parameters = read_parameters(session, kernel, arguments)](
+               Session& later, Streams::Id stream) { run_kernel(later, stream, kernel, launch, parameters); };
+}
 
 void add_launch_calls(Calls& calls) {
     calls.add({"__cudaRegisterFatBinary"}, register_module);

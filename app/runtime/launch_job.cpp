@@ -22,14 +22,14 @@ public:
     JobMaker(Session& session, const RegisteredKernel& kernel)
         : session_(session), kernel_(kernel), source_(*session.plan.sources[kernel.module]) {}
 
-    Job make(const Launch& launch, Word arguments) {
+    Job make(const Launch& launch, const std::vector<std::byte>& parameters) {
         job_ = {.module = source_.module,
                 .kernel = call_of(source_, *kernel_.entry, kernel_.resources),
                 .launch = launch,
+                .parameters = parameters,
                 .time_limit_s = session_.plan.time_limit_s,
                 .of_program = true,
                 .stack_bytes = session_.limits.stack_bytes};
-        read_parameters(arguments);
         for (const ptx::Parameter& parameter : kernel_.parameters) describe(parameter);
         add_pointed_at(job_.parameters);
         for (auto& [slot, region] : session_.memory.regions()) {
@@ -47,15 +47,6 @@ public:
     }
 
 private:
-    void read_parameters(Word arguments) {
-        const auto offsets = ptx::parameter_offsets(*kernel_.entry);
-        job_.parameters.resize(offsets.back());
-        for (std::size_t i = 0; i + 1 < offsets.size(); ++i) {
-            const std::span place(&job_.parameters[offsets[i]], kernel_.entry->parameters[i].size());
-            if (!session_.read(session_.get<Word>(arguments + 8 * i), place)) throw CallFailed(cudaErrorInvalidValue);
-        }
-    }
-
     void describe(const ptx::Parameter& parameter) {
         std::byte* value = &job_.parameters[parameter.offset];
         if (parameter.is_pointer) store_as(value, session_.memory.on_device(load_as<Word>(value)));
@@ -121,8 +112,19 @@ private:
 
 }  // namespace
 
-Job make_job(Session& session, const RegisteredKernel& kernel, const Launch& launch, Word arguments) {
-    return JobMaker(session, kernel).make(launch, arguments);
+std::vector<std::byte> read_parameters(Session& session, const RegisteredKernel& kernel, Word arguments) {
+    const auto offsets = ptx::parameter_offsets(*kernel.entry);
+    std::vector<std::byte> parameters(offsets.back());
+    for (std::size_t i = 0; i + 1 < offsets.size(); ++i) {
+        const std::span place(&parameters[offsets[i]], kernel.entry->parameters[i].size());
+        if (!session.read(session.get<Word>(arguments + 8 * i), place)) throw CallFailed(cudaErrorInvalidValue);
+    }
+    return parameters;
+}
+
+Job make_job(Session& session, const RegisteredKernel& kernel, const Launch& launch,
+             const std::vector<std::byte>& parameters) {
+    return JobMaker(session, kernel).make(launch, parameters);
 }
 
 void keep_results(Session& session, const RegisteredKernel& kernel, const Job& job, const Capture& capture) {

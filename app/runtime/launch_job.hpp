@@ -4,9 +4,12 @@
 
 namespace gridlens::runtime {
 
-/// A job from the arguments in the program's memory, with the allocations that the kernel can reach, named and typed
-/// after the parameters that point at them.
-[[nodiscard]] Job make_job(Session& session, const RegisteredKernel& kernel, const Launch& launch, Word arguments);
+/// `arguments` is the program's array of pointers to them.
+[[nodiscard]] std::vector<std::byte> read_parameters(Session& session, const RegisteredKernel& kernel, Word arguments);
+
+/// With all the memory that the kernel can reach, as it is now.
+[[nodiscard]] Job make_job(Session& session, const RegisteredKernel& kernel, const Launch& launch,
+                           const std::vector<std::byte>& parameters);
 
 /// Takes what the launch wrote back into the program's memory and its heap.
 void keep_results(Session& session, const RegisteredKernel& kernel, const Job& job, const Capture& capture);

@@ -29,21 +29,41 @@ Region* allocate(Session& session, Word pointer, Word size, Kind kind) {
 
 template <Kind OfKind>
 void allocate_as(Session& session, Word pointer, Word size) {
+    forbid_while_capturing(session);
     if (OfKind == Kind::managed && size == 0) throw CallFailed(cudaErrorInvalidValue);
     allocate(session, pointer, size, OfKind);
 }
 
 /// In a stream, allocating and freeing are ordered like writes.
 void use_whole(Session& session, Region& region, Streams::Id stream) {
-    add_use(session, region, {session.streams.enqueue(stream), session.call, session.where, {{0, region.bytes}}});
+    add_use(session, region,
+            {session.enqueue(stream, {.kind = ProgramEvent::Kind::allocate}),
+             session.call,
+             session.where,
+             {{0, region.bytes}}});
+}
+
+/// A graph's allocation has one address for all its launches, and lasts as long as the program.
+void allocate_from_pool(Session& session, Word pointer, Word size, Word pool, Word handle) {
+    const bool captured = capture_of(session, session.stream_at(handle)) != nullptr;
+    static_cast<void>(session.pool_at(pool));
+    Region* const region = allocate(session, pointer, size, Kind::device);
+    if (!region) return;
+    if (!captured) session.pool_at(region->pool = pool).take(size);
+    do_or_capture(session, handle, cudaGraphNodeTypeMemAlloc,
+                  [address = region->allocation.address](Session& later, Streams::Id stream) {
+                      Region& made = *later.memory.near(address);
+                      made.allocation.unset = {{0, made.bytes}};
+                      use_whole(later, made, stream);
+                  });
 }
 
 void allocate_in_stream(Session& session, Word pointer, Word size, Word handle) {
-    const Streams::Id stream = session.stream_at(handle);
-    if (Region* region = allocate(session, pointer, size, Kind::device)) use_whole(session, *region, stream);
+    allocate_from_pool(session, pointer, size, session.current_pool, handle);
 }
 
 void allocate_pitched(Session& session, Word pointer, Word pitch_pointer, Word width, Word height) {
+    forbid_while_capturing(session);
     if (width > UINT32_MAX || height > INT32_MAX) throw CallFailed(cudaErrorMemoryAllocation);
     const Word pitch = round_up<Word>(width, 512);
     if (Region* region = allocate(session, pointer, pitch * height, Kind::device)) {
@@ -82,8 +102,13 @@ void free_memory(Session& session, Word pointer, Word stream) {
             "is given a pointer that its own kind of allocation did not return: cudaFree goes with cudaMalloc and "
             "cudaMallocManaged, cudaFreeHost with cudaMallocHost, and free with malloc.");
     }
+    if (!waits) {
+        do_or_capture(session, stream, cudaGraphNodeTypeMemFree,
+                      [pointer](Session& later, Streams::Id in) { use_whole(later, *later.memory.near(pointer), in); });
+        if (capture_of(session, session.stream_at(stream))) return;
+    }
     session.note(ProgramEvent::Kind::release, counted(region->bytes, "byte"));
-    if (!waits) use_whole(session, *region, session.stream_at(stream));
+    if (session.pools.contains(region->pool)) session.pool_at(region->pool).used -= region->bytes;
     release(session, *region);
 }
 
@@ -120,7 +145,11 @@ void reset_device(Session& session) {
         if (region.on_host()) static_cast<void>(session.write(region.host_address, region.initial.all()));
     }
     for (auto& [stub, kernel] : session.kernels) kernel.used = false;
-    session.streams = {};
+    session.streams.reset();
+    session.graph_branches.clear();
+    session.graphs.clear();
+    session.ready_graphs.clear();
+    session.pools = {{session.current_pool = Pool::default_handle, {}}};
     session.events.clear();
     session.limits = {};
     session.last_errors.erase(session.thread);
@@ -145,6 +174,7 @@ void memory_info(Session& session, Word available, Word total) {
 void add_memory_calls(Calls& calls) {
     calls.add({"cudaMalloc"}, allocate_as<Kind::device>);
     calls.add({"cudaMallocAsync"}, allocate_in_stream);
+    calls.add({"cudaMallocFromPoolAsync"}, allocate_from_pool);
     calls.add({"cudaMallocManaged"}, allocate_as<Kind::managed>);
     calls.add({"cudaMallocHost", "cudaHostAlloc"}, allocate_as<Kind::pinned>);
     calls.add({"cudaMallocPitch"}, allocate_pitched);

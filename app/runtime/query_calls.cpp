@@ -51,8 +51,10 @@ std::optional<int> modelled_attribute(const Device& device, int which) {
         case cudaDevAttrManagedMemory:
         case cudaDevAttrConcurrentManagedAccess:
         case cudaDevAttrConcurrentKernels:
-        case cudaDevAttrGpuOverlap:
-        case cudaDevAttrAsyncEngineCount: return 1;
+        case cudaDevAttrStreamPrioritiesSupported:
+        case cudaDevAttrMemoryPoolsSupported:
+        case cudaDevAttrGpuOverlap: return 1;
+        case cudaDevAttrAsyncEngineCount: return 2;
         default: return std::nullopt;
     }
 }

@@ -14,16 +14,19 @@ namespace {
 
 void serve(Session& session) {
     Calls calls;
-    for (const auto add :
-         {add_memory_calls, add_copy_calls, add_launch_calls, add_stream_calls, add_query_calls, add_watch_calls})
+    for (const auto add : {add_memory_calls, add_copy_calls, add_launch_calls, add_stream_calls, add_graph_calls,
+                           add_pool_calls, add_query_calls, add_watch_calls})
         add(calls);
     const std::stop_token stop = session.progress.stop_token();
-    stand_in::Request request{};
-    while (session.child.receive(std::as_writable_bytes(std::span(&request, 1)), stop)) {
-        const Word result = calls.carry_out(session, request);
-        watch_memory_in_use(session);
-        session.reply(stand_in::Reply::Kind::done, result);
-    }
+    session.serve_until_returned = [&] {
+        stand_in::Request request{};
+        while (session.child.receive(std::as_writable_bytes(std::span(&request, 1)), stop) && request.name[0] != 0) {
+            const Word result = calls.carry_out(session, request);
+            watch_memory_in_use(session);
+            session.reply(stand_in::Reply::Kind::done, result);
+        }
+    };
+    session.serve_until_returned();
     session.record.status = session.child.wait(stop);
 }
 
@@ -76,6 +79,7 @@ ProgramRecord run(Plan plan, Progress& progress) {
     } catch (const Error& error) {
         record.stopped_by = fmt::format("{}: {}", session.journal.line_words(session.where), error.what());
     }
+    session.clock.finish();
     mark_buffers_in_parts(session);
     session.journal.finish();
     return record;

@@ -77,14 +77,34 @@ int Session::runtime_version() const { return ptx::release_in(plan.sources.front
 Streams::Id Session::stream_at(Word handle) {
     if (handle == 0)
         handle = reinterpret_cast<Word>(has_stream_per_thread(plan) ? cudaStreamPerThread : cudaStreamLegacy);
-    if (handle == reinterpret_cast<Word>(cudaStreamPerThread)) streams.create(handle = Word{1} << 63 | thread, true);
+    if (handle == reinterpret_cast<Word>(cudaStreamPerThread)) {
+        streams.create(handle = Word{1} << 63 | thread, true);
+        clock.describe(handle, fmt::format("host thread {}", thread), 0);
+    }
     if (streams.exists(handle)) return handle;
     fail(cudaErrorInvalidResourceHandle, "use-after-free",
          "is given a stream that has been destroyed, or was never created.");
 }
 
+Pool& Session::pool_at(Word handle) {
+    if (!pools.contains(handle)) throw CallFailed(cudaErrorInvalidValue);
+    return pools.at(handle);
+}
+
+Streams::Work Session::enqueue(Streams::Id stream, StreamClock::Task task) {
+    const Streams::Point after = streams.end_of(stream);
+    const Streams::Work work = task.work = streams.enqueue(stream);
+    task.from_graph = graph_depth > 0;
+    clock.submit(std::move(task), after);
+    return work;
+}
+
 void Session::synchronize(const std::optional<Streams::Point>& point) {
-    point ? streams.host_waits(*point) : streams.host_waits_for_all();
+    if (!point) forbid_while_capturing(*this);
+    const Streams::Point reached = point.value_or(streams.end_of_all());
+    streams.host_waits(reached);
+    clock.host_waits(reached, call);
+    for (auto& [handle, pool] : pools) pool.trim_to(pool.threshold);
     forget_finished_uses(*this);
     if (!pending_output.empty()) {
         reply(stand_in::Reply::Kind::print, 0, pending_output.size());

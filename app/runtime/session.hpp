@@ -4,6 +4,7 @@
 
 #include <cstdint>
 #include <functional>
+#include <list>
 #include <map>
 #include <optional>
 #include <set>
@@ -15,7 +16,10 @@
 #include "ptx/usage.hpp"
 #include "runtime/device_memory.hpp"
 #include "runtime/executable.hpp"
+#include "runtime/graph.hpp"
 #include "runtime/journal.hpp"
+#include "runtime/pools.hpp"
+#include "runtime/stream_clock.hpp"
 #include "toolchain/process.hpp"
 
 namespace gridlens::runtime {
@@ -43,8 +47,10 @@ struct RegisteredKernel {
 
 struct Event {
     bool timed = true;
-    std::optional<std::uint64_t> time_ns;  ///< Empty until it is recorded.
+    std::optional<double> asked_ns;  ///< Empty until it is recorded.
     Streams::Point point;
+    std::uint64_t capture = 0;  ///< The number of the one that it was recorded in, if any, and what it follows there.
+    std::set<Word> nodes;
 };
 
 /// The state of the CUDA runtime in one run of a program, and the way to the program's own memory.
@@ -67,7 +73,17 @@ struct Session {
     Streams streams;
     std::map<Word, Event> events;
     Word next_handle = 16;  ///< Past the special streams.
-    std::uint64_t clock_ns = 0;
+    std::uint32_t streams_made = 0;
+    StreamClock clock{record};
+
+    std::map<Word, Graph> graphs, ready_graphs;
+    std::list<StreamCapture> captures;
+    /// By the stream of the launch, the depth among child graphs, and a number.
+    std::map<std::tuple<Streams::Id, int, std::size_t>, Streams::Id> graph_branches;
+    int graph_depth = 0;
+
+    std::map<Word, Pool> pools{{Pool::default_handle, {}}};
+    Word current_pool = Pool::default_handle;
     std::set<Region*> in_use;  ///< By unfinished work.
     std::chrono::duration<double> time_on_footprints{};
     std::uint64_t steps = 0;          ///< Harmless faults on watched pages.
@@ -95,6 +111,8 @@ struct Session {
     void reply(stand_in::Reply::Kind kind, Word value, Word size = 0);
     /// A reply that the program answers with yes or no.
     [[nodiscard]] bool ask(stand_in::Reply::Kind kind, Word address, Word size);
+    /// After a Reply::Kind::call, carries out the calls that the function makes.
+    std::function<void()> serve_until_returned;
     /// Maps a region into the program, which holds its contents from then on.
     void map_on_host(Region& region);
 
@@ -121,6 +139,11 @@ struct Session {
 
     /// The stream that a handle stands for in the current thread. Fails the call if there is none.
     [[nodiscard]] Streams::Id stream_at(Word handle);
+    [[nodiscard]] Pool& pool_at(Word handle);
+
+    /// Puts work at the end of a stream, and on the clock.
+    Streams::Work enqueue(Streams::Id stream, StreamClock::Task task);
+
     /// What every call does that waits for the device, up to a point or for all of it: prints what kernels printed, and
     /// fails if one faulted.
     void synchronize(const std::optional<Streams::Point>& point = {});
@@ -162,6 +185,8 @@ void add_memory_calls(Calls& calls);
 void add_copy_calls(Calls& calls);
 void add_launch_calls(Calls& calls);
 void add_stream_calls(Calls& calls);
+void add_graph_calls(Calls& calls);
+void add_pool_calls(Calls& calls);
 void add_query_calls(Calls& calls);
 void add_watch_calls(Calls& calls);
 

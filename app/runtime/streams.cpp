@@ -41,10 +41,15 @@ void Streams::host_waits(const Point& point) {
         std::erase_if(stream.after, [&](const auto& each) { return is_finished({each.first, each.second}); });
 }
 
-void Streams::host_waits_for_all() {
+void Streams::reset() {
+    streams_.clear();
+    create(legacy, true);
+}
+
+Streams::Point Streams::end_of_all() const {
     Point all;
     for (const auto& [id, stream] : streams_) all[id] = stream.last;
-    host_waits(all);
+    return all;
 }
 
 bool Streams::is_finished(Work work) const {

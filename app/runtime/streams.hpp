@@ -28,12 +28,16 @@ public:
     void destroy(Id stream) { streams_.at(stream).destroyed = true; }
     [[nodiscard]] bool exists(Id stream) const;
 
+    [[nodiscard]] bool is_blocking(Id stream) const { return streams_.at(stream).blocking; }
+    /// Forgets all streams, but numbers work on.
+    void reset();
+
     [[nodiscard]] Work enqueue(Id stream);
     /// Where an event recorded now would be.
     [[nodiscard]] Point end_of(Id stream);
     void make_wait(Id stream, const Point& point);
     void host_waits(const Point& point);
-    void host_waits_for_all();
+    [[nodiscard]] Point end_of_all() const;
 
     /// Whether the host has waited for it.
     [[nodiscard]] bool is_finished(Work work) const;

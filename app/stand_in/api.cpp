@@ -6,18 +6,13 @@
 #include <tuple>
 #include <vector>
 
-#include "stand_in/call.hpp"
+#include "stand_in/forward.hpp"
 
 // The part of the CUDA runtime that a program can use; the linker names any other call. app/runtime carries them out.
 namespace {
 
+using gridlens::stand_in::call;
 using gridlens::stand_in::send_call;
-using gridlens::stand_in::word;
-
-template <typename... Arguments>
-cudaError_t call(const char* name, Arguments... arguments) {
-    return static_cast<cudaError_t>(send_call(name, {word(arguments)...}));
-}
 
 /// The text stays valid for ever, as the runtime's does.
 const char* error_text(const char* name, cudaError_t error) {
@@ -52,6 +47,10 @@ cudaError_t cudaMallocAsync(void** pointer, size_t size, cudaStream_t stream) {
 cudaError_t cudaMallocPitch(void** pointer, size_t* pitch, size_t width, size_t height) {
     return call(__func__, pointer, pitch, width, height);
 }
+cudaError_t cudaMalloc3D(cudaPitchedPtr* pointer, cudaExtent size) {
+    *pointer = {nullptr, 0, size.width, size.height};
+    return cudaMallocPitch(&pointer->ptr, &pointer->pitch, size.width, size.height * size.depth);
+}
 cudaError_t cudaMallocManaged(void** pointer, size_t size, unsigned flags) {
     return call(__func__, pointer, size, flags);
 }
@@ -79,6 +78,10 @@ cudaError_t cudaMemcpy2D(void* to, size_t to_pitch, const void* from, size_t fro
 cudaError_t cudaMemcpy2DAsync(void* to, size_t to_pitch, const void* from, size_t from_pitch, size_t width,
                               size_t height, cudaMemcpyKind kind, cudaStream_t stream) {
     return call(__func__, to, to_pitch, from, from_pitch, width, height, kind, stream);
+}
+cudaError_t cudaMemcpy3D(const cudaMemcpy3DParms* copy) { return call(__func__, copy); }
+cudaError_t cudaMemcpy3DAsync(const cudaMemcpy3DParms* copy, cudaStream_t stream) {
+    return call(__func__, copy, stream);
 }
 cudaError_t cudaMemcpyToSymbol(const void* symbol, const void* from, size_t size, size_t offset, cudaMemcpyKind kind) {
     return call(__func__, symbol, from, size, offset, kind);
@@ -125,6 +128,9 @@ cudaError_t cudaEventCreate(cudaEvent_t* event) { return call(__func__, event); 
 cudaError_t cudaEventCreateWithFlags(cudaEvent_t* event, unsigned flags) { return call(__func__, event, flags); }
 cudaError_t cudaEventDestroy(cudaEvent_t event) { return call(__func__, event); }
 cudaError_t cudaEventRecord(cudaEvent_t event, cudaStream_t stream) { return call(__func__, event, stream); }
+cudaError_t cudaEventRecordWithFlags(cudaEvent_t event, cudaStream_t stream, unsigned) {
+    return cudaEventRecord(event, stream);
+}
 cudaError_t cudaEventSynchronize(cudaEvent_t event) { return call(__func__, event); }
 cudaError_t cudaEventQuery(cudaEvent_t event) { return call(__func__, event); }
 cudaError_t cudaEventElapsedTime(float* milliseconds, cudaEvent_t start, cudaEvent_t end) {
@@ -176,9 +182,10 @@ const char* cudaGetErrorString(cudaError_t error) { return error_text(__func__, 
 cudaError_t cudaMemPrefetchAsync(const void*, size_t, cudaMemLocation, unsigned, cudaStream_t) { return cudaSuccess; }
 cudaError_t cudaMemAdvise(const void*, size_t, cudaMemoryAdvise, cudaMemLocation) { return cudaSuccess; }
 
-// Work is done when it is asked for, so a stream has always caught up. The host counts as having waited, since a
-// callback can tell it in ways that gridlens does not see.
 cudaError_t cudaLaunchHostFunc(cudaStream_t stream, cudaHostFn_t function, void* data) {
+    if (cudaStreamCaptureStatus status{}; cudaStreamIsCapturing(stream, &status) == cudaSuccess && status != 0)
+        return call(__func__, stream, function, data);
+    // Here, and not from within a call, the function keeps no other thread's calls waiting.
     const cudaError_t status = cudaStreamSynchronize(stream);
     if (status == cudaSuccess) function(data);
     return status;
@@ -236,8 +243,6 @@ void __cudaRegisterManagedVar(void* module, void** pointer, char*, const char* n
     call(__func__, module, pointer, name);
 }
 
-#define GRIDLENS_ALIAS(other, name) __attribute__((alias(#name))) decltype(name) other
-
 // Names that only CUDA 12 has.
 GRIDLENS_ALIAS(cudaThreadSynchronize, cudaDeviceSynchronize);
 GRIDLENS_ALIAS(cudaThreadExit, cudaDeviceReset);
@@ -253,6 +258,9 @@ GRIDLENS_ALIAS(cudaMemcpy_ptds, cudaMemcpy);
 GRIDLENS_ALIAS(cudaMemcpy2D_ptds, cudaMemcpy2D);
 GRIDLENS_ALIAS(cudaMemcpyToSymbol_ptds, cudaMemcpyToSymbol);
 GRIDLENS_ALIAS(cudaMemcpyFromSymbol_ptds, cudaMemcpyFromSymbol);
+GRIDLENS_ALIAS(cudaMemcpy3D_ptds, cudaMemcpy3D);
+GRIDLENS_ALIAS(cudaMemcpy3DAsync_ptsz, cudaMemcpy3DAsync);
+GRIDLENS_ALIAS(cudaEventRecordWithFlags_ptsz, cudaEventRecordWithFlags);
 GRIDLENS_ALIAS(cudaMemset_ptds, cudaMemset);
 GRIDLENS_ALIAS(cudaMemset2D_ptds, cudaMemset2D);
 GRIDLENS_ALIAS(cudaMallocAsync_ptsz, cudaMallocAsync);

@@ -90,6 +90,11 @@ std::uint64_t send_call(const char* name, std::initializer_list<std::uint64_t> a
             case Reply::Kind::done: return reply.value;
             case Reply::Kind::print: print(reply.size); break;
             case Reply::Kind::map: answer(map(address, reply.size)); break;
+            case Reply::Kind::call:
+                reinterpret_cast<void (*)(void*)>(address)(reinterpret_cast<void*>(reply.size));
+                request.name = {};
+                transfer_all(send, reinterpret_cast<const char*>(&request), sizeof request);
+                break;
             case Reply::Kind::unmap: munmap(address, reply.size); break;
             case Reply::Kind::touched: answer(is_touched(address, reply.size)); break;
             case Reply::Kind::allow_all: answer(protect(address, reply.size, PROT_READ | PROT_WRITE)); break;

@@ -30,6 +30,7 @@ struct Reply {
         allow_all,
         allow_reading,
         allow_nothing,
+        call,  ///< Call the function at `value` with `size`, then send a Request with no name.
     };
     Kind kind;
     std::uint64_t value, size;

@@ -36,7 +36,7 @@ TEST_P(Program, PrintsWhatItPrintsOnARealGpu) {
     if (name == "query" && engine == "gpu" && !mentions(report["device"].get<std::string>(), {"H", "00"}))
         GTEST_SKIP() << "another GPU";
     EXPECT_EQ(result.output, read_file(path.string() + ".out"));
-    const std::map<std::string, int> statuses{{"printing", 3}, {"error_codes", 1}, {"sticky_error", 1}};
+    const std::map<std::string, int> statuses{{"printing", 3}, {"error_codes", 1}, {"graphs", 1}, {"sticky_error", 1}};
     EXPECT_EQ(result.status, statuses.contains(name) ? statuses.at(name) : 0) << result.errors;
     std::map<std::string, int> kept;
     for (const Json& capture : report["captures"]) EXPECT_LE(++kept[capture["launch"]["kernel"].get<std::string>()], 3);
@@ -98,7 +98,7 @@ TEST(HostCode, EachMistakeIsFoundOnItsLine) {
 }
 
 TEST(HostCode, WhatIsNotCoveredIsNamed) {
-    EXPECT_TRUE(refused({"program", test_file("programs/mistakes/library.cu")}, {"cudaGraphCreate", "by hand"}));
+    EXPECT_TRUE(refused({"program", test_file("programs/mistakes/library.cu")}, {"cudaIpcGetMemHandle", "by hand"}));
     EXPECT_EQ(report({test_file("programs/mistakes/library.cu")})["launch"]["kernel"], "nothing");
     EXPECT_TRUE(refused({"program", test_file("cases/lost_update.cu")}, {"no main()"}));
 }

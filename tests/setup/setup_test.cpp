@@ -58,6 +58,7 @@ TEST(SetupOptions, WhatIsPrintedReadsBack) {
                                .grid = Dim3{5, 4},
                                .block = Dim3{8, 1, 2},
                                .per_thread = Dim3{4, 2},
+                               .cover = "in",
                                .shared_bytes = 0,
                                .arguments = {{"in", "a=b.png:rgb"}, {"1", "7"}},
                                .include_directories = {"a", "b c"},

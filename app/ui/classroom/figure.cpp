@@ -55,6 +55,10 @@ void draw_caption(const Context& context, std::string_view title, Rect rect) {
         room -= px(80);
     }
     pen.text(corner, shortened(title, title_font, room), theme().text, title_font);
+    if (context.showing("Streams")) {
+        pen.text(corner + ImVec2(0, px(25)), "modelled · " + capture.device.name, theme().muted);
+        return;
+    }
     // Each figure of the Speed place says for itself whether it is measured.
     if (context.place() == Place::speed && !context.showing("Sweep")) {
         pen.text(corner + ImVec2(0, px(25)),

@@ -26,6 +26,7 @@ std::unique_ptr<Panel> compare_panel();
 std::unique_ptr<Panel> sweep_panel();
 std::unique_ptr<Panel> output_panel();
 std::unique_ptr<Panel> program_panel();
+std::unique_ptr<Panel> streams_panel();
 std::unique_ptr<Panel> findings_panel();
 std::unique_ptr<Panel> warp_panel();
 std::unique_ptr<Panel> inspector_panel();
@@ -60,6 +61,12 @@ std::span<const PanelKind> panel_kinds() {
          .under_picture = true,
          .needs_run = false,
          .offered = [](const Context& c) { return c.workspace.source().has_main || c.workspace.program.record; }},
+        {.name = "Streams",
+         .place = Place::gpu,
+         .make = streams_panel,
+         .needs_run = false,
+         .offered =
+             [](const Context& c) { return c.workspace.program.record && !c.workspace.program.record->spans.empty(); }},
         {.name = "Speed", .place = Place::speed, .make = speed_panel, .label = "Traffic"},
         {.name = "Fetches", .place = Place::speed, .make = fetches_panel},
         {.name = "Compare", .place = Place::speed, .make = compare_panel},

@@ -1,0 +1,21 @@
+#pragma once
+
+#include "runtime/session.hpp"
+
+// What can stand in a stream or a graph. All that the call points at is read when the work is described.
+namespace gridlens::runtime {
+
+using StreamWork = std::function<void(Session&, Streams::Id)>;
+
+/// Fails the call where the device would refuse the launch. `arguments` is the program's array of pointers.
+[[nodiscard]] StreamWork kernel_work(Session& session, Word stub, Launch launch, Word arguments);
+
+/// Between pitched pointers; arrays are refused.
+[[nodiscard]] StreamWork copy_work(const cudaMemcpy3DParms& copy);
+
+[[nodiscard]] StreamWork memset_work(const cudaMemsetParams& set);
+
+/// Calls a function of the program's.
+[[nodiscard]] StreamWork host_work(Word function, Word data);
+
+}  // namespace gridlens::runtime
