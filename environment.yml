@@ -35,6 +35,8 @@ dependencies:
   - cuda-nvcc-dev_linux-64
   - cuda-cudart-dev
   - cuda-profiler-api
+  - libcurand-dev
+  - eigen
   # test
   - gtest
   - libxcb

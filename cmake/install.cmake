@@ -3,6 +3,7 @@ option(GRIDLENS_BUNDLE "Install the libraries too, so that the program needs no 
 install(TARGETS gridlens RUNTIME DESTINATION bin)
 if(GRIDLENS_TOOLCHAIN)
     install(TARGETS gridlens_stand_in ARCHIVE DESTINATION share/gridlens/lib)
+    install(DIRECTORY app/stand_in/include DESTINATION share/gridlens)
 endif()
 install(DIRECTORY assets kernels shaders ${data}/fonts ${data}/ptx DESTINATION share/gridlens
     PATTERN .* EXCLUDE PATTERN compiled EXCLUDE)
@@ -36,7 +37,7 @@ cmake_path(GET CMAKE_CXX_COMPILER PARENT_PATH compilers)
 install(CODE "
     set(libraries [[${libraries}]])
     set(environments [[${libraries}/..]] [[${compilers}/..]])
-    set(compiled_in imgui)
+    set(compiled_in imgui $<$<BOOL:${GRIDLENS_TOOLCHAIN}>:eigen>)
     set(program [[$<TARGET_FILE:gridlens>]])
     set(strip [[${CMAKE_STRIP}]])")
 if(GRIDLENS_BUNDLE)

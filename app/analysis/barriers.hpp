@@ -25,11 +25,17 @@ private:
         int line = 0;
     };
 
-    /// The first arrival at each barrier that is being waited at, and the first from another instruction.
-    std::map<std::uint32_t, std::pair<Arrival, std::optional<Arrival>>> waiting_;
-    std::optional<ThreadNumber> gone_;  ///< The first thread to exit since the last release.
-    std::uint32_t gone_count_ = 0;
-    bool diverged_ = false;  ///< After that, the block's threads are out of step at every barrier.
+    struct Seat {
+        /// The first arrival at each barrier that is being waited at, and the first from another instruction.
+        std::map<std::uint32_t, std::pair<Arrival, std::optional<Arrival>>> waiting;
+        std::optional<ThreadNumber> gone;  ///< The first thread to exit since the last release.
+        std::uint32_t gone_count = 0;
+        bool diverged = false;  ///< After that, the block's threads are out of step at every barrier.
+    };
+
+    [[nodiscard]] Seat& seat() { return seats_[seat_of(block())]; }
+
+    std::vector<Seat> seats_{seats()};
 };
 
 }  // namespace gridlens::analysis

@@ -22,8 +22,7 @@ class Check : public emulator::Observer {
 public:
     explicit Check(const Job& job) : job_(job) {}
 
-    /// Called before block_begin.
-    void enter(BlockNumber block) {
+    void enter(BlockNumber block) override {
         block_ = block;
         first_thread_ = block.value * job_.launch.threads_per_block();
     }
@@ -34,6 +33,13 @@ public:
 protected:
     [[nodiscard]] const Job& job() const { return job_; }
     [[nodiscard]] BlockNumber block() const { return block_; }
+    /// How many blocks take turns, and a place for each of them among that many.
+    [[nodiscard]] std::uint32_t seats() const {
+        return job_.launch.cooperative ? job_.launch.blocks() : job_.launch.blocks_per_cluster();
+    }
+    [[nodiscard]] std::uint32_t seat_of(BlockNumber block) const {
+        return job_.launch.cooperative ? block.value : job_.launch.has_clusters() ? job_.launch.rank_of(block) : 0;
+    }
     [[nodiscard]] std::uint32_t first_thread() const { return first_thread_; }
     [[nodiscard]] ThreadNumber thread_of(std::uint32_t warp, std::uint32_t lane) const {
         return {first_thread_ + warp * warp_size + lane};

@@ -13,8 +13,10 @@ class CheckTeam final : public emulator::Observer {
 public:
     explicit CheckTeam(Each... checks) : checks_(std::move(checks)...) {}
 
-    void block_begin(BlockNumber block, std::span<const std::byte> shared) override {
+    void enter(BlockNumber block) override {
         each([&](auto& check) { check.enter(block); });
+    }
+    void block_begin(BlockNumber block, std::span<const std::byte> shared) override {
         each([&](auto& check) { check.block_begin(block, shared); });
     }
     void block_end(bool finished) override {
@@ -25,6 +27,9 @@ public:
     }
     void access(const MemoryAccess& access) override {
         each([&](auto& check) { check.access(access); });
+    }
+    void remote_access(const MemoryAccess& access) override {
+        each([&](auto& check) { check.remote_access(access); });
     }
     void branch(const WarpStep& step, LaneMask taken) override {
         each([&](auto& check) { check.branch(step, taken); });

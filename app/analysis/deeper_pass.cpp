@@ -59,8 +59,8 @@ public:
           spins_(plain_spins(*as_written.module, as_written.entry())),
           options_{.budget = options.budget, .seed = options.seed} {
         // Blocks that wait for each other expect to be started in order.
-        if (!signals_.waits) options_.blocks = edges_first(optimised.launch.grid);
-        const bool independent = !signals_.across_blocks && spins_.empty();
+        if (!in_order()) options_.blocks = edges_first(optimised.launch.grid);
+        const bool independent = !signals_.across_blocks && spins_.empty() && !optimised.launch.has_clusters();
         options_.workers = independent ? std::min(usable_cores, optimised.launch.blocks()) : 1;
         if (!spins_.empty()) as_written_.time_limit_s = std::min(as_written_.time_limit_s, 1.0);
     }
@@ -93,6 +93,8 @@ public:
     }
 
 private:
+    [[nodiscard]] bool in_order() const { return signals_.waits || optimised_.launch.has_clusters(); }
+
     /// False, with nothing reported, where two blocks met among several workers.
     bool check(Analysis& analysis) {
         RaceGround ground{as_written_, places_, {as_written_, capture_, options_.workers > 1}, spins_};
@@ -121,7 +123,7 @@ private:
         if (count == capture_.launch.blocks()) return;
         std::vector<BlockNumber>& blocks = options_.blocks;
         blocks.resize(std::max<std::uint64_t>(count, 1));
-        for (std::uint32_t i = 0; signals_.waits && i < blocks.size(); ++i) blocks[i] = {i};
+        for (std::uint32_t i = 0; in_order() && i < blocks.size(); ++i) blocks[i] = capture_.launch.block_started(i);
     }
 
     [[nodiscard]] std::vector<Finding> races_among(const std::vector<BlockNumber>& blocks,
@@ -168,7 +170,7 @@ private:
     }
 
     [[nodiscard]] std::string why_incomplete(bool stuck) const {
-        if (stuck && (signals_.waits || !spins_.empty()))
+        if (stuck && !capture_.launch.cooperative && (signals_.waits || !spins_.empty()))
             return "The checks run one block after another, so they cannot follow a block that waits for a later one.";
         const double seconds = options_.budget.count();
         if (stuck)
@@ -176,7 +178,7 @@ private:
         return fmt::format(
             "They stopped at the time limit of {} s{}. About --time-limit {} would cover the rest; so would smaller "
             "data.",
-            seconds, signals_.waits ? "" : ", having taken the corners and edges first",
+            seconds, in_order() ? "" : ", having taken the corners and edges first",
             std::ceil(1.5 * seconds * capture_.launch.blocks() / std::max<double>(checked_, 1)));
     }
 

@@ -33,7 +33,8 @@ public:
         if (several_) bytes_.assign(shared.size(), {});
     }
     void access(const MemoryAccess& access) override {
-        if (several_ && access.space == ptx::Space::shared && access.variable && access.variable->count == 0)
+        if (several_ && seats() == 1 && access.space == ptx::Space::shared && access.variable &&
+            access.variable->count == 0)
             follow(access);
     }
 

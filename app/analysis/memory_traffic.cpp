@@ -48,6 +48,7 @@ void MemoryTraffic::access(const MemoryAccess& access) {
     const AccessCost cost = last.cost;
     Tally& tally = *last.tally;
     tally.counts = tally.counts + AccessCounts{1, cost.cost, cost.fewest};
+    tally.is_gathered |= access.is_gathered;
     if (cost.cost == cost.fewest) return;
     ++tally.wasteful;
     const std::uint32_t waste = cost.cost - cost.fewest;
@@ -61,9 +62,10 @@ void MemoryTraffic::access(const MemoryAccess& access) {
 Finding MemoryTraffic::describe(FindingKind kind, const Stream& stream, const Tally& tally) const {
     const bool one_field = !stream.shared && tally.size < job().allocations[stream.allocation].layout.offset_of(1);
     const std::string_view advice =
-        stream.shared ? "Pad each row of the array by one element, or let neighbouring lanes use neighbouring words."
-        : one_field   ? "Each lane takes one part of a wider element: use an aligned type such as uchar4 or float4, or "
-                        "keep each part in an array of its own."
+        tally.is_gathered ? "Pad each row of the array by 16 bytes, so that the rows of a tile lie in different banks."
+        : stream.shared ? "Pad each row of the array by one element, or let neighbouring lanes use neighbouring words."
+        : one_field ? "Each lane takes one part of a wider element: use an aligned type such as uchar4 or float4, or "
+                      "keep each part in an array of its own."
                     : "Let threadIdx.x run along a row, so that neighbouring lanes use neighbouring elements, or pass "
                       "the data through shared memory.";
     const std::string what = fmt::format(
@@ -78,6 +80,7 @@ void MemoryTraffic::absorb(const MemoryTraffic& other) {
         const Tally own = tally;
         if (std::pair(more.waste(), own.thread) > std::pair(own.waste(), more.thread)) tally = more;
         tally.counts = own.counts + more.counts;
+        tally.is_gathered = own.is_gathered || more.is_gathered;
         tally.wasteful = own.wasteful + more.wasteful;
         for (const Tally* each : {&own, &more}) tally.sites.insert(each->sites.begin(), each->sites.end());
     }
@@ -90,9 +93,9 @@ void MemoryTraffic::report(Analysis& analysis) {
     for (const auto& [stream, tally] : tallies_) {
         add(total, stream.shared, stream.store, tally.counts);
         add(analysis.lines[stream.line].memory, stream.shared, stream.store, tally.counts);
-        const bool found = stream.shared
-                               ? tally.wasteful > 0
-                               : is_uncoalesced(tally.counts) && !job().allocations[stream.allocation].internal;
+        const bool found = stream.shared ? tally.wasteful > 0
+                                         : is_uncoalesced(tally.counts) && !tally.is_gathered &&
+                                               !job().allocations[stream.allocation].internal;
         const FindingKind kind = stream.shared ? FindingKind::bank_conflict : FindingKind::uncoalesced;
         // Where the data picks the element, as a histogram's bin, no other index or padding would help.
         if (found && !std::ranges::includes(led_by_data, tally.sites))

@@ -31,6 +31,7 @@ private:
     struct Tally {
         AccessCounts counts;
         std::uint64_t wasteful = 0;  ///< Accesses that cost more than the fewest.
+        bool is_gathered = false;
         AccessCost worst;
         std::uint32_t size = 0;
         ThreadNumber thread;  ///< The first lane of the worst access.

@@ -6,6 +6,7 @@
 
 #include "binding/given_values.hpp"
 #include "binding/size_guesses.hpp"
+#include "binding/textures.hpp"
 #include "binding/variables.hpp"
 #include "core/text.hpp"
 #include "data/data_file.hpp"
@@ -32,16 +33,20 @@ public:
         job.kernel = call_of(source_, *kernel_.entry, kernel_.resources);
         job.kernel.shown = setup_.shown;
         job.time_limit_s = setup_.time_limit_s.value_or(job.time_limit_s);
+        job.is_patient = !setup_.time_limit_s;
         collect_values();
         choose_block();
         check_launch({{}, job.launch.block}, device);
         ptx::check_launch_bounds(*kernel_.entry, job.launch.block);
         each_slot(&Binder::read_buffer_spec);
         guess_missing(slots_, usage_, {job.launch.block, given_grid(), example_ ? example_->size : std::nullopt});
+        choose_shared();
         choose_grid();
+        choose_cluster(job, setup_.cluster);
+        choose_cooperation(device);
         check_launch(job.launch, device);
         each_slot(&Binder::apply_formula);
-        choose_shared();
+        each_slot(&Binder::size_accessor);
         admit(job, device);
 
         job.parameters.resize(ptx::parameter_offsets(*kernel_.entry).back());
@@ -95,6 +100,8 @@ private:
                                   !(numbers && numbers->items.size() == 1);
         if (!parameter.is_pointer && !given_buffer) return;
         BufferSpec& spec = slot.buffer.emplace(slot.value ? slot.value->buffer() : BufferValue{}, parameter.layout);
+        if (spec.value.sampling && parameter.object != ptx::Parameter::Object::texture)
+            throw Error("only a texture has a mode such as :linear or :clamp");
         // A picture has whichever channels are asked of it; any other data brings its own.
         const DataFile* file = spec.value.file();
         const Fill* fill = std::get_if<Fill>(&spec.value.contents);
@@ -103,7 +110,8 @@ private:
         if (any_channels)
             spec.layout.channels =
                 channels_as_used(parameter, usage_, binding_.job.kernel.name).value_or(spec.layout.channels);
-        if (slot.guessed) spec.layout.channels = likely_channels(parameter, slots_, usage_, binding_.job.kernel.name);
+        if (slot.guessed && parameter.object == ptx::Parameter::Object::none)
+            spec.layout.channels = likely_channels(parameter, slots_, usage_, binding_.job.kernel.name);
         if (spec.value.file()) spec.layout = store_.get(spec, stream(slot)).layout;
         slot.sized = spec.has_extent || spec.value.file();
         if (slot.sized) check_layout(spec.layout, "the buffer");
@@ -133,6 +141,43 @@ private:
         }
     }
 
+    /// A kernel that waits for its whole grid is launched so that it can, and a fitted grid is no more than is
+    /// resident.
+    void choose_cooperation(const Device& device) {
+        Job& job = binding_.job;
+        job.launch.cooperative = usage_.waits_for_grid();
+        const std::uint32_t resident =
+            device.sms * occupancy(device, job.launch.threads_per_block(), job.kernel.resources.registers,
+                                   job.kernel.resources.shared_bytes + job.launch.shared_bytes)
+                             .blocks_per_sm;
+        if (!job.launch.cooperative || given_grid() || job.launch.grid.rank() > 1 || job.launch.grid.x <= resident ||
+            resident < job.launch.cluster.x)
+            return;
+        job.launch.grid.x = resident / job.launch.cluster.x * job.launch.cluster.x;
+        job.kernel.fitted_to.clear();
+        binding_.remarks.push_back(
+            fmt::format("The kernel waits for its whole grid, so that has only the {} which can be resident at once.",
+                        counted(job.launch.grid.x, "block")));
+    }
+
+    /// A PyTorch accessor's sizes are those of its tensor, the slowest first.
+    void size_accessor(Slot& slot) {
+        const std::string& name = slot.parameter.name;
+        if (!slot.guessed || !name.ends_with(".sizes")) return;
+        const auto tensor = std::ranges::find(slots_, name.substr(0, name.rfind('.')) + ".tensor",
+                                              [](const Slot& other) { return other.parameter.name; });
+        if (tensor == slots_.end() || !tensor->buffer) return;
+        const Layout& layout = tensor->buffer->layout;
+        std::vector<std::uint32_t> sizes{layout.extent.x, layout.extent.y, layout.extent.z};
+        const std::size_t axes = slot.parameter.layout.scalars();
+        if (layout.channels > 1)
+            sizes.insert(layout.planar ? sizes.begin() + layout.extent.rank() : sizes.begin(), layout.channels);
+        for (; sizes.size() > axes; sizes.pop_back()) sizes[axes - 1] *= sizes.back();
+        sizes.resize(axes, 1);
+        slot.value = fmt::to_string(fmt::join(std::views::reverse(sizes), ","));
+        slot.guessed = false;
+    }
+
     void apply_formula(Slot& slot) {
         if (!slot.buffer || slot.sized) return;
         std::string sizes;
@@ -156,6 +201,18 @@ private:
                 "The {} bytes of dynamic shared memory are a guess: an element for each thread.", launch.shared_bytes));
     }
 
+    [[nodiscard]] std::uint64_t add_texture(const Slot& slot, const Allocation& buffer) {
+        std::vector<Texture>& textures = binding_.job.kernel.textures;
+        textures.push_back(texture_for(slot.parameter, usage_, slot.buffer->value, buffer, textures.size() + 1));
+        if (!textures.back().is_surface && !slot.buffer->value.sampling &&
+            textures.back().memory == Texture::Memory::array)
+            binding_.remarks.push_back(fmt::format(
+                "The texture {} is taken to be :point:clamp, with coordinates in texels; its value can add :linear, "
+                ":border, :wrap, :mirror or :normalized.",
+                slot.parameter.name));
+        return textures.back().handle;
+    }
+
     void store_value(Slot& slot) {
         Job& job = binding_.job;
         const ptx::Parameter& parameter = slot.parameter;
@@ -165,7 +222,8 @@ private:
             Allocation allocation = store_.get(*slot.buffer, stream(slot));
             allocation.name = parameter.name;
             allocation.address = address_space::base_of(job.allocations.size());
-            store_as(place, allocation.address);
+            store_as(place, parameter.object == ptx::Parameter::Object::none ? allocation.address
+                                                                             : add_texture(slot, allocation));
             job.allocations.push_back(std::move(allocation));
         } else if (!parameter.is_pointer) {
             store_scalars(parameter, *slot.value, place);
@@ -190,6 +248,20 @@ private:
 };
 
 }  // namespace
+
+void choose_cluster(Job& job, std::optional<Dim3> asked) {
+    const std::optional<Dim3> required = ptx::required_cluster(job.entry());
+    if (asked && required && asked != required)
+        throw Error(fmt::format("the cluster is {}; the kernel's __cluster_dims__ accept only {}", to_string(*asked),
+                                to_string(*required)),
+                    "cluster");
+    Launch& launch = job.launch;
+    launch.cluster = asked.value_or(required.value_or(launch.cluster));
+    if (launch.cluster.count() == 0) throw Error("a cluster has at least 1 block along each axis", "cluster");
+    if (!job.kernel.fitted_to.empty() || launch.grid == Dim3{})
+        launch.grid = {round_up(launch.grid.x, launch.cluster.x), round_up(launch.grid.y, launch.cluster.y),
+                       round_up(launch.grid.z, launch.cluster.z)};
+}
 
 Binding bind_arguments(const ChosenKernel& kernel, const Setup& setup, const Device& device, BufferStore& store) {
     return Binder(kernel, with_defaults(setup), store).bind(device);

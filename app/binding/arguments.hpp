@@ -24,4 +24,7 @@ struct Binding {
 /// that is another kernel, or no longer takes the same parameters.
 [[nodiscard]] std::optional<Job> rebind_recorded(const ChosenKernel& kernel, const Setup& setup, const Device& device);
 
+/// The one that is asked for, else the kernel's own. A grid that was not given is rounded up to whole clusters.
+void choose_cluster(Job& job, std::optional<Dim3> asked);
+
 }  // namespace gridlens

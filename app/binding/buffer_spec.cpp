@@ -64,6 +64,7 @@ std::string BufferSpec::text(const Layout& element) const {
     BufferValue settled = BufferValue::of(layout, element);
     if (value.file() && !has_extent) settled.size = {};
     if (!is_zeros(value)) settled.contents = value.contents;
+    settled.sampling = value.sampling;
     return settled.text();
 }
 

@@ -43,6 +43,7 @@ std::optional<Job> rebind_recorded(const ChosenKernel& kernel, const Setup& setu
 
     Job job = *(kernel.source == recorded.source ? recorded.job : with_module(*recorded.job, kernel.source->module));
     call.arguments = job.kernel.arguments;
+    call.textures = job.kernel.textures;
     job.kernel = std::move(call);
     const auto values = given_values(setup.arguments, recorded.parameters, {});
     for (std::size_t i = 0; i < recorded.parameters.size(); ++i) {
@@ -56,7 +57,7 @@ std::optional<Job> rebind_recorded(const ChosenKernel& kernel, const Setup& setu
         job.kernel.arguments[i].value = given->second.text();
     }
     job.launch = {setup.grid.value_or(job.launch.grid), setup.block.value_or(job.launch.block),
-                  setup.shared_bytes.value_or(job.launch.shared_bytes)};
+                  setup.shared_bytes.value_or(job.launch.shared_bytes), job.launch.cluster, job.launch.cooperative};
     check_launch({{}, job.launch.block}, device);
     const auto largest = std::ranges::max_element(
         job.allocations, {}, [](const Allocation& each) { return each.internal ? 0 : each.layout.elements(); });
@@ -64,6 +65,7 @@ std::optional<Job> rebind_recorded(const ChosenKernel& kernel, const Setup& setu
         job.launch.grid = fitted_grid(largest->layout.extent, job.launch.block, kernel.usage.rank);
         job.kernel.fitted_to = largest->name;
     }
+    choose_cluster(job, setup.cluster);
     check_launch(job.launch, device);
     ptx::check_launch_bounds(job.entry(), job.launch.block);
     admit(job, device);

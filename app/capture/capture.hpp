@@ -15,6 +15,7 @@
 #include "core/device.hpp"
 #include "core/occupancy.hpp"
 #include "data/buffer.hpp"
+#include "data/texture.hpp"
 
 namespace gridlens {
 
@@ -49,6 +50,7 @@ struct KernelCall {
     std::string fitted_to;  ///< The buffer that the grid was rounded up to cover; empty if the grid was given.
     Dim3 per_thread;        ///< The elements of that buffer for each thread.
     std::string shown;      ///< The buffer that the set-up asks to draw; may be empty.
+    std::vector<Texture> textures;
 };
 
 struct CapturedBuffer {
@@ -59,6 +61,9 @@ struct CapturedBuffer {
     ValueRange range_before, range_after;
     Array<Writer> writers;  ///< One for each element; may be empty where nothing wrote the buffer.
     WriteCounts writes;
+
+    /// Whether the launch may have written it, with or without a record of who did.
+    [[nodiscard]] bool changed() const { return after.storage() != before.storage(); }
 };
 
 /// The memory behind a kernel's malloc and free, which outlasts a launch.
@@ -68,6 +73,19 @@ struct DeviceHeap {
     std::uint32_t capacity = default_capacity;
     std::map<std::uint64_t, std::uint32_t> pieces;  ///< Sizes by offset.
     Array<std::byte> contents;                      ///< Up to the end of the last piece.
+    bool is_on_gpu = false;  ///< Earlier kernels have used a real GPU's, so that nothing is known of its pieces.
+};
+
+/// A grid that device code launched.
+struct ChildGrid {
+    std::string kernel;
+    Launch launch;
+    std::uint32_t depth = 1;  ///< Its parent is the last one before it that lies less deep.
+    Index3 block, thread;     ///< That launched it, in its parent.
+    ThreadNumber ancestor;    ///< The thread of the first grid that it stems from.
+    bool is_tail = false;
+    std::uint64_t duration_ns = 0, written = 0;  ///< Of itself alone; the second in elements.
+    std::string refusal;                         ///< Why it did not start, if it did not.
 };
 
 /// The record of one launch. It is shared as const and never changes.
@@ -92,6 +110,11 @@ struct Capture {
     LaunchCounts counts;
     std::optional<Cost> cost;             ///< From the emulator, where every block finished.
     std::vector<CapturedBuffer> buffers;  ///< Arguments first, then the user's variables.
+
+    bool all_writers_known = true;  ///< Not where a store was of a kind that the probes cannot follow.
+
+    std::vector<ChildGrid> children;  ///< In the order in which they ran.
+    std::uint64_t children_left_out = 0;
 
     std::string printf_text;
     std::uint64_t printf_calls_dropped = 0;  ///< Past limits::printf_bytes.

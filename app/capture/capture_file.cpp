@@ -40,10 +40,9 @@ Json save_buffer(Archive& archive, const CapturedBuffer& buffer, const Analysis&
                  {"written", written},
                  {"reads", reads != analysis.reads.end()}};
     add(archive, contents_entry(buffer, "before"), buffer.before);
-    if (written) {
-        add(archive, contents_entry(buffer, "after"), buffer.after);
-        add(archive, map_entry(buffer, "writers", Scalar::u32), buffer.writers);
-    }
+    if (written || buffer.changed()) add(archive, contents_entry(buffer, "after"), buffer.after);
+    if (written) add(archive, map_entry(buffer, "writers", Scalar::u32), buffer.writers);
+    if (!written && buffer.changed()) json["changed"] = true;
     if (reads != analysis.reads.end()) add(archive, map_entry(buffer, "reads", Scalar::u32), reads->second);
     if (const auto compared = analysis.comparisons.find(buffer.name); compared != analysis.comparisons.end()) {
         json["compared_with"] = compared->second.reference;
@@ -57,9 +56,11 @@ CapturedBuffer load_buffer(const Archive& archive, const Json& json, const Launc
     check_layout(buffer.layout, buffer.name);
     buffer.before = buffer.after = Array<std::byte>(archive.read_array(contents_entry(buffer, "before")));
     buffer.range_before = buffer.range_after = value_range({buffer.layout, buffer.before.all()});
-    if (json.at("written")) {
+    if (json.at("written") || json.value("changed", false)) {
         buffer.after = Array<std::byte>(archive.read_array(contents_entry(buffer, "after")));
         buffer.range_after = value_range({buffer.layout, buffer.after.all()});
+    }
+    if (json.at("written")) {
         buffer.writers = Array<Writer>(archive.read_array(map_entry(buffer, "writers", Scalar::u32)));
         const auto stray = [&](Writer writer) { return writer.written() && writer.thread().value >= launch.threads(); };
         if (std::ranges::any_of(buffer.writers.all(), stray)) archive.damaged("a writer is not in the launch");
@@ -129,6 +130,9 @@ SavedCapture load(const Archive& archive, const Json& manifest) {
                     .run_blocks_per_sm = manifest.at("run_blocks_per_sm"),
                     .timer_step_ns = manifest.at("timer_step_ns"),
                     .light_probes = manifest.value("light_probes", false),
+                    .all_writers_known = manifest.value("all_writers_known", true),
+                    .children = manifest.value("children", std::vector<ChildGrid>()),
+                    .children_left_out = manifest.value("children_left_out", std::uint64_t{0}),
                     .printf_text = archive.read_text("printf.txt"),
                     .printf_calls_dropped = manifest.at("printf_calls_dropped"),
                     .faults = manifest.at("faults"),
@@ -140,6 +144,10 @@ SavedCapture load(const Archive& archive, const Json& manifest) {
                                   resources.shared_bytes + capture.launch.shared_bytes);
     capture.run_blocks_per_sm = std::clamp(capture.run_blocks_per_sm, 1U, capture.device.blocks_per_sm);
     load_records(archive, capture);
+    for (std::uint32_t depth = 0; const ChildGrid& child : capture.children) {
+        if (child.depth - 1 > std::exchange(depth, child.depth) || child.ancestor.value >= capture.launch.threads())
+            archive.damaged("its tree of grids is impossible");
+    }
     Analysis analysis = load_analysis(manifest.at("analysis"));
     if (archive.has("model.json")) load_model(archive.read_json("model.json", true), capture, analysis);
     for (const Json& buffer : manifest.at("buffers")) {
@@ -155,16 +163,18 @@ Json add_kernel(Archive& archive, const KernelCall& kernel) {
     archive.add_text("source.cu", kernel.source);
     archive.add_text("kernel.ptx", kernel.ptx);
     if (kernel.ptx_as_written) archive.add_text("debug.ptx", *kernel.ptx_as_written);
-    return {{"name", kernel.name},
-            {"entry", kernel.entry},
-            {"source_name", kernel.source_name},
-            {"registers", kernel.resources.registers},
-            {"registers_estimated", kernel.resources.estimated},
-            {"static_shared_bytes", kernel.resources.shared_bytes},
-            {"arguments", kernel.arguments},
-            {"fitted_to", kernel.fitted_to},
-            {"per_thread", kernel.per_thread},
-            {"shown", kernel.shown}};
+    Json json = {{"name", kernel.name},
+                 {"entry", kernel.entry},
+                 {"source_name", kernel.source_name},
+                 {"registers", kernel.resources.registers},
+                 {"registers_estimated", kernel.resources.estimated},
+                 {"static_shared_bytes", kernel.resources.shared_bytes},
+                 {"arguments", kernel.arguments},
+                 {"fitted_to", kernel.fitted_to},
+                 {"per_thread", kernel.per_thread},
+                 {"shown", kernel.shown}};
+    if (!kernel.textures.empty()) json["textures"] = kernel.textures;
+    return json;
 }
 
 KernelCall read_kernel(const Archive& archive, const Json& json) {
@@ -180,7 +190,8 @@ KernelCall read_kernel(const Archive& archive, const Json& json) {
         .arguments = json.at("arguments"),
         .fitted_to = json.at("fitted_to"),
         .per_thread = json.value("per_thread", Dim3{}),
-        .shown = json.at("shown")};
+        .shown = json.at("shown"),
+        .textures = json.value("textures", std::vector<Texture>())};
 }
 
 void add_capture(Archive& archive, const Capture& capture, const Analysis& analysis) {
@@ -198,6 +209,9 @@ void add_capture(Archive& archive, const Capture& capture, const Analysis& analy
                      {"remarks", capture.remarks},
                      {"analysis", analysis_json(analysis)}};
     if (capture.light_probes) manifest["light_probes"] = true;
+    if (!capture.all_writers_known) manifest["all_writers_known"] = false;
+    if (!capture.children.empty()) manifest["children"] = capture.children;
+    if (capture.children_left_out > 0) manifest["children_left_out"] = capture.children_left_out;
 
     add(archive, threads_entry(capture.launch), capture.threads);
     add(archive, warps_entry(capture.launch), capture.warps);

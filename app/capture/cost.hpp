@@ -26,7 +26,7 @@ struct CostlyLine {
 
 /// The emulator's counts of a whole launch, and what the time model makes of them. Nothing here is measured.
 struct Cost {
-    std::uint64_t flops = 0, double_flops = 0;  ///< The second are among the first.
+    std::uint64_t flops = 0, double_flops = 0, tensor_flops = 0;  ///< The others are among the first.
     std::uint64_t warp_instructions = 0;
     double active_lanes = 0;  ///< In the mean instruction.
 

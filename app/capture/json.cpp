@@ -116,6 +116,48 @@ void from_json(const Json& json, Layout& layout) {
               json.at("channels"), json.at("planar")};
 }
 
+void to_json(Json& json, const Texture& texture) {
+    json = {{"handle", texture.handle},
+            {"address", texture.address},
+            {"memory", texture.memory},
+            {"layout", texture.layout},
+            {"pitch", texture.pitch},
+            {"rank", texture.rank},
+            {"flags", texture.flags},
+            {"edges", texture.sampling.edges},
+            {"linear", texture.sampling.linear},
+            {"normalized", texture.sampling.normalized},
+            {"as_fractions", texture.as_fractions},
+            {"border", texture.border},
+            {"surface", texture.is_surface}};
+}
+
+void from_json(const Json& json, Texture& texture) {
+    texture = {json.at("handle"),       json.at("address"),
+               json.at("memory"),       json.at("layout"),
+               json.at("pitch"),        json.at("rank"),
+               json.at("flags"),        {json.at("edges"), json.at("linear"), json.at("normalized")},
+               json.at("as_fractions"), json.at("border"),
+               json.at("surface")};
+    const Layout& layout = texture.layout;
+    if (layout.elements() == 0 || layout.elements() > INT32_MAX || layout.channels == 3 || layout.channels - 1 > 3 ||
+        size_of(layout.scalar) > 4)
+        throw Error("a texture has an impossible format");
+}
+
+void to_json(Json& json, const ChildGrid& child) {
+    json = {{"kernel", child.kernel}, {"launch", child.launch},           {"depth", child.depth},
+            {"block", child.block},   {"thread", child.thread},           {"ancestor", child.ancestor.value},
+            {"tail", child.is_tail},  {"duration_ns", child.duration_ns}, {"written", child.written}};
+    if (!child.refusal.empty()) json["refusal"] = child.refusal;
+}
+
+void from_json(const Json& json, ChildGrid& child) {
+    child = {json.at("kernel"),  json.at("launch"),        json.at("depth"), json.at("block"),
+             json.at("thread"),  {json.at("ancestor")},    json.at("tail"),  json.at("duration_ns"),
+             json.at("written"), json.value("refusal", "")};
+}
+
 void to_json(Json& json, const MemoryCounts& counts) {
     for (const auto& [name, member] : access_kinds) {
         const AccessCounts& each = counts.*member;
@@ -143,6 +185,7 @@ void from_json(const Json& json, LineCounts& counts) {
 
 void to_json(Json& json, const Cost& cost) {
     for (const auto& [name, member] : cost_counts) json[name] = cost.*member;
+    if (cost.tensor_flops > 0) json["tensor_flops"] = cost.tensor_flops;
     json["active_lanes"] = cost.active_lanes;
     json["bound"] = name_of(cost.bound);
     for (std::size_t i = 0; i < bound_names.size(); ++i) json["modelled_alone_ns"][bound_names[i]] = cost.alone_ns[i];
@@ -155,6 +198,7 @@ void to_json(Json& json, const Cost& cost) {
 
 void from_json(const Json& json, Cost& cost) {
     for (const auto& [name, member] : cost_counts) cost.*member = whole_number(json.at(name));
+    cost.tensor_flops = whole_number(json.value("tensor_flops", Json(0)));
     cost.active_lanes = within(json.at("active_lanes"), warp_size + 1);
     std::optional<Bound> bound;
     for (std::size_t i = 0; i < bound_names.size(); ++i) {

@@ -6,6 +6,7 @@
 #include "core/error.hpp"
 #include "desktop/application.hpp"
 #include "engine/job_file.hpp"
+#include "engine/program_plan.hpp"
 #include "grade/grader.hpp"
 #include "lesson/exercises/catalogue.hpp"
 #include "lesson/exercises/exercise_file.hpp"
@@ -49,6 +50,10 @@ int dispatch(const Request& request) {
 int run(int argc, char** argv, const std::function<void(const std::string&)>& on_failure) {
     std::string message = "gridlens: ";
     try {
+        if (argc == 3 && argv[1] == runtime::serve_command) {
+            runtime::serve_jobs(argv[2]);
+            return 0;
+        }
         if (argc == 3 && argv[1] == grade::child_command) {
             grade::grade_in_child(argv[2]);
             return 0;

@@ -73,7 +73,10 @@ int program_command(const RunOptions& options, ProgramSetup program) {
         throw Error("--handout needs --save FILE or --record FILE, or --html FILE");
     program.setup = options.setup;
     program.collect_output = !options.record.empty() || !options.html.empty();
-    if (!options.json) program.on_launch = progress_lines();
+    if (!options.json) {
+        program.on_launch = progress_lines();
+        program.warn = [](const std::string& words) { fmt::print(stderr, "gridlens: {}\n", words); };
+    }
     check_outputs(options, program.more_files);
 
     Deadline deadline(options.total_time_s);

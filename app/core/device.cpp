@@ -31,7 +31,60 @@ void check_axes(const std::string& what, Dim3 extent, Dim3 most, const Device& d
     }
 }
 
+void check_clusters(const Launch& launch, const Device& device) {
+    const Dim3 grid = launch.grid, size = launch.cluster;
+    if (size.count() == 1) return;
+    if (device.major < 9) {
+        throw Error(
+            fmt::format("clusters need compute capability 9.0, and the {} has {}.{}; the emulator has them with "
+                        "--device h200",
+                        device.name, device.major, device.minor),
+            "cluster");
+    }
+    if (size.count() == 0 || size.count() > most_cluster_blocks(device)) {
+        throw Error(fmt::format("the cluster is {} blocks; on the {} it holds 1 to {}", size.count(), device.name,
+                                most_cluster_blocks(device)),
+                    "cluster");
+    }
+    if (grid.x % size.x != 0 || grid.y % size.y != 0 || grid.z % size.z != 0) {
+        throw Error(fmt::format("a grid of {} blocks is not whole clusters of {}: round each of its sizes up to a "
+                                "multiple of the cluster's",
+                                to_string(grid), to_string(size)),
+                    "cluster");
+    }
+}
+
+/// For the blocks that must be resident together.
+void check_room(const Launch& launch, std::uint32_t blocks_per_sm, const Device& device) {
+    const std::uint64_t on_chip = std::uint64_t{blocks_per_sm} * device.sms;
+    if (launch.cooperative && launch.grid.count() > on_chip) {
+        throw Error(
+            fmt::format("all {} blocks of a cooperative launch must be resident at once, and the {} holds {} of "
+                        "them. Launch at most that many, and let each thread loop over the data",
+                        with_commas(launch.grid.count()), device.name, with_commas(on_chip)),
+            "grid");
+    }
+    const std::uint32_t in_group = blocks_per_sm * ceil_div(device.sms, sm_groups(device.sms));
+    if (launch.blocks_per_cluster() > in_group) {
+        throw Error(fmt::format("the {} blocks of a cluster must be resident at once, and a group of this chip's SMs "
+                                "holds {} of them",
+                                launch.blocks_per_cluster(), in_group),
+                    "cluster");
+    }
+}
+
 }  // namespace
+
+std::uint32_t most_cluster_blocks(const Device& device) {
+    return device.major < 9 ? 1 : device.major < 11 ? 2 * portable_cluster_blocks : portable_cluster_blocks;
+}
+
+double tensor_lanes(const Device& device) {
+    if (device.major < 7) return device.fp32_lanes;
+    // Only wgmma and its successors reach the newer data-centre chips' full rates.
+    if (device.major == 9 || device.major == 10) return 1280;
+    return device.capability() == 80 ? 1024 : 512;
+}
 
 Rates assumed_rates(const Device& device) {
     const double cycle_ns = 1000.0 / device.clock_mhz, sm_cycles_per_ns = device.sms / cycle_ns;
@@ -71,6 +124,7 @@ void check_shape(const Launch& launch, const Device& device) {
     }
     check_axes("block", launch.block, device.max_block, device);
     check_axes("grid", launch.grid, device.max_grid, device);
+    check_clusters(launch, device);
 }
 
 void check_launch(const Launch& launch, const Device& device) {
@@ -94,7 +148,7 @@ void check_resources(const Launch& launch, const KernelResources& resources, con
                     "shared");
     }
     const Occupancy fit = occupancy(device, launch.threads_per_block(), resources.registers, shared);
-    if (fit.blocks_per_sm > 0) return;
+    if (fit.blocks_per_sm > 0) return check_room(launch, fit.blocks_per_sm, device);
     if (fit.limited_by().front() == Limiter::registers) {
         throw Error(
             fmt::format("{} of {} registers each need {} registers as the hardware allots them; an SM of the {} "

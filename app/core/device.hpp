@@ -42,6 +42,17 @@ struct Device {
 /// The rates of a chip of which only the limits are known.
 [[nodiscard]] Rates assumed_rates(const Device& device);
 
+/// How many groups of SMs (GPCs) the model gives the chip. A cluster lies within one.
+[[nodiscard]] constexpr std::uint32_t sm_groups(std::uint32_t sms) { return ceil_div(sms, 18U); }
+
+/// What a cluster may hold unless its kernel asks for more, and the most that it can then have.
+inline constexpr std::uint32_t portable_cluster_blocks = 8;
+[[nodiscard]] std::uint32_t most_cluster_blocks(const Device& device);
+
+/// Multiply-adds of 16-bit numbers that an SM's tensor cores do in a cycle for wmma and mma.sync, from published
+/// figures.
+[[nodiscard]] double tensor_lanes(const Device& device);
+
 /// A larger or a smaller chip of the same kind, whose memory grows and shrinks with it.
 [[nodiscard]] Device with_sms(Device device, std::uint32_t sms);
 
@@ -62,7 +73,8 @@ void check_shape(const Launch& launch, const Device& device);
 /// Likewise, and also if it is past gridlens's own limit on threads.
 void check_launch(const Launch& launch, const Device& device);
 
-/// Likewise, if one block needs more registers or shared memory than the device has.
+/// Likewise, if one block needs more registers or shared memory than the device has, or a cluster or a cooperative grid
+/// has no room.
 void check_resources(const Launch& launch, const KernelResources& resources, const Device& device);
 
 }  // namespace gridlens

@@ -101,9 +101,12 @@ void to_json(Json& json, const Dim3& extent) { json = {extent.x, extent.y, exten
 void from_json(const Json& json, Dim3& extent) { extent = {json.at(0), json.at(1), json.at(2)}; }
 void to_json(Json& json, const Launch& launch) {
     json = {{"grid", launch.grid}, {"block", launch.block}, {"shared_bytes", launch.shared_bytes}};
+    if (launch.has_clusters()) json["cluster"] = launch.cluster;
+    if (launch.cooperative) json["cooperative"] = true;
 }
 void from_json(const Json& json, Launch& launch) {
-    launch = {json.at("grid"), json.at("block"), json.at("shared_bytes")};
+    launch = {json.at("grid"), json.at("block"), json.at("shared_bytes"), json.value("cluster", Dim3{}),
+              json.value("cooperative", false)};
 }
 void to_json(Json& json, const Index3& position) { json = {position.x, position.y, position.z}; }
 void from_json(const Json& json, Index3& position) { position = {json.at(0), json.at(1), json.at(2)}; }

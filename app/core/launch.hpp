@@ -31,6 +31,8 @@ using ElementNumber = Number<struct ElementTag>;
 struct Launch {
     Dim3 grid, block;
     std::uint32_t shared_bytes = 0;  ///< Dynamic shared memory.
+    Dim3 cluster;                    ///< In blocks.
+    bool cooperative = false;        ///< All of its blocks are resident at once, and may wait for each other.
 
     bool operator==(const Launch&) const = default;
 
@@ -45,6 +47,31 @@ struct Launch {
         return blocks() * threads_per_block();
     }
     [[nodiscard]] GRIDLENS_HOST_DEVICE constexpr std::uint32_t warps() const { return blocks() * warps_per_block(); }
+
+    [[nodiscard]] constexpr std::uint32_t blocks_per_cluster() const { return cluster.x * cluster.y * cluster.z; }
+    [[nodiscard]] constexpr bool has_clusters() const { return blocks_per_cluster() > 1; }
+    [[nodiscard]] constexpr Dim3 clusters() const {
+        return {grid.x / cluster.x, grid.y / cluster.y, grid.z / cluster.z};
+    }
+
+    /// The linear position of a block's cluster in the grid, and its own in that.
+    [[nodiscard]] constexpr std::uint32_t cluster_of(BlockNumber number) const {
+        const Index3 at = grid.position(number.value);
+        return clusters().linear({at.x / cluster.x, at.y / cluster.y, at.z / cluster.z});
+    }
+    [[nodiscard]] constexpr std::uint32_t rank_of(BlockNumber number) const {
+        const Index3 at = grid.position(number.value);
+        return cluster.linear({at.x % cluster.x, at.y % cluster.y, at.z % cluster.z});
+    }
+    [[nodiscard]] constexpr BlockNumber block_at(std::uint32_t cluster_number, std::uint32_t rank) const {
+        if (!has_clusters()) return {cluster_number};
+        const Index3 at = clusters().position(cluster_number), in = cluster.position(rank);
+        return {grid.linear({at.x * cluster.x + in.x, at.y * cluster.y + in.y, at.z * cluster.z + in.z})};
+    }
+    /// Blocks start cluster by cluster.
+    [[nodiscard]] constexpr BlockNumber block_started(std::uint32_t nth) const {
+        return block_at(nth / blocks_per_cluster(), nth % blocks_per_cluster());
+    }
 
     [[nodiscard]] GRIDLENS_HOST_DEVICE constexpr BlockNumber block_of(ThreadNumber thread) const {
         return {thread.value / threads_per_block()};

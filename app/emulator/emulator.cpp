@@ -15,24 +15,27 @@ Telling telling_for(Purpose purpose) {
     return tellings.at(static_cast<std::size_t>(purpose));
 }
 
+using Decoded = std::shared_ptr<const Program>;
+
 /// A launch, decoded and ready to run once.
 struct Run {
-    Run(const Job& job, const Device& modelled, u32 seed, Purpose purpose, model::Placer::OnEnd on_end = {})
+    Run(const Job& job, const Device& modelled, u32 seed, Purpose purpose, model::Placer::OnEnd on_end = {},
+        const Decoded& known = {})
         : device(modelled),
           blocks_per_sm(resident_blocks(job, device)),
-          program(decode(job, device, telling_for(purpose))),
-          memory(job, purpose == Purpose::capture ? std::optional(program.smallest_store) : std::nullopt),
-          machine{job, program, memory, model::Timing(device, job.launch, blocks_per_sm), Heap(job.heap)},
-          placer(device, blocks_per_sm, seed, std::move(on_end)) {}
+          program(known ? known : std::make_shared<const Program>(decode(job, device, telling_for(purpose)))),
+          memory(job, purpose == Purpose::capture ? std::optional(program->smallest_store) : std::nullopt),
+          machine{job, *program, memory, model::Timing(device, job.launch, blocks_per_sm), Heap(job.heap)},
+          placer(device, blocks_per_sm, seed, std::move(on_end), job.launch.blocks_per_cluster()) {}
 
     GridResult execute(GridOptions options, Progress& progress) {
-        if (program.reads_placement) options.placer = &placer;
+        if (program->reads_placement) options.placer = &placer;
         return run_grid(machine, device, options, progress);
     }
 
     const Device& device;
     u32 blocks_per_sm;
-    Program program;
+    Decoded program;
     GlobalMemory memory;
     Machine machine;
     model::Placer placer;
@@ -40,8 +43,8 @@ struct Run {
 
 /// A run whose blocks are counted, placed and timed.
 struct RecordedRun {
-    RecordedRun(const Job& job, const Device& device, u32 seed, Purpose purpose)
-        : recorder(job.launch), run(job, device, seed, purpose, std::bind_front(&Recorder::end, &recorder)) {}
+    RecordedRun(const Job& job, const Device& device, u32 seed, Purpose purpose, const Decoded& known = {})
+        : recorder(job.launch), run(job, device, seed, purpose, std::bind_front(&Recorder::end, &recorder), known) {}
 
     /// Gives the capture its records and its cost.
     GridResult execute(GridOptions options, Capture& capture, Progress& progress) {
@@ -74,6 +77,7 @@ void capture_buffers(GlobalMemory& memory, Capture& capture) {
         CapturedBuffer& result = *captured++;
         if (!buffer.written()) continue;
         result.after = Array<std::byte>(buffer.take_contents());
+        if (buffer.writers() == nullptr) continue;
         constexpr u32 worth_a_thread = 1 << 20;
         std::future<ValueRange> range =
             std::async(buffer.size < worth_a_thread ? std::launch::deferred : beside_if_possible,
@@ -84,6 +88,40 @@ void capture_buffers(GlobalMemory& memory, Capture& capture) {
     }
 }
 
+void capture_results(Run& run, GridResult result, Capture& capture) {
+    capture_buffers(run.memory, capture);
+    capture.heap = run.machine.heap.left();
+    capture.printf_text = std::move(result.printout.text);
+    capture.printf_calls_dropped = result.printout.calls_dropped;
+    capture.faults = describe_faults(std::move(result.faults), run.machine.job);
+}
+
+/// All of a job that its decoded program depends on.
+struct DecodedFor {
+    explicit DecodedFor(const Job& job)
+        : module(job.module),
+          entry(job.kernel.entry),
+          resources(job.kernel.resources),
+          launch(job.launch),
+          parameters(job.parameters),
+          stack_bytes(job.stack_bytes),
+          heap_is_on_gpu(job.heap.is_on_gpu) {
+        for (const Allocation& each : job.allocations) {
+            if (!each.symbol.empty()) variables.emplace_back(each.symbol, each.address, each.contents.size());
+        }
+    }
+    bool operator==(const DecodedFor&) const = default;
+
+    std::shared_ptr<const ptx::Module> module;
+    std::string entry;
+    KernelResources resources;
+    Launch launch;
+    std::vector<std::byte> parameters;
+    u32 stack_bytes;
+    bool heap_is_on_gpu;
+    std::vector<std::tuple<std::string, u64, u64>> variables;
+};
+
 class Emulator final : public Engine {
 public:
     Emulator(Device device, u32 seed) : device_(std::move(device)), seed_(seed) {}
@@ -91,21 +129,36 @@ public:
     [[nodiscard]] const Device& device() const override { return device_; }
 
     [[nodiscard]] Capture run(const Job& job, Progress& progress) override {
-        RecordedRun recorded(job, device_, seed_, Purpose::capture);
+        constexpr u64 most_timed_threads = u64{1} << 29;
         Capture capture = begin_capture(job, EngineKind::emulator, device_);
-        GridResult result = recorded.execute({}, capture, progress);
-        Run& run = recorded.run;
-        capture_buffers(run.memory, capture);
-        capture.heap = run.machine.heap.left();
-        capture.printf_text = std::move(result.printout.text);
-        capture.printf_calls_dropped = result.printout.calls_dropped;
-        capture.faults = describe_faults(std::move(result.faults), job);
+        GridOptions options;
+        if (job.launch.grid.count() > most_timed_threads / job.launch.threads_per_block()) {
+            Run run(job, device_, seed_, Purpose::raw);
+            capture_results(run, run.execute(options, progress), capture);
+            capture.remarks.emplace_back("A launch of over 2^29 threads is not timed.");
+            return capture;
+        }
+        RecordedRun recorded(job, device_, seed_, job.is_recorded ? Purpose::capture : Purpose::cost, decoded(job));
+        options.is_patient = job.is_patient;
+        capture_results(recorded.run, recorded.execute(options, capture, progress), capture);
         return capture;
     }
 
 private:
+    /// Programs launch the same few kernels in the same way many times over.
+    Decoded decoded(const Job& job) {
+        constexpr std::size_t most_kept = 32;
+        DecodedFor key(job);
+        const auto known = std::ranges::find(programs_, key, &decltype(programs_)::value_type::first);
+        if (known != programs_.end()) return known->second;
+        programs_.emplace_front(std::move(key), std::make_shared<const Program>(decode(job, device_, Telling::costs)));
+        if (programs_.size() > most_kept) programs_.pop_back();
+        return programs_.front().second;
+    }
+
     Device device_;
     u32 seed_;
+    std::deque<std::pair<DecodedFor, Decoded>> programs_;
 };
 
 }  // namespace
@@ -122,6 +175,13 @@ std::optional<Cost> cost_within_limit(const Job& job, const Device& device, Prog
     return capture.cost;
 }
 
+std::optional<std::string> unsupported_in(const Job& job, const Device& device) try {
+    static_cast<void>(decode(job, device, Telling::nothing));
+    return std::nullopt;
+} catch (const Error& error) {
+    return error.what();
+}
+
 RawResult run_raw(const Job& job, const Device& device, std::uint32_t seed) {
     Run run(job, device, seed, Purpose::raw);
     Progress progress;
@@ -134,6 +194,11 @@ RawResult run_raw(const Job& job, const Device& device, std::uint32_t seed) {
 ObservedRun run_observed(const Job& job, const Device& device, const ObserveOptions& options,
                          const std::function<Observer&(std::uint32_t worker)>& observer_for, Progress& progress) {
     for (const BlockNumber block : options.blocks) require(block.value < job.launch.blocks());
+    if (job.launch.clusters().count() * job.launch.blocks_per_cluster() != job.launch.blocks()) {
+        Job apart = job;  // A trial of another grid.
+        apart.launch.cluster = {};
+        return run_observed(apart, device, options, observer_for, progress);
+    }
     GridResult result =
         Run(job, device, options.seed, options.inside_threads ? Purpose::observe_insides : Purpose::observe)
             .execute({options, observer_for}, progress);

@@ -16,6 +16,9 @@ namespace gridlens::emulator {
 /// Runs a launch only for its cost. Empty if it has not ended within the job's time limit.
 [[nodiscard]] std::optional<Cost> cost_within_limit(const Job& job, const Device& device, Progress& progress);
 
+/// Why the emulator would refuse the job; empty if it would not. Nothing runs.
+[[nodiscard]] std::optional<std::string> unsupported_in(const Job& job, const Device& device);
+
 /// What a launch left behind.
 struct RawResult {
     std::vector<Bytes> contents;  ///< The final bytes of each of Job::allocations.

@@ -48,6 +48,8 @@ struct MemoryAccess {
     bool is_async = false;                    ///< The store of a cp.async, which a GPU may put off until it is awaited.
     bool is_unused = false;                   ///< As in ptx::Instruction.
     const ptx::Variable* variable = nullptr;  ///< The shared array that the code names, where that is certain.
+    bool is_gathered = false;                 ///< The hardware chose the addresses, for a texture or a tile.
+    std::optional<BlockNumber> owner;         ///< The other block of the cluster whose shared memory it is.
 
     /// What a lane loads, or is about to overwrite.
     [[nodiscard]] std::span<const std::byte> before(std::uint32_t lane) const {
@@ -71,11 +73,16 @@ enum class WarpSync : std::uint8_t { barrier, shuffle, vote, match, reduce };
 /// Hears what one worker's blocks do, one block after another.
 ///
 /// The warps of a block take turns, each running until it waits, exits or has had its share of time. The exception to
-/// "one after another" is a block that spins on what a later block writes: it ends in a timeout.
+/// "one after another" is the blocks of a cluster or a cooperative grid, which take turns. Any other block that spins
+/// on what a later one writes ends in a timeout.
 class Observer {
 public:
     virtual ~Observer() = default;
 
+    static constexpr std::uint32_t cluster_barrier = 16;  ///< Its number, beside a block's own.
+
+    /// The events that follow are this block's.
+    virtual void enter(BlockNumber /*block*/) {}
     /// `shared` is the block's shared memory, valid until block_end.
     virtual void block_begin(BlockNumber /*block*/, std::span<const std::byte> /*shared*/) {}
     /// `finished` is false where a timeout cut the block short.
@@ -84,6 +91,8 @@ public:
     /// The lanes begin a straight run of `instructions` on one line, counted as in the PTX. Told before their events.
     virtual void executed(const WarpStep& /*step*/, std::uint32_t /*instructions*/) {}
     virtual void access(const MemoryAccess& /*access*/) {}
+    /// In place of that, for one with an `owner`.
+    virtual void remote_access(const MemoryAccess& /*access*/) {}
     /// A conditional branch; it diverges where `taken` is neither none nor all of the active lanes. For an indexed
     /// branch, `taken` is the lanes that go where the lowest one goes.
     virtual void branch(const WarpStep& /*step*/, LaneMask /*taken*/) {}
@@ -137,7 +146,7 @@ struct SharedLayout {
 
 struct ObserveOptions {
     std::uint32_t workers = 0;        ///< 0 for one on each core. Never more than there are blocks.
-    std::vector<BlockNumber> blocks;  ///< Started in this order; empty for all.
+    std::vector<BlockNumber> blocks;  ///< Started in this order; empty for all. Those that they need run unobserved.
     std::chrono::duration<double> budget = std::chrono::hours(24);  ///< After it, no further block starts.
     std::uint32_t seed = 0;
     bool inside_threads = false;                ///< Also tell of what only a thread itself can see.

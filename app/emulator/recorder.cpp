@@ -97,7 +97,8 @@ void Recorder::start(u32 block, const model::Placement& placement) {
 
 void Recorder::place_rest(model::Placer& placer, const model::Timing& timing, const model::Surroundings& surroundings,
                           const Progress& progress) {
-    for (u32 block = placed_; block < launch_.blocks(); ++block) {
+    for (u32 nth = placed_; nth < launch_.blocks(); ++nth) {
+        const u32 block = launch_.block_started(nth).value;
         progress.throw_if_cancelled();
         const model::Placement placement = placer.place();
         start(block, placement);

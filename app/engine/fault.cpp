@@ -8,6 +8,7 @@
 #include "core/text.hpp"
 #include "engine/wording.hpp"
 #include "ptx/names.hpp"
+#include "ptx/usage.hpp"
 
 namespace gridlens {
 namespace {
@@ -71,6 +72,22 @@ std::string describe_access(const Fault& fault, const Job& job, Finding& finding
     return fmt::format("{} {}. {}", verb(fault.access), place, advice);
 }
 
+std::string describe_lack(const Fault& fault, const Job& job) {
+    if (fault.lack == Fault::Lack::texture)
+        return "reads a texture object that does not exist. Make it with cudaCreateTextureObject, check what that "
+               "returns, and destroy it only after the launch.";
+    const std::string what = fmt::format("{} the shared memory of the block of rank {}", verb(fault.access),
+                                         static_cast<std::int32_t>(fault.address));
+    if (fault.lack == Fault::Lack::block)
+        return fmt::format(
+            "{}, but its cluster has {}. Check the rank that map_shared_rank is given, and the size of "
+            "the cluster.",
+            what, counted(job.launch.blocks_per_cluster(), "block"));
+    return what +
+           ", which has exited and given that up. End the kernel with cluster.sync(), so that no block leaves "
+           "while another may still use its memory.";
+}
+
 Finding describe(const Fault& fault, const Job& job) {
     Finding finding = finding_at(fault.kind, fault.line, job.launch, fault.thread);
     finding.count = fault.count;
@@ -80,6 +97,8 @@ Finding describe(const Fault& fault, const Job& job) {
         what =
             "waits for threads that are waiting elsewhere, so its block can never finish. Every thread that a barrier "
             "or a _sync mask names must reach it.";
+    } else if (fault.lack != Fault::Lack::nothing) {
+        what = describe_lack(fault, job);
     } else if (fault.space == ptx::Space::local && fault.size == 0) {
         what = job.stack_bytes == 0 ? "ran out of stack. Look for a recursion that never ends."
                                     : fmt::format(
@@ -94,6 +113,11 @@ Finding describe(const Fault& fault, const Job& job) {
             job.time_limit_s);
     } else if (fault.kind != FindingKind::assertion) {
         what = describe_access(fault, job, finding);
+    } else if (fault.condition.empty() && !job.launch.cooperative &&
+               ptx::usage_of(*job.module, job.entry()).waits_for_grid()) {
+        what =
+            "reached a trap, as grid.sync() does in a launch that is not cooperative. Launch this kernel with "
+            "cudaLaunchCooperativeKernel, not with <<< >>>.";
     } else if (fault.condition.empty()) {
         what = "reached a trap, which on a GPU ends the launch. Check the condition that leads there.";
     } else {

@@ -28,6 +28,10 @@ struct Fault {
     std::string variable;             ///< Shared and local: the PTX name of the nearest variable, if known.
     std::uint64_t variable_size = 0;  ///< Its bytes.
 
+    /// What is missing, where it is not only the bytes. For a block, `address` is its rank in the cluster.
+    enum class Lack { nothing, texture, block, running_block };
+    Lack lack = Lack::nothing;
+
     std::string condition;  ///< For an assertion, its text; empty for a trap.
     bool deadlock = false;  ///< For a timeout: the threads wait for each other, so no time would have been enough.
 };

@@ -5,7 +5,9 @@
 #include <algorithm>
 
 #include "core/error.hpp"
+#include "core/limits.hpp"
 #include "core/text.hpp"
+#include "ptx/driver_state.hpp"
 #include "ptx/names.hpp"
 
 namespace gridlens {
@@ -39,6 +41,18 @@ Bytes initial_contents(const Job& job, const ptx::Variable& variable, std::uint6
     return bytes;
 }
 
+void enter_surfaces(Job& job) {
+    using Sizes = std::array<std::uint32_t, 4>;
+    const auto table = std::ranges::find(job.allocations, ptx::surface_sizes, &Allocation::symbol);
+    if (table == job.allocations.end() || table->layout.bytes() != Texture::most * sizeof(Sizes)) return;
+    Bytes bytes(table->layout.bytes());
+    for (const Texture& each : job.kernel.textures) {
+        if (each.is_surface)
+            bytes.span<Sizes>()[each.number()] = {each.pitch, each.layout.extent.y, each.layout.extent.z};
+    }
+    table->contents = Array<std::byte>(std::move(bytes));
+}
+
 }  // namespace
 
 const ptx::Function& Job::entry() const {
@@ -52,6 +66,22 @@ const Allocation* Job::allocation_near(std::uint64_t address) const {
     if (!slot) return nullptr;
     const auto found = std::ranges::find(allocations, address_space::base_of(*slot), &Allocation::address);
     return found == allocations.end() ? nullptr : &*found;
+}
+
+const Allocation* Job::allocation_of(std::string_view symbol) const {
+    const auto found = std::ranges::find(allocations, symbol, &Allocation::symbol);
+    return found == allocations.end() ? nullptr : &*found;
+}
+
+std::uint64_t Job::grid_counter() const {
+    const Allocation* counter = launch.cooperative ? allocation_of(ptx::grid_counter) : nullptr;
+    return counter ? counter->address : 0;
+}
+
+bool Job::fits_a_capture() const {
+    return launch.grid.count() <= limits::threads / launch.threads_per_block() &&
+           std::ranges::all_of(allocations,
+                               [](const Allocation& each) { return each.layout.elements() <= limits::elements; });
 }
 
 void name_headers(Finding& finding, const ptx::Module& module) {
@@ -94,6 +124,7 @@ void bind_variables(Job& job) {
         allocation.contents = Array<std::byte>(initial_contents(job, *variable, allocation.layout.bytes()));
         allocation.range = value_range({allocation.layout, allocation.contents.all()});
     }
+    enter_surfaces(job);
 }
 
 Capture begin_capture(const Job& job, EngineKind engine, const Device& device) {
@@ -102,6 +133,7 @@ Capture begin_capture(const Job& job, EngineKind engine, const Device& device) {
     capture.occupancy = occupancy(device, job.launch.threads_per_block(), job.kernel.resources.registers,
                                   job.kernel.resources.shared_bytes + job.launch.shared_bytes);
     capture.run_blocks_per_sm = capture.occupancy.blocks_per_sm;
+    capture.all_writers_known = job.is_recorded;
     if (job.kernel.resources.estimated) {
         capture.remarks.push_back(fmt::format(
             "No assembler for the {} is at hand, so the {} a thread are an estimate, and the occupancy with them.",

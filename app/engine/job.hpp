@@ -45,10 +45,19 @@ struct Job {
     bool of_program = false;        ///< Host code chose its sizes, and could have raised the device's limits.
     std::uint32_t stack_bytes = 0;  ///< What a recursion may take on the emulator; 0 for all that the hardware has.
     DeviceHeap heap;
+    /// Without records, a capture has only the buffers' contents, the printed text, the faults and the duration. Such
+    /// a launch may be past the limits on threads and elements.
+    bool is_recorded = true;
+    bool is_patient = false;  ///< On the emulator, a block that reaches new memory has its time limit start again.
 
     [[nodiscard]] const ptx::Function& entry() const;
     /// The allocation whose slot holds the address, inside its bounds or not; null if there is none.
     [[nodiscard]] const Allocation* allocation_near(std::uint64_t address) const;
+    /// That of a variable, by its name in the PTX; null if there is none.
+    [[nodiscard]] const Allocation* allocation_of(std::string_view symbol) const;
+    /// What %envreg1 and %envreg2 hold: 0 unless the launch is cooperative.
+    [[nodiscard]] std::uint64_t grid_counter() const;
+    [[nodiscard]] bool fits_a_capture() const;
 };
 
 /// Fills in the names of the headers that the finding's lines are in, where the module has them.
@@ -58,6 +67,7 @@ void name_headers(Finding& finding, const ptx::Module& module);
 void admit(Job& job, const Device& device);
 
 /// Gives each .global and .const variable that has no allocation yet one in a free slot, with its initial value.
+/// Enters the job's surfaces in their table.
 void bind_variables(Job& job);
 
 /// A capture with all that follows from the job alone: a buffer for each allocation that is not internal, in order,

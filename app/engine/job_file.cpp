@@ -20,7 +20,7 @@ void save_job(const std::filesystem::path& path, const Job& job) {
                  {"of_program", job.of_program},
                  {"stack_bytes", job.stack_bytes},
                  {"frames", job.kernel.resources.frames},
-                 {"heap", {job.heap.capacity, job.heap.pieces, job.heap.contents.size()}},
+                 {"heap", {job.heap.capacity, job.heap.pieces, job.heap.contents.size(), job.heap.is_on_gpu}},
                  {"allocations", Json::array()}};
     archive.add_array(bytes_entry("heap", job.heap.contents.size()), job.heap.contents.all());
     archive.add_array(bytes_entry("parameters", job.parameters.size()), job.parameters);
@@ -53,7 +53,8 @@ Job load_job(const std::filesystem::path& path) {
             .stack_bytes = json.at("stack_bytes")};
     json.at("frames").get_to(job.kernel.resources.frames);
     const Json& heap = json.at("heap");
-    job.heap = {heap.at(0), heap.at(1), Array<std::byte>(archive.read_array(bytes_entry("heap", heap.at(2))))};
+    job.heap = {heap.at(0), heap.at(1), Array<std::byte>(archive.read_array(bytes_entry("heap", heap.at(2)))),
+                heap.at(3)};
     job.module = std::make_shared<const ptx::Module>(ptx::parse(job.kernel.ptx, job.kernel.source_name));
     const Bytes parameters = archive.read_array(bytes_entry("parameters", ptx::parameter_offsets(job.entry()).back()));
     job.parameters.assign(parameters.span().begin(), parameters.span().end());

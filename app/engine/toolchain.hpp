@@ -1,6 +1,7 @@
 #pragma once
 
 #include <filesystem>
+#include <functional>
 #include <optional>
 #include <stop_token>
 #include <string>
@@ -25,11 +26,18 @@ struct CompileRequest {
     /// For a stranger's file, whose own directives have been vetted: refuses those that its macros make, with nothing
     /// of what the compiler then said. Nothing is cached.
     bool confined = false;
+    /// With -rdc. A source that launches from device code, or names another's device code, gets that by itself.
+    bool relocatable = false;
+    bool launches_children = false;   ///< Likewise.
+    bool for_this_chip_only = false;  ///< As sm_90a, for wgmma and its kind; likewise.
 };
 
 struct Compiled {
     std::string ptx, warnings;
 };
+
+/// PTX ends in this line if it was compiled with -rdc.
+inline constexpr std::string_view relocatable_mark = "// relocatable\n";
 
 /// Throws a ptx::CompileError, or an Error that says what the machine lacks.
 [[nodiscard]] Compiled compile(const CompileRequest& request, const std::stop_token& stop = {});
@@ -47,6 +55,8 @@ struct Compiled {
 
 /// Where nvcc is and its version, once it has really compiled something. Throws as compile does.
 [[nodiscard]] std::string describe();
+
+using ChildRunner = std::function<Capture(const Job& job, Progress& progress)>;
 
 /// Runs the job on the GPU in another gridlens, whether or not it can be guarded. Throws an Error with that process's
 /// own words if it leaves no capture.

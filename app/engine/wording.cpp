@@ -24,6 +24,13 @@ std::string thread_words(const Launch& launch, ThreadNumber thread, bool capital
                        coordinates(launch.block_idx(thread), launch.grid));
 }
 
+std::string launch_words(const Launch& launch) {
+    return fmt::format("<<<{}, {}{}>>>{}{}", to_string(launch.grid), to_string(launch.block),
+                       launch.shared_bytes > 0 ? fmt::format(", {}", launch.shared_bytes) : "",
+                       launch.has_clusters() ? " in clusters of " + to_string(launch.cluster) : "",
+                       launch.cooperative ? ", cooperative" : "");
+}
+
 std::string element_words(const std::string& name, const Layout& layout, std::uint64_t element) {
     if (layout.extent.rank() == 1) return fmt::format("{}[{}]", name, element);
     const Index3 at = layout.extent.position(element);

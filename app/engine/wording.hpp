@@ -16,6 +16,9 @@ namespace gridlens {
 /// "thread (9, 5) of block (2, 1)", with as many coordinates as the launch has.
 [[nodiscard]] std::string thread_words(const Launch& launch, ThreadNumber thread, bool capital = false);
 
+/// "<<<5 × 4, 16 × 16>>>", and what else there is to say of the launch.
+[[nodiscard]] std::string launch_words(const Launch& launch);
+
 /// "out[37]", or for a picture or volume "column 41, row 21 of out".
 [[nodiscard]] std::string element_words(const std::string& name, const Layout& layout, std::uint64_t element);
 

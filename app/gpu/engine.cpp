@@ -16,11 +16,14 @@
 namespace gridlens::gpu {
 namespace {
 
-/// The job, with a time limit that ends it before the system's watchdog would.
-Job within_watchdog(Job job) {
-    const std::optional<double> longest_s = longest_launch_s();
-    if (longest_s && device_attribute(CU_DEVICE_ATTRIBUTE_KERNEL_EXEC_TIMEOUT).value_or(0) != 0)
-        job.time_limit_s = std::min(job.time_limit_s, *longest_s);
+/// A time limit that ends a launch before the system's watchdog would; empty where there is none.
+std::optional<double> watchdog_limit_s() {
+    return device_attribute(CU_DEVICE_ATTRIBUTE_KERNEL_EXEC_TIMEOUT).value_or(0) != 0 ? longest_launch_s()
+                                                                                      : std::nullopt;
+}
+
+Job with_time_limit(Job job, double seconds) {
+    job.time_limit_s = seconds;
     return job;
 }
 
@@ -45,9 +48,10 @@ public:
         Context::require_alive();
         processor_.keep_inputs_of(job);
         try {
-            const Job bounded = within_watchdog(job);
-            Capture capture = probed_.run(bounded, progress);
-            if (bounded.time_limit_s < job.time_limit_s) blame_watchdog(capture);
+            const bool bounded = longest_s_ && *longest_s_ < job.time_limit_s;
+            Capture capture =
+                bounded ? probed_.run(with_time_limit(job, *longest_s_), progress) : probed_.run(job, progress);
+            if (bounded) blame_watchdog(capture);
             allow_for_timer(capture, timer_step_ns_);
             return capture;
         } catch (const OutOfMemory&) {
@@ -89,6 +93,7 @@ public:
 private:
     Context& context_ = Context::get();
     std::uint32_t timer_step_ns_ = timer_step_ns();  ///< Asking loads our own kernels, so opening fails if they do not.
+    std::optional<double> longest_s_ = watchdog_limit_s();
     CudaProcessor& processor_;
     ProbedEngine probed_;
 };

@@ -18,15 +18,33 @@ struct Tables {
     SharedMemory notes, warps, status, log;
     std::vector<SharedMemory> contents, cells;  ///< By allocation; no cells for one that cannot be written.
     std::unique_ptr<Control> control = std::make_unique<Control>();
+    SharedMemory texture_handles;
+    std::vector<std::shared_ptr<const std::uint64_t>> textures;
 };
 
+void lay_out_textures(Processor& processor, const Job& job, Tables& tables) {
+    std::vector<TextureHandles> handles(1);
+    for (const Texture& texture : job.kernel.textures) {
+        if (texture.is_surface) continue;
+        const SharedMemory& contents = tables.contents[job.allocation_near(texture.address) - job.allocations.data()];
+        handles.resize(std::max<std::size_t>(handles.size(), texture.number() + 2));
+        handles[texture.number()] = {texture.handle,
+                                     *tables.textures.emplace_back(processor.texture(texture, contents))};
+    }
+    tables.texture_handles = processor.input(Array<std::byte>(Bytes(std::as_bytes(std::span(handles)))));
+    tables.control->textures = tables.texture_handles->address();
+    tables.control->last_texture = handles.size() - 1;
+}
+
 Tables lay_out(Processor& processor, const Job& job, const Plan& plan, std::size_t sites, bool prints) {
-    Tables tables{.notes = processor.uninitialized(job.launch.threads() * sizeof(ThreadNote)),
-                  .warps = processor.uninitialized(job.launch.warps() * sizeof(WarpRecord)),
-                  .status = processor.zeros(sizeof(Status) + sites * sizeof(FaultRecord))};
+    Tables tables{.status = processor.zeros(sizeof(Status) + sites * sizeof(FaultRecord))};
     Control& control = *tables.control;
-    control.threads = tables.notes->address();
-    control.warps = tables.warps->address();
+    if (job.is_recorded) {
+        tables.notes = processor.uninitialized(job.launch.threads() * sizeof(ThreadNote));
+        tables.warps = processor.uninitialized(job.launch.warps() * sizeof(WarpRecord));
+        control.threads = tables.notes->address();
+        control.warps = tables.warps->address();
+    }
     control.status = tables.status->address();
     control.threads_per_block = job.launch.threads_per_block();
     control.warps_per_block = job.launch.warps_per_block();
@@ -42,7 +60,10 @@ Tables lay_out(Processor& processor, const Job& job, const Plan& plan, std::size
         const std::uint64_t size = allocation.layout.bytes();
         tables.contents.push_back(shift ? processor.copy(allocation.contents) : processor.input(allocation.contents));
         const auto cells = round_up<std::uint64_t>(size >> shift.value_or(0), std::max(plan.cell_columns[i], 1U));
-        tables.cells.push_back(shift ? processor.zeros(cells * sizeof(Cell)) : nullptr);
+        // Without records, a slot's cells only say that it may be written.
+        tables.cells.push_back(!shift            ? nullptr
+                               : job.is_recorded ? processor.zeros(cells * sizeof(Cell))
+                                                 : tables.status);
         control.slots.at(slot_of(allocation)) = {tables.contents[i]->address(), shift ? tables.cells[i]->address() : 0,
                                                  size, shift.value_or(0), read_flags_of(allocation)};
         control.slot_count = std::max<std::uint64_t>(control.slot_count, slot_of(allocation) + 1);
@@ -69,6 +90,10 @@ void collect_buffers(Processor& processor, const Job& job, const Plan& plan, con
         if (job.allocations[i].internal) continue;
         CapturedBuffer& buffer = *next++;
         if (!tables.cells[i]) continue;
+        if (!job.is_recorded) {
+            buffer.after = Array<std::byte>(tables.contents[i]);
+            continue;
+        }
         const std::uint32_t shift = *plan.cell_shifts[i], columns = plan.cell_columns[i];
         const SharedMemory cells =
             columns == 0 ? tables.cells[i]
@@ -88,8 +113,10 @@ void add_remarks(const Survey& survey, Capture& capture) {
             counted(capture.run_blocks_per_sm, "block"), capture.occupancy.blocks_per_sm));
     }
     if (!survey.unguardable.empty()) {
-        capture.remarks.push_back(fmt::format("The kernel {}, which the guards cannot follow.{}", survey.unguardable,
-                                              survey.has_unknown_access ? " Some writers may be missing." : ""));
+        capture.remarks.push_back(fmt::format(
+            "The kernel {}, which the guards cannot follow.{}{}", survey.unguardable,
+            survey.has_foreign_memory ? " Its accesses outside the buffers are neither checked nor recorded." : "",
+            survey.has_unknown_access ? " Some writers may be missing." : ""));
     }
 }
 
@@ -107,7 +134,7 @@ Capture ProbedEngine::run(const Job& job, Progress& progress) {
 
 ProbedEngine::Kernel& ProbedEngine::kernel_for(const Job& job) {
     const auto matches = [&](const Kernel& known) {
-        return known.module == job.module && known.entry == job.kernel.entry;
+        return known.module == job.module && known.entry == job.kernel.entry && known.heap_in_use == job.heap.is_on_gpu;
     };
     Kernel& kernel = recall(kernels_, kernels_kept, matches, [&] { kernels_.emplace_front(job); });
     if (!kernel.survey.unguardable.empty() && risk_ == Risk::refuse) {
@@ -135,8 +162,9 @@ std::optional<Capture> ProbedEngine::attempt(Kernel& kernel, const Job& job, Gua
     const Build& build = build_for(kernel, plan.variant, job, progress);
     progress.throw_if_cancelled();
     progress.begin("Running");
-    const Tables tables = lay_out(*processor_, job, plan, build.sites.size(), survey.prints);
-    build.program->run(job, *tables.control, progress);
+    Tables tables = lay_out(*processor_, job, plan, build.sites.size(), survey.prints);
+    if (survey.samples_textures) lay_out_textures(*processor_, job, tables);
+    const double took_ns = build.program->run(job, *tables.control, progress);
 
     const Status status = Array<Status>(tables.status).at(0);
     std::vector<Fault> faults;
@@ -147,6 +175,15 @@ std::optional<Capture> ProbedEngine::attempt(Kernel& kernel, const Job& job, Gua
 
     Capture capture = begin_capture(job, EngineKind::gpu, device());
     capture.is_sound = status.faulted == 0 && status.mended == 0 && survey.unguardable.empty();
+    capture.all_writers_known &= !survey.has_unknown_access;
+    capture.faults = describe_faults(std::move(faults), job);
+    if (tables.log) read_log(*tables.log, status, job, capture);
+    if (!job.is_recorded) {
+        capture.counts.duration_ns = static_cast<std::uint64_t>(took_ns);
+        collect_buffers(*processor_, job, plan, tables, false, capture);
+        return capture;
+    }
+
     const bool may_repeat = capture.is_sound && kernel.is_repeatable &&
                             plan.variant.bound.size() == survey.pointers.size() && guards == Guards::quick;
     const std::optional<LightRun> light = may_repeat ? processor_->run_lightly(job, plan, progress) : std::nullopt;
@@ -162,8 +199,6 @@ std::optional<Capture> ProbedEngine::attempt(Kernel& kernel, const Job& job, Gua
     capture.counts = std::move(summary.counts);
     capture.blocks = std::move(summary.blocks);
     collect_buffers(*processor_, job, plan, tables, !survey.has_unknown_access, capture);
-    capture.faults = describe_faults(std::move(faults), job);
-    if (tables.log) read_log(*tables.log, status, job, capture);
     add_remarks(survey, capture);
     return capture;
 }

@@ -34,11 +34,13 @@ private:
         explicit Kernel(const Job& job)
             : module(job.module),
               entry(job.kernel.entry),
-              survey(*module, job.entry()),
+              heap_in_use(job.heap.is_on_gpu),
+              survey(*module, job.entry(), heap_in_use),
               is_repeatable(gpu::is_repeatable(*module, job.entry())) {}
 
         std::shared_ptr<const ptx::Module> module;
         std::string entry;
+        bool heap_in_use;
         Survey survey;
         bool is_repeatable;
         std::list<Build> builds;  ///< The latest first.

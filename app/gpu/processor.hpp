@@ -25,8 +25,8 @@ class Program {
 public:
     virtual ~Program() = default;
 
-    /// Sets the deadline in the Status, launches, and waits for the end.
-    virtual void run(const Job& job, const Control& control, Progress& progress) = 0;
+    /// Sets the deadline in the Status, launches, and waits for the end. Gives the nanoseconds that it took.
+    virtual double run(const Job& job, const Control& control, Progress& progress) = 0;
     [[nodiscard]] virtual std::uint32_t blocks_per_sm(const Launch& launch) const = 0;
 };
 
@@ -51,6 +51,10 @@ public:
     [[nodiscard]] virtual SharedMemory input(const Array<std::byte>& contents) = 0;
     /// A copy of the contents that the kernel may write.
     [[nodiscard]] virtual SharedMemory copy(const Array<std::byte>& contents) = 0;
+
+    /// The handle of a texture over those contents, which lasts as long as the result. Throws an Error where it cannot.
+    [[nodiscard]] virtual std::shared_ptr<const std::uint64_t> texture(const Texture& texture,
+                                                                       const SharedMemory& contents) = 0;
 
     /// Runs a sound and repeatable job again with light probes. Empty where it cannot.
     [[nodiscard]] virtual std::optional<LightRun> run_lightly(const Job& /*job*/, const Plan& /*plan*/,

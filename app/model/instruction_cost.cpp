@@ -1,5 +1,8 @@
 #include "model/instruction_cost.hpp"
 
+#include "core/dim3.hpp"
+#include "ptx/tiles.hpp"
+
 #include <algorithm>
 
 // The counts are those of ptxas 13.0's code for an H200, and the latencies those of dependent chains on one.
@@ -68,6 +71,22 @@ InstructionCost access_cost(const Instruction& instruction) {
     return {{.issued = 1}, space == Space::shared || space == Space::constant ? shared_latency : l1_latency};
 }
 
+InstructionCost tile_cost(const Instruction& instruction, const ptx::TileInstruction& tile) {
+    if (tile.kind != ptx::TileInstruction::Kind::multiply) {
+        const ptx::Fragment& moved = tile.fragments[0];
+        const bool in_shared = instruction.space() == Space::shared;
+        const std::uint32_t words = moved.per_lane() / moved.per_register();
+        return {{.issued = static_cast<double>(in_shared ? ceil_div(words, 4U) : words)},
+                tile.kind == ptx::TileInstruction::Kind::store ? 1
+                : in_shared                                    ? shared_latency
+                                                               : l1_latency};
+    }
+    const ptx::Fragment& factor = tile.fragments[1];
+    const double slower = factor.element_bytes() == 8 ? 16 : factor.element_bytes() / 2.0;
+    const double work = factor.shape.m * factor.shape.n * factor.shape.k * slower;
+    return {{.issued = std::max(work / (16 * 8 * 16), 1.0), .tensor = work}, 33};
+}
+
 }  // namespace
 
 bool is_one_of(const Instruction& instruction, std::initializer_list<std::string_view> opcodes) {
@@ -91,7 +110,11 @@ InstructionCost cost_of(const Instruction& instruction) {
             !instruction.operands.empty() && instruction.operands.back().kind == ptx::Operand::Kind::special;
         return reads_special ? InstructionCost{{.issued = 1}, special_latency} : nothing;
     }
-    if (is_one_of(instruction, {"ld", "ldu", "st", "atom", "red", "cp"})) return access_cost(instruction);
+    if (const auto tile = ptx::tile_instruction(instruction)) return tile_cost(instruction, *tile);
+    if (instruction.samples_texture()) return {{.issued = 1}, 3 * l1_latency};
+    if (is_one_of(instruction, {"ld", "ldu", "st", "atom", "red", "cp", "ldmatrix", "stmatrix"}))
+        return access_cost(instruction);
+    if (instruction.opcode == "barrier" && instruction.has("cluster")) return {{.issued = 1}, 100};
     if (is_one_of(instruction, {"shfl", "match", "redux"})) return {{.issued = 1, .exchanges = 1}, shared_latency};
     if (is_one_of(instruction, {"bra", "brx", "ret", "exit"})) return {{.issued = 1}, 15};
     if (is_one_of(instruction, {"bar", "barrier"}))
@@ -104,6 +127,9 @@ InstructionCost cost_of(const Instruction& instruction) {
 }
 
 std::uint32_t flops_of(const Instruction& instruction) {
+    if (const auto tile = ptx::tile_instruction(instruction);
+        tile && tile->fragments.size() > 1 && is_real(instruction))
+        return 2 * tile->fragments[0].per_lane() * tile->fragments[0].shape.k;
     if (!is_one_of(instruction, {"add", "sub", "mul", "fma", "mad"}) || !is_real(instruction)) return 0;
     return (is_one_of(instruction, {"fma", "mad"}) ? 2 : 1) * (instruction.types().front().ends_with("x2") ? 2 : 1);
 }

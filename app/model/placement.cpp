@@ -31,7 +31,8 @@ double stretch_of(double groups, double eagerness) {
 
 }  // namespace
 
-Placer::Placer(const Device& device, std::uint32_t blocks_per_sm, std::uint32_t seed, OnEnd on_end)
+Placer::Placer(const Device& device, std::uint32_t blocks_per_sm, std::uint32_t seed, OnEnd on_end,
+               std::uint32_t blocks_per_cluster)
     : launch_ns_(device.rates.launch_ns),
       block_start_ns_(device.rates.block_start_ns),
       on_end_(std::move(on_end)),
@@ -39,7 +40,8 @@ Placer::Placer(const Device& device, std::uint32_t blocks_per_sm, std::uint32_t 
       by_room_(blocks_per_sm + 1),
       most_room_(blocks_per_sm),
       ends_(std::size_t{2} * std::bit_ceil(device.sms), {never, 0}),
-      random_(seed) {
+      random_(seed),
+      blocks_per_cluster_(blocks_per_cluster) {
     require(device.sms > 0 && blocks_per_sm > 0);
     for (std::uint32_t number = 0; number < device.sms; ++number) {
         Sm& sm = sms_[number];
@@ -50,7 +52,7 @@ Placer::Placer(const Device& device, std::uint32_t blocks_per_sm, std::uint32_t 
     }
 }
 
-Placement Placer::place() {
+std::uint32_t Placer::choose_sm() {
     const bool is_first = !std::exchange(any_placed_, true);
     if (!is_first) now_ns_ += block_start_ns_;
     while (most_room_ > 0 && by_room_[most_room_].empty()) --most_room_;
@@ -63,7 +65,46 @@ Placement Placer::place() {
     const std::vector<std::uint32_t>& roomiest = by_room_[most_room_];
     // Real GPUs were never seen to start on SM 0.
     const std::uint64_t skipped = is_first && roomiest.size() > 1 ? 1 : 0;
-    const std::uint32_t sm = roomiest[skipped + (next_random(random_) * (roomiest.size() - skipped) >> 32)];
+    return roomiest[skipped + (next_random(random_) * (roomiest.size() - skipped) >> 32)];
+}
+
+void Placer::choose_for_cluster() {
+    if (std::exchange(any_placed_, true)) now_ns_ += block_start_ns_ * blocks_per_cluster_;
+    const auto count = static_cast<std::uint32_t>(sms_.size());
+    const std::uint32_t groups = sm_groups(count);
+    // SMs are numbered in pairs, and the pairs are dealt round the groups.
+    const auto group_of = [&](std::uint32_t sm) { return sm / 2 % groups; };
+    std::vector<std::size_t> room(count), group_room(groups);
+    for (;; now_ns_ = ends_[1].ns) {
+        require(now_ns_ != never);
+        while (ends_[1].ns <= now_ns_) end_earliest();
+        std::ranges::fill(group_room, 0);
+        for (std::uint32_t sm = 0; sm < count; ++sm) group_room[group_of(sm)] += room[sm] = sms_[sm].free_slots.size();
+        if (std::ranges::max(group_room) >= blocks_per_cluster_) break;
+    }
+    // The group of the roomiest SM, among those that have room for all.
+    const std::uint32_t start = next_random(random_) % count & ~1U;
+    const auto roomiest = [&](const auto& may_take) {
+        std::optional<std::uint32_t> best;
+        const auto rank = [&](std::uint32_t sm) { return std::pair(-std::ranges::count(promised_, sm), room[sm]); };
+        for (std::uint32_t step = 0; step < count; ++step) {
+            const std::uint32_t sm = (start + step) % count;
+            if (room[sm] > 0 && may_take(group_of(sm)) && (!best || rank(sm) > rank(*best))) best = sm;
+        }
+        return *best;
+    };
+    const std::uint32_t chosen =
+        group_of(roomiest([&](std::uint32_t group) { return group_room[group] >= blocks_per_cluster_; }));
+    while (promised_.size() < blocks_per_cluster_) {
+        promised_.insert(promised_.begin(), roomiest([&](std::uint32_t group) { return group == chosen; }));
+        --room[promised_.front()];
+    }
+}
+
+Placement Placer::place() {
+    if (promised_.empty()) blocks_per_cluster_ > 1 ? choose_for_cluster() : promised_.push_back(choose_sm());
+    const std::uint32_t sm = promised_.back();
+    promised_.pop_back();
     std::vector<std::uint32_t>& free_slots = sms_[sm].free_slots;
     const Placement placement{
         {sm}, free_slots.back(), any_ended_ ? static_cast<std::uint64_t>(launch_ns_ + now_ns_) : 0};

@@ -20,12 +20,15 @@ struct Placement {
 /// Places blocks in order, each on the SM with most room as soon as there is any. The seed breaks ties, so that the
 /// result never suggests `block % SMs`. The blocks on an SM share it, and slow each other as far as they queue.
 ///
+/// The blocks of a cluster start together, in the group of SMs that has most room, and on different SMs where they can.
+///
 /// Blocks that are placed before any has ended start at 0, and their time includes the launch's own.
 class Placer {
 public:
     using OnEnd = std::function<void(BlockNumber block, std::uint64_t end_ns)>;
 
-    Placer(const Device& device, std::uint32_t blocks_per_sm, std::uint32_t seed, OnEnd on_end = {});
+    Placer(const Device& device, std::uint32_t blocks_per_sm, std::uint32_t seed, OnEnd on_end = {},
+           std::uint32_t blocks_per_cluster = 1);
 
     /// The next block's place and start. Fewer blocks than the device holds may be without a demand.
     [[nodiscard]] Placement place();
@@ -53,6 +56,8 @@ private:
         std::uint32_t sm;
     };
 
+    [[nodiscard]] std::uint32_t choose_sm();
+    void choose_for_cluster();
     void change_room(std::uint32_t sm, std::size_t from);
     void end_earliest();
     /// Brings an SM's blocks up to now, and finds their pace with those that are there now.
@@ -67,6 +72,8 @@ private:
     double now_ns_ = 0;
     bool any_placed_ = false, any_ended_ = false;
     std::uint64_t random_;
+    std::uint32_t blocks_per_cluster_;
+    std::vector<std::uint32_t> promised_;  ///< The SMs of a cluster's other blocks, the last first.
 };
 
 }  // namespace gridlens::model

@@ -166,6 +166,8 @@ void time_stretch(Items items, std::uint32_t runs, std::uint32_t words_in_flight
 
 void add_flops(const ptx::Instruction& instruction, Stretch& stretch) {
     stretch.flops += flops_of(instruction);
+    if (is_one_of(instruction, {"wmma", "mma"}) && !instruction.has("f64"))
+        stretch.tensor_flops += flops_of(instruction);
     if (instruction.has("f64")) stretch.double_flops += flops_of(instruction);
 }
 

@@ -16,8 +16,8 @@ struct Stretch {
     };
 
     Pipes pipes;
-    std::uint32_t cycles = 0;                   ///< For a warp alone, where every load hits L1.
-    std::uint32_t flops = 0, double_flops = 0;  ///< For each lane.
+    std::uint32_t cycles = 0;                                     ///< For a warp alone, where every load hits L1.
+    std::uint32_t flops = 0, double_flops = 0, tensor_flops = 0;  ///< For each lane.
     /// So many runs of an unrolled loop have their loads in flight together: 1, 2 or 4.
     std::uint32_t runs_together = 1;
     std::map<int, Line> lines;

@@ -18,7 +18,7 @@ double Timing::compute_cycles(const Pipes& pipes) const {
     const double lanes = device_.fp32_lanes, integer_lanes = std::min(lanes, 64.0);
     return std::max({pipes.issued / device_.schedulers, pipes.fp32 * warp_size / lanes,
                      pipes.integer * warp_size / integer_lanes, pipes.fp64 * warp_size / device_.rates.fp64_lanes,
-                     pipes.special * warp_size / (integer_lanes / 4)});
+                     pipes.special * warp_size / (integer_lanes / 4), pipes.tensor / tensor_lanes(device_)});
 }
 
 double Timing::l2_ns(const Traffic& traffic) const {

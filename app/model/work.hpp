@@ -10,6 +10,7 @@ struct Pipes {
     double issued = 0, fp32 = 0, integer = 0, fp64 = 0, special = 0;
     double exchanges = 0;  ///< Shuffles, which pass through shared memory's crossbar.
     double clock_reads = 0;
+    double tensor = 0;  ///< Multiply-adds of whole warps, as many as would take as long in 16 bits.
 
     constexpr void add(const Pipes& more, double times = 1) {
         issued += more.issued * times;
@@ -19,6 +20,7 @@ struct Pipes {
         special += more.special * times;
         exchanges += more.exchanges * times;
         clock_reads += more.clock_reads * times;
+        tensor += more.tensor * times;
     }
 };
 

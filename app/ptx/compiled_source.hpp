@@ -3,6 +3,7 @@
 #include <filesystem>
 #include <map>
 #include <memory>
+#include <set>
 #include <string>
 
 #include "core/device.hpp"
@@ -21,7 +22,8 @@ struct CompiledSource {
     std::shared_ptr<const std::string> kept_as_written;  ///< The second again, for all captures to share.
     std::shared_ptr<const ptx::Module> module, module_as_written;
     std::map<std::string, KernelResources>
-        shipped_resources;  ///< By entry; only what was compiled beforehand has them.
+        shipped_resources;                   ///< By entry; only what was compiled beforehand has them.
+    std::set<std::string> common_variables;  ///< Those that it defines for all of a program's files.
     ptx::Signatures signatures;
     SourceScan scan;
     std::string warnings;  ///< As nvcc printed them.

@@ -57,6 +57,9 @@ std::vector<std::string_view> Instruction::sources() const {
         if (operand.kind == Operand::Kind::reg) names.emplace_back(operand.name);
         for (const Operand& item : operand.items) {
             if (item.kind == Operand::Kind::reg) names.emplace_back(item.name);
+            for (const Operand& coordinate : item.items) {
+                if (coordinate.kind == Operand::Kind::reg) names.emplace_back(coordinate.name);
+            }
         }
     };
     if (guard) collect(*guard);
@@ -69,6 +72,11 @@ bool Instruction::reads_clock() const {
         return operand.kind == Operand::Kind::special &&
                (operand.name.starts_with("%clock") || operand.name.starts_with("%globaltimer"));
     });
+}
+
+bool Instruction::samples_texture() const {
+    return (opcode == "tex" || opcode == "tld4" || opcode == "txq") && operands.size() > 1 &&
+           operands[1].kind == Operand::Kind::address;
 }
 
 std::string Instruction::mnemonic() const {

@@ -67,6 +67,8 @@ struct Instruction {
     [[nodiscard]] std::vector<std::string_view> sources() const;
     /// %clock or %globaltimer, in any form.
     [[nodiscard]] bool reads_clock() const;
+    /// Its second operand then holds the texture and the coordinates.
+    [[nodiscard]] bool samples_texture() const;
     /// "ld.global.v2.f32".
     [[nodiscard]] std::string mnemonic() const;
 };
@@ -105,6 +107,7 @@ struct Variable {
     std::uint64_t count = 1;  ///< Of `type`; 0 for an unsized array, which is dynamic shared memory.
     bool is_array = false;
     bool is_extern = false;
+    bool is_visible = false;         ///< To other modules.
     std::vector<std::byte> initial;  ///< May be shorter than the variable; the rest is zero.
     std::vector<Relocation> relocations;
     std::string initializer;  ///< The text after =, for printing.
@@ -137,7 +140,8 @@ struct Local {
 struct Function {
     std::string name;
     bool is_entry = false;
-    bool has_body = false;  ///< False for vprintf, __assertfail, malloc and other external functions.
+    bool has_body = false;    ///< False for vprintf, __assertfail, malloc and other external functions.
+    bool is_visible = false;  ///< To other modules.
     std::vector<Variable> returns, parameters;
     std::vector<std::string> attributes;  ///< ".maxntid 256, 1, 1", ".noreturn".
     std::vector<Registers> registers;

@@ -6,6 +6,7 @@
 #include <map>
 
 #include "core/text.hpp"
+#include "ptx/driver_state.hpp"
 #include "ptx/parse_body.hpp"
 #include "ptx/parse_variable.hpp"
 
@@ -58,6 +59,7 @@ public:
                 own_files[file] = add_header(name.substr(name.find('/') + 1));
         }
         for (const auto& [index, marks] : marks_) assign_lines(module_.functions[index], marks, own_files);
+        spell_out_driver_state(module_);
         return std::move(module_);
     }
 
@@ -94,11 +96,13 @@ private:
 
     void parse_definition() {
         const bool is_extern = tokens_.accept(".extern");
-        while (tokens_.accept(".visible") || tokens_.accept(".weak") || tokens_.accept(".common")) continue;
-        if (tokens_.peek() == ".entry" || tokens_.peek() == ".func") return parse_function();
+        bool is_visible = false;
+        while (tokens_.accept(".visible") || tokens_.accept(".weak") || tokens_.accept(".common")) is_visible = true;
+        if (tokens_.peek() == ".entry" || tokens_.peek() == ".func") return parse_function(is_visible);
         if (!tokens_.peek().starts_with('.')) tokens_.fail_expecting("a directive");
         Variable type = parse_variable_type(tokens_);
         type.is_extern = is_extern;
+        type.is_visible = is_visible;
         do {
             module_.variables.push_back(parse_declarator(tokens_, type));
         } while (tokens_.accept(","));
@@ -118,8 +122,8 @@ private:
         return parameters;
     }
 
-    void parse_function() {
-        Function function{.is_entry = tokens_.take() == ".entry"};
+    void parse_function(bool is_visible) {
+        Function function{.is_entry = tokens_.take() == ".entry", .is_visible = is_visible};
         if (!function.is_entry) function.returns = parse_parameters();
         function.name = tokens_.take_name();
         function.parameters = parse_parameters();

@@ -41,6 +41,10 @@ void flatten(const Node& wrapped, Parameter parameter, std::vector<Parameter>& i
         parameter.is_typed = type.type().bare().name() != "void" && is_storable(parameter.layout);
         if (!parameter.is_typed) parameter.layout = {Scalar::u8};
     }
+    for (Node alias = wrapped; alias.is_wrapper(); alias = alias.type()) {
+        if (alias.name() == "cudaTextureObject_t") parameter.object = Parameter::Object::texture;
+        if (alias.name() == "cudaSurfaceObject_t") parameter.object = Parameter::Object::surface;
+    }
     into.push_back(std::move(parameter));
 }
 
@@ -57,6 +61,27 @@ Parameter bare_parameter(const Variable& variable, Parameter parameter, const Us
     parameter.layout = {ptx_scalar(parameter.is_pointer ? use->second.type : variable.type)};
     if (!parameter.is_pointer) parameter.layout.extent.x = variable.size() / size_of(parameter.layout.scalar);
     return parameter;
+}
+
+/// An object's type says nothing of its texels, so those follow from how the kernel uses them.
+void describe_object(Parameter& parameter, const Usage& usage) {
+    const auto found = usage.pointers.find(parameter.offset);
+    const PointerUse use = found == usage.pointers.end() ? PointerUse{.type = "f32"} : found->second;
+    if (use.texture_rank > 0) parameter.object = Parameter::Object::texture;
+    if (parameter.object == Parameter::Object::none) return;
+    parameter.is_pointer = true;
+    parameter.is_typed = false;
+    parameter.is_const = parameter.object == Parameter::Object::texture;
+    const std::uint32_t bytes = type_size(use.type);
+    if (parameter.is_const) {
+        parameter.layout = {use.type == "u32"   ? Scalar::u8
+                            : use.type == "s32" ? Scalar::i32
+                                                : Scalar::f32,
+                            {},
+                            std::max(use.texture_channels, 1U)};
+    } else {
+        parameter.layout = {bytes == 1 ? Scalar::u8 : bytes == 2 ? Scalar::u16 : Scalar::f32, {}, use.vector_width};
+    }
 }
 
 }  // namespace
@@ -78,7 +103,7 @@ std::vector<Parameter> Signatures::parameters(const Module& module, const Functi
         if (declared.size() == entry.parameters.size()) break;
     }
     const bool described = declared.size() == entry.parameters.size();
-    const Usage usage = described ? Usage{} : usage_of(module, entry);
+    const Usage usage = usage_of(module, entry);
     const auto offsets = parameter_offsets(entry);
     std::vector<Parameter> parameters;
     for (std::uint32_t i = 0; i < entry.parameters.size(); ++i) {
@@ -90,6 +115,7 @@ std::vector<Parameter> Signatures::parameters(const Module& module, const Functi
         if (!declared[i].name().empty()) parameter.name = declared[i].name();
         flatten(declared[i].type(), parameter, parameters);
     }
+    for (Parameter& parameter : parameters) describe_object(parameter, usage);
     std::erase_if(parameters, [&](const Parameter& each) {
         return !is_storable(each.layout) || each.offset + (each.is_pointer ? 8 : each.layout.bytes()) > offsets.back();
     });

@@ -25,6 +25,10 @@ struct Parameter {
     bool is_const = false;             ///< Points at const.
     bool is_typed = true;              ///< False for void* and in bare PTX, where the layout is a guess.
     std::vector<std::uint32_t> shape;  ///< Of a variable that is an array, as declared.
+
+    /// A texture or surface object counts as a pointer to its texels.
+    enum class Object { none, texture, surface };
+    Object object = Object::none;
 };
 
 /// The names and types in a module's debug information.

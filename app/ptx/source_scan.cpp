@@ -14,28 +14,6 @@ namespace {
 
 using Words = std::span<const std::string_view>;
 
-std::vector<std::string_view> words_of(std::string_view text) {
-    const auto in_word = [](char c) { return std::isalnum(static_cast<unsigned char>(c)) || c == '_'; };
-    std::vector<std::string_view> words;
-    while (!text.empty()) {
-        std::size_t size = 1;
-        if (text.starts_with("//")) {
-            size = text.find('\n');
-        } else if (text.starts_with("/*")) {
-            size = std::min(text.find("*/", 2), text.size()) + 2;
-        } else if (text[0] == '"' || text[0] == '\'') {
-            while (size < text.size() && text[size] != text[0] && text[size] != '\n')
-                size += text[size] == '\\' ? 2 : 1;
-            ++size;
-        } else if (!std::isspace(static_cast<unsigned char>(text[0]))) {
-            if (in_word(text[0])) size = std::ranges::find_if_not(text, in_word) - text.begin();
-            words.push_back(text.substr(0, size));
-        }
-        text.remove_prefix(std::min(size, text.size()));
-    }
-    return words;
-}
-
 std::string likely_argument(Words parameter) {
     if (const auto equals = std::ranges::find(parameter, "="); equals != parameter.end()) {
         return fmt::format("{}", fmt::join(equals + 1, parameter.end(), " "));
@@ -71,8 +49,30 @@ void scan_template(Words words, SourceScan& scan) {
 
 }  // namespace
 
+std::vector<std::string_view> source_words(std::string_view text) {
+    const auto in_word = [](char c) { return std::isalnum(static_cast<unsigned char>(c)) || c == '_'; };
+    std::vector<std::string_view> words;
+    while (!text.empty()) {
+        std::size_t size = 1;
+        if (text.starts_with("//")) {
+            size = text.find('\n');
+        } else if (text.starts_with("/*")) {
+            size = std::min(text.find("*/", 2), text.size()) + 2;
+        } else if (text[0] == '"' || text[0] == '\'') {
+            while (size < text.size() && text[size] != text[0] && text[size] != '\n')
+                size += text[size] == '\\' ? 2 : 1;
+            ++size;
+        } else if (!std::isspace(static_cast<unsigned char>(text[0]))) {
+            if (in_word(text[0])) size = std::ranges::find_if_not(text, in_word) - text.begin();
+            words.push_back(text.substr(0, size));
+        }
+        text.remove_prefix(std::min(size, text.size()));
+    }
+    return words;
+}
+
 SourceScan scan_source(std::string_view text) {
-    const auto words = words_of(text);
+    const auto words = source_words(text);
     SourceScan scan;
     for (std::size_t i = 0; i + 2 < words.size(); ++i) {
         scan.has_main |= words[i] == "int" && words[i + 1] == "main" && words[i + 2] == "(";

@@ -17,6 +17,9 @@ struct SourceScan {
     std::vector<KernelTemplate> templates;
 };
 
+/// The words and the single marks of the text, outside comments and strings.
+[[nodiscard]] std::vector<std::string_view> source_words(std::string_view text);
+
 /// Looks at the words of the text outside comments and strings; macros are not expanded.
 [[nodiscard]] SourceScan scan_source(std::string_view text);
 

@@ -1,6 +1,7 @@
 #include "ptx/usage.hpp"
 
 #include <algorithm>
+#include <bit>
 
 #include "ptx/index_arithmetic.hpp"
 #include "ptx/origins.hpp"
@@ -18,6 +19,21 @@ void note_operand(const Operand& operand, Usage& usage) {
     }
 }
 
+void note_texture(const Instruction& sample, const Function& entry, PointerUse& use) {
+    use.type = sample.types().front();
+    use.texture_rank = sample.has("3d") ? 3 : sample.has("2d") || sample.has("a2d") ? 2 : 1;
+    use.fetches = sample.types().back() == "s32";
+    const std::vector<std::string_view> results = sample.results();
+    for (const Statement& statement : entry.body) {
+        const auto* reader = std::get_if<Instruction>(&statement);
+        for (const std::string_view name : reader ? reader->sources() : std::vector<std::string_view>()) {
+            const auto channel = static_cast<std::uint32_t>(std::ranges::find(results, name) - results.begin());
+            if (channel < results.size() && sample.opcode == "tex")
+                use.texture_channels = std::max(use.texture_channels, std::bit_ceil(channel + 1));
+        }
+    }
+}
+
 void note_access(const Instruction& instruction, const Function& entry, const Origins& origins,
                  const IndexArithmetic& arithmetic, Usage& usage) {
     const auto address = std::ranges::find(instruction.operands, Operand::Kind::address, &Operand::kind);
@@ -26,9 +42,12 @@ void note_access(const Instruction& instruction, const Function& entry, const Or
     if (!origin || origin->variable->space != Space::param) return;
     PointerUse& use =
         usage.pointers[parameter_offsets(entry)[origin->variable - entry.parameters.data()] + origin->offset];
-    (instruction.opcode == "ld" ? use.loaded : instruction.opcode == "st" ? use.stored : use.updated) = true;
+    const bool loads = instruction.opcode == "ld" || instruction.has("load") || instruction.samples_texture();
+    (loads ? use.loaded : instruction.opcode == "st" || instruction.has("store") ? use.stored : use.updated) = true;
+    if (instruction.samples_texture()) return note_texture(instruction, entry, use);
     if (use.accesses++ > 0) return;
     use.type = instruction.types().back();
+    use.vector_width = instruction.vector_width();
     use.step = arithmetic.of(*address).step;
 }
 
@@ -43,6 +62,7 @@ Usage usage_of(const Module& module, const Function& entry) {
             const auto* instruction = std::get_if<Instruction>(&statement);
             if (!instruction) continue;
             for (const Operand& operand : instruction->operands) note_operand(operand, usage);
+            usage.uses_tensor_cores |= instruction->opcode == "wmma" || instruction->opcode == "mma";
             if (function != &entry) continue;
             note_access(*instruction, entry, origins, arithmetic, usage);
             arithmetic.execute(*instruction);

@@ -138,8 +138,13 @@ Roofline::Roofline(const Cost& cost, const Device& device)
     : bandwidth(device.rates.dram_gb_per_s),
       intensity(quotient(cost.flops, cost.dram_bytes)),
       asked_intensity(quotient(cost.flops, cost.asked_bytes)),
-      is_double(2 * cost.double_flops > cost.flops) {
-    peak = 2.0 * device.sms * (is_double ? device.rates.fp64_lanes : device.fp32_lanes) * device.clock_mhz / 1000;
+      is_double(2 * cost.double_flops > cost.flops),
+      is_tensor(2 * cost.tensor_flops > cost.flops) {
+    peak = 2.0 * device.sms *
+           (is_double   ? device.rates.fp64_lanes
+            : is_tensor ? tensor_lanes(device)
+                        : device.fp32_lanes) *
+           device.clock_mhz / 1000;
 }
 
 std::string change_words(const Cost& before, const Cost& after) {

@@ -39,7 +39,7 @@ struct Roofline {
 
     double peak, bandwidth;
     double intensity, asked_intensity;  ///< FLOP for each byte of DRAM, and for each that threads ask for.
-    bool is_double;                     ///< Most of its arithmetic, and so the peak.
+    bool is_double, is_tensor;          ///< Most of its arithmetic, and so the peak.
 };
 
 /// What differs most from one kernel to the next, such as "8.0× fewer bytes through L1"; at most three things.

@@ -5,11 +5,46 @@
 #include "analysis/causes/coverage.hpp"
 #include "analysis/comparison.hpp"
 #include "analysis/deeper_pass.hpp"
+#include "binding/variables.hpp"
 #include "capture/verdict.hpp"
+#include "emulator/emulator.hpp"
+#include "ptx/driver_state.hpp"
+#include "run/children.hpp"
 #include "run/runner.hpp"
 
 namespace gridlens {
 namespace {
+
+/// Runs the grids that device code launches once more, on the emulator, and checks each by itself.
+void check_children(const Outcome& outcome, const analysis::PassOptions& options, Analysis& analysis,
+                    Progress& progress) {
+    const auto engine = emulator::make_engine(outcome.capture->device, options.seed);
+    const auto run_checked = [&](const Job& job, std::uint32_t depth) {
+        Capture capture = engine->run(job, progress);
+        capture.faults.clear();
+        if (depth == 0) return capture;
+        Job optimised = job;  // With no room in its queue, whose accesses are none of the user's.
+        std::erase_if(optimised.allocations, [](const Allocation& each) { return each.symbol == ptx::child_queue; });
+        bind_variables(optimised);
+        const auto as_written =
+            outcome.job_as_written ? with_module(optimised, outcome.job_as_written->module) : nullptr;
+        Analysis own;
+        analysis::run_deeper_pass(capture, optimised, as_written ? *as_written : optimised, options, own, progress);
+        std::ranges::copy_if(own.findings, std::back_inserter(capture.faults),
+                             [](const Finding& each) { return severity_of(each.kind) != Severity::note; });
+        return capture;
+    };
+    for (Finding& finding : run_with_children(*outcome.job, run_checked, progress).faults) {
+        const auto is_known = [&](const Finding& old) { return old.kind == finding.kind && old.line == finding.line; };
+        if (finding.kind == FindingKind::timeout) {
+            finding.kind = FindingKind::incomplete;
+            finding.message =
+                "The checks for races and unset reads stopped at the time limit, before the last of the grids that "
+                "device code launched.";
+        }
+        if (std::ranges::none_of(outcome.capture->faults, is_known)) analysis.findings.push_back(std::move(finding));
+    }
+}
 
 Analysis check_launch_again(const Setup& setup, const Outcome& outcome, Progress& progress) {
     Analysis analysis;
@@ -21,7 +56,9 @@ Analysis check_launch_again(const Setup& setup, const Outcome& outcome, Progress
                                                 std::chrono::duration<double>(job.time_limit_s)};
             analysis::run_deeper_pass(capture, job, outcome.job_as_written ? *outcome.job_as_written : job, options,
                                       analysis, progress);
+            if (!capture.children.empty()) check_children(outcome, options, analysis, progress);
         }
+        if (!capture.children.empty() || !capture.all_writers_known) return analysis;
         for (Finding& finding : analysis::check_coverage(capture, job, progress))
             analysis.findings.push_back(std::move(finding));
     } catch (const Error& error) {

@@ -9,6 +9,8 @@
 #include "emulator/emulator.hpp"
 #include "engine/toolchain.hpp"
 #include "run/carried.hpp"
+#include "run/children.hpp"
+#include "setup/examples.hpp"
 
 namespace gridlens {
 
@@ -36,7 +38,10 @@ Engine& Engines::choose(const Setup& setup) {
         throw Error("--device and --sms choose a GPU to model, so they cannot go with --engine gpu", "engine");
     }
     if (!modelled && setup.engine != EngineChoice::emulator) {
-        if (Engine* real = gpu()) return *real;
+        // Where the GPU has no clusters, an example of them is modelled.
+        const Example* example = setup.engine == EngineChoice::automatic ? setup.source.example() : nullptr;
+        Engine* real = gpu();
+        if (real && !(example && example->defaults.cluster && real->device().major < 9)) return *real;
         if (setup.engine == EngineChoice::gpu && !gpu_stuck_) throw Error(why_no_gpu_, "engine");
     }
     const std::optional<Device> of_page = setup.device.empty() ? carried::device() : std::nullopt;
@@ -47,13 +52,18 @@ Engine& Engines::choose(const Setup& setup) {
     return emulator(with_sms(std::move(device), sms), setup.seed);
 }
 
-Capture Engines::run(const Setup& setup, const Job& job, Progress& progress, Fallback fallback) {
-    Capture capture = run_somewhere(setup, job, progress, fallback);
-    analysis::name_causes(capture, job, progress);
-    return capture;
+Capture Engines::run(const Setup& setup, const Job& job, Progress& progress, const toolchain::ChildRunner& in_child) {
+    const auto run_grid = [&](const Job& grid, std::uint32_t /*depth*/) {
+        Capture capture = run_somewhere(setup, grid, progress, in_child);
+        if (grid.is_recorded) analysis::name_causes(capture, grid, progress);
+        return capture;
+    };
+    return run_with_children(job, run_grid, progress);
 }
 
-Capture Engines::run_somewhere(const Setup& setup, const Job& job, Progress& progress, Fallback fallback) {
+Capture Engines::run_somewhere(const Setup& setup, const Job& job, Progress& progress,
+                               const toolchain::ChildRunner& in_child) {
+    bool has_room = true;
     std::string reason;
     try {
         return choose(setup).run(job, progress);
@@ -64,15 +74,18 @@ Capture Engines::run_somewhere(const Setup& setup, const Job& job, Progress& pro
             throw Error(fmt::format("{}; --engine auto would carry on with the emulator", error.what()),
                         error.subject());
         reason = error.what();
-        fallback = Fallback::emulator;  // Another process would find no more room.
+        has_room = false;  // Another process would find no more room.
     } catch (const gpu::ContextLost& error) {
         reason = error.what();
         gpu_stuck_ = error.stuck();
         if (gpu_stuck_) why_no_gpu_ = reason + "; restart gridlens to use the GPU again";
     }
-    if (!gpu_stuck_ && fallback == Fallback::child_process) {
+    if (!gpu_stuck_ && has_room && job.fits_a_capture()) {
         try {
-            Capture capture = toolchain::run_in_child(job, progress);
+            Capture capture = in_child(job, progress);
+            const auto is_malloc = [](const ptx::Function* function) { return function->name == "malloc"; };
+            capture.heap = job.heap;
+            capture.heap.is_on_gpu |= std::ranges::any_of(job.module->reachable_from(job.entry()), is_malloc);
             capture.remarks.emplace_back(
                 "This launch ran in a process of its own, since a fault on the GPU ends CUDA for a whole process.");
             return capture;
@@ -80,6 +93,10 @@ Capture Engines::run_somewhere(const Setup& setup, const Job& job, Progress& pro
             reason = error.what();
         }
     }
+    if (const auto why_not = emulator::unsupported_in(job, gpu_->device()))
+        throw Error(fmt::format("{} could not run on the GPU: {}. Nor can the emulator take its place: {}",
+                                job.kernel.name, reason, why_not->substr(0, why_not->find(". Run this"))),
+                    "engine");
     Capture capture = emulator(gpu_->device(), setup.seed).run(job, progress);
     capture.remarks.push_back(fmt::format("The emulator ran this launch, not the GPU: {}.", reason));
     return capture;

@@ -4,6 +4,7 @@
 #include <string>
 
 #include "engine/gpu_engine.hpp"
+#include "engine/toolchain.hpp"
 #include "setup/setup.hpp"
 
 namespace gridlens {
@@ -11,9 +12,6 @@ namespace gridlens {
 /// Chooses where a set-up runs, and carries on elsewhere when the GPU cannot take it.
 class Engines {
 public:
-    /// Where a launch goes that this process cannot give to the GPU.
-    enum class Fallback { child_process, emulator };
-
     /// Null where there is none. The first call starts CUDA.
     [[nodiscard]] gpu::GpuEngine* gpu();
     [[nodiscard]] const std::string& why_no_gpu() const { return why_no_gpu_; }
@@ -21,13 +19,15 @@ public:
     /// Throws an Error where the set-up asks for what is not there.
     [[nodiscard]] Engine& choose(const Setup& setup);
 
-    /// A kernel that cannot be guarded goes to the fallback, as does every kernel once the context is lost. One that
+    /// A kernel that cannot be guarded goes to a child process, as does every kernel once the context is lost. One that
     /// hangs the GPU runs on the emulator, and so does one that finds no room there, unless the set-up insists on the
     /// GPU. The capture's remarks say so, and its faults name their causes where those can be told.
-    [[nodiscard]] Capture run(const Setup& setup, const Job& job, Progress& progress, Fallback fallback);
+    [[nodiscard]] Capture run(const Setup& setup, const Job& job, Progress& progress,
+                              const toolchain::ChildRunner& in_child);
 
 private:
-    [[nodiscard]] Capture run_somewhere(const Setup& setup, const Job& job, Progress& progress, Fallback fallback);
+    [[nodiscard]] Capture run_somewhere(const Setup& setup, const Job& job, Progress& progress,
+                                        const toolchain::ChildRunner& in_child);
     [[nodiscard]] Engine& emulator(const Device& device, std::uint32_t seed);
 
     bool gpu_tried_ = false, gpu_stuck_ = false;

@@ -16,6 +16,7 @@ struct ProgramSetup {
     std::uint32_t keep = 3;                                 ///< Launches of each kernel.
     bool collect_output = false;                            ///< Rather than pass it through.
     std::function<void(std::uint64_t launches)> on_launch;  ///< Called on the running thread.
+    std::function<void(const std::string&)> warn;  ///< Likewise, before the program starts, of what would stop it.
 };
 
 /// The set-up that opens one of a program's launches.

@@ -148,8 +148,11 @@ Outcome Runner::reopen(const Setup& setup, const RecordedLaunch& launch, Progres
 }
 
 Outcome Runner::run_changed(const ChosenKernel& kernel, const Setup& setup, Job job, Progress& progress) {
+    if (job.heap.is_on_gpu)
+        throw Error(
+            "this launch cannot run again by itself: it may use what earlier kernels got from malloc on the GPU");
     progress.begin("Running");
-    Capture capture = kept_->engines.run(setup, job, progress, Engines::Fallback::emulator);
+    Capture capture = kept_->engines.run(setup, job, progress, toolchain::run_in_child);
     return outcome_from(kernel.source, std::make_shared<const Job>(std::move(job)),
                         std::make_shared<const Capture>(std::move(capture)));
 }
@@ -171,7 +174,7 @@ Outcome Runner::run_by_hand(const ChosenKernel& kernel, const Setup& setup, Prog
         return outcome_from(kernel.source, job, std::make_shared<const Capture>(std::move(*measured)), true);
 
     progress.begin("Running");
-    Capture capture = kept_->engines.run(setup, *job, progress, Engines::Fallback::child_process);
+    Capture capture = kept_->engines.run(setup, *job, progress, toolchain::run_in_child);
     capture.remarks.insert(capture.remarks.end(), binding.remarks.begin(), binding.remarks.end());
     if (!kernel.remark.empty()) capture.remarks.push_back(kernel.remark);
     if (kernel.source->scan.has_main) {
@@ -190,24 +193,26 @@ ProgramRecord Runner::run_program(const ProgramSetup& program, Progress& progres
                        .engine = dynamic_cast<gpu::GpuEngine*>(&engine) ? EngineKind::gpu : EngineKind::emulator,
                        .device = engine.device(),
                        .time_limit_s = setup.time_limit_s.value_or(Job().time_limit_s),
+                       .is_patient = !setup.time_limit_s,
                        .keep = program.keep,
                        .collect_output = program.collect_output,
-                       .check = setup.check};
+                       .check = setup.check,
+                       .warn = program.warn};
     const int architecture = ptx::architecture_for(plan.device);
     std::vector<Setup> files{setup};
     for (const std::string& file : program.more_files)
         files.push_back({.source = file, .include_directories = setup.include_directories, .defines = setup.defines});
     for (const Setup& file : files) plan.files.push_back(compile_request(file, architecture));
-    plan.open_sources = [&] {
-        std::vector<std::shared_ptr<const CompiledSource>> opened;
-        opened.reserve(files.size());
-        for (const Setup& file : files) opened.push_back(kept_->sources.open(file, architecture, progress));
-        return opened;
+    plan.open_sources = [&](const std::vector<std::size_t>& chosen) {
+        std::vector<Setup> of_cuda;
+        of_cuda.reserve(chosen.size());
+        for (const std::size_t index : chosen) of_cuda.push_back(files[index]);
+        return kept_->sources.open_together(of_cuda, architecture, progress);
     };
     std::uint64_t launches = 0;
-    plan.launch = [&](const Job& job) {
+    plan.launch = [&](const Job& job, const toolchain::ChildRunner& in_child) {
         if (program.on_launch) program.on_launch(++launches);
-        return kept_->engines.run(setup, job, progress, Engines::Fallback::emulator);
+        return kept_->engines.run(setup, job, progress, in_child);
     };
     return runtime::run(std::move(plan), progress);
 }

@@ -13,7 +13,9 @@
 #include "engine/kernel_call.hpp"
 #include "engine/toolchain.hpp"
 #include "ptx/kernel_names.hpp"
+#include "ptx/link.hpp"
 #include "ptx/shipped.hpp"
+#include "ptx/torch_source.hpp"
 #include "ptx/versions.hpp"
 #include "run/carried.hpp"
 #include "run/example_code.hpp"
@@ -48,6 +50,11 @@ void produce_ptx(CompiledSource& source, const Setup& setup, toolchain::CompileR
     if (as_shipped && (setup.edited_source ? read_example_code(source) : read_shipped(source))) return;
 
     progress.begin("Compiling");
+    const auto has_torch = [](const std::filesystem::path& folder) { return is_directory(folder / "ATen"); };
+    if (!setup.confined && is_torch_extension(request.source) &&
+        std::ranges::none_of(request.include_directories, has_torch)) {
+        request.source = without_torch(request.source);
+    }
 
     if (!instance.empty()) {
         request.source +=
@@ -81,7 +88,8 @@ toolchain::CompileRequest compile_request(const Setup& setup, int architecture) 
             .architecture = architecture,
             .include_directories = setup.include_directories,
             .defines = setup.defines,
-            .confined = setup.confined};
+            .confined = setup.confined,
+            .relocatable = setup.relocatable};
 }
 
 std::shared_ptr<const CompiledSource> Sources::open(const Setup& setup, int architecture, Progress& progress,
@@ -90,7 +98,8 @@ std::shared_ptr<const CompiledSource> Sources::open(const Setup& setup, int arch
     const auto same_request = [&](const Opened& old) {
         return old.source == setup.source && old.compiled->architecture == architecture &&
                old.compiled->text == request.source && old.defines == request.defines &&
-               old.compiled->instance == instance;
+               old.compiled->instance == instance &&
+               (!setup.relocatable || old.compiled->ptx.ends_with(toolchain::relocatable_mark));
     };
     const bool self_contained = request.confined || is_self_contained(request);
     const auto known =
@@ -109,6 +118,35 @@ std::shared_ptr<const CompiledSource> Sources::open(const Setup& setup, int arch
     recent_.push_back(
         {setup.source, setup.defines, self_contained, std::make_shared<const CompiledSource>(std::move(source))});
     return recent_.back().compiled;
+}
+
+std::vector<std::shared_ptr<const CompiledSource>> Sources::open_together(std::vector<Setup> files, int architecture,
+                                                                          Progress& progress) {
+    std::vector<std::shared_ptr<const CompiledSource>> opened;
+    opened.reserve(files.size());
+    for (const Setup& file : files) opened.push_back(open(file, architecture, progress));
+    const auto is_relocatable = [](const auto& source) { return source->ptx.ends_with(toolchain::relocatable_mark); };
+    if (files.size() == 1 || std::ranges::none_of(opened, is_relocatable)) return opened;
+
+    std::vector<const ptx::Module*> modules, as_written;
+    for (std::size_t i = 0; i < files.size(); ++i) {
+        files[i].relocatable = true;
+        opened[i] = open(files[i], architecture, progress);
+        modules.push_back(opened[i]->module.get());
+        as_written.push_back(opened[i]->module_as_written.get());
+    }
+    std::vector<std::shared_ptr<const CompiledSource>> linked;
+    for (const auto& each : opened) {
+        CompiledSource source = *each;
+        for (const ptx::Variable& variable : source.module->variables) {
+            if (variable.is_visible) source.common_variables.insert(variable.name);
+        }
+        source.ptx = ptx::linked(source.ptx, modules);
+        source.ptx_as_written = ptx::linked(source.ptx_as_written, as_written);
+        read_ptx(source);
+        linked.push_back(std::make_shared<const CompiledSource>(std::move(source)));
+    }
+    return linked;
 }
 
 ChosenKernel Sources::described(const std::shared_ptr<const CompiledSource>& source, const ptx::Function& entry,

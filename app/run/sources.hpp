@@ -21,6 +21,10 @@ class Sources {
 public:
     [[nodiscard]] std::shared_ptr<const CompiledSource> open(const Setup& setup, int architecture, Progress& progress,
                                                              const std::string& instance = {});
+    /// The files of a program, each with the device code that it needs of the others.
+    [[nodiscard]] std::vector<std::shared_ptr<const CompiledSource>> open_together(std::vector<Setup> files,
+                                                                                   int architecture,
+                                                                                   Progress& progress);
     /// Instantiates a template where the source does not. Only the chosen kernel is assembled.
     [[nodiscard]] ChosenKernel choose(const Setup& setup, Engine& engine, Progress& progress);
 

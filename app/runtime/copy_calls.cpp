@@ -4,6 +4,7 @@
 
 #include "core/text.hpp"
 #include "runtime/hazards.hpp"
+#include "runtime/textures.hpp"
 #include "runtime/work.hpp"
 
 // Copying and setting memory.
@@ -174,6 +175,73 @@ void copy_2d(Session& session, Word to, Word to_pitch, Word from, Word from_pitc
     });
 }
 
+/// In either direction. The place in the array is in bytes and rows.
+void copy_2d_with_array(Session& session, Word array_handle, Word x, Word y, Word other, Word pitch, Word width,
+                        Word height, int kind, Word stream) {
+    const Texture& array = array_at(session, array_handle);
+    const Word inside = array.address + y * array.pitch + x;
+    // The old calls with no rows run on from one into the next.
+    const bool has_rows = session.call.starts_with("cudaMemcpy2D");
+    const Word own_pitch = has_rows ? array.pitch : width;
+    if (has_rows && x + width > own_pitch)
+        session.fail(cudaErrorInvalidValue, "bad-copy",
+                     "runs past the end of the array's rows. Its width and its offset are in bytes.");
+    if (session.call.find("ToArray") != std::string::npos)
+        return copy_2d(session, inside, own_pitch, other, pitch, width, height, kind, stream);
+    copy_2d(session, other, pitch, inside, own_pitch, width, height, kind, stream);
+}
+
+/// With an array at either end, its position and the width are in texels.
+cudaMemcpy3DParms without_arrays(Session& session, cudaMemcpy3DParms copy) {
+    Word texel_bytes = 1;
+    for (auto [handle, pointer, at] :
+         {std::tie(copy.srcArray, copy.srcPtr, copy.srcPos), std::tie(copy.dstArray, copy.dstPtr, copy.dstPos)}) {
+        if (!handle) continue;
+        const Texture& array = array_at(session, reinterpret_cast<Word>(handle));
+        pointer = {handle, array.pitch, array.layout.extent.x, array.layout.extent.y};
+        at.x *= texel_bytes = array.texel_bytes();
+    }
+    copy.extent.width *= texel_bytes;
+    return copy;
+}
+
+/// A call of cuBLAS or its kin is one piece of work in its stream, for as long as the device's peak rates would take.
+void begin_library_call(Session& session, Word name, Word handle, Word flops, Word bytes, Word on_tensor_cores) {
+    session.library_call = session.call = session.get_text(name);
+    const Streams::Id stream = session.stream_at(handle);
+    if (capture_of(session, stream)) throw Error(fmt::format("gridlens cannot capture {} in a graph", session.call));
+    const Device& device = session.plan.device;
+    const double peak =
+        2e-3 * device.sms * device.clock_mhz * (on_tensor_cores != 0 ? tensor_lanes(device) : device.fp32_lanes);
+    const double ns =
+        std::max(static_cast<double>(flops) / peak, static_cast<double>(bytes) / device.rates.dram_gb_per_s);
+    session.library_work = session.enqueue(
+        stream,
+        {.name = session.call, .alone_ns = device.rates.launch_ns + ns, .sms = static_cast<double>(device.sms)});
+    session.note(ProgramEvent::Kind::on_device, "on the CPU");
+    session.journal.remark(
+        "Calls of cuBLAS, cuRAND and cuFFT are worked out on the CPU. Their times are modelled, from the device's peak "
+        "rates.");
+}
+
+void remark_of_library(Session& session, Word text) { session.journal.remark(session.get_text(text)); }
+
+/// Between the device's memory and the dense copy that the library works on.
+void move_for_library(Session& session, Word device, Word pitch, Word host, Word width, Word height, Word writes) {
+    session.call = session.library_call;
+    if (width == 0 || height == 0) return;
+    const Rows rows = pitch == width ? Rows{width * height} : Rows{width, height};
+    const End theirs =
+        checked_end(session, device, pitch == width ? rows.width : pitch, rows, writes != 0 ? "result" : "input", true);
+    const End own{host, rows.width};
+    Use use{session.library_work, session.call, session.where};
+    (writes != 0 ? use.written : use.read) = theirs.bytes(rows);
+    add_use(session, *theirs.region, std::move(use));
+    if (writes != 0) carry_unset(theirs, own, rows);
+    for (Word row = 0; row < rows.height; ++row)
+        move_row(session, writes != 0 ? theirs : own, writes != 0 ? own : theirs, row, rows.width);
+}
+
 void copy_3d(Session& session, Word parameters, Word handle) {
     do_or_capture(session, handle, cudaGraphNodeTypeMemcpy, copy_work(session.get<cudaMemcpy3DParms>(parameters)));
 }
@@ -257,10 +325,10 @@ void set(Session& session, Word address, unsigned value, Word size, Word stream)
 
 }  // namespace
 
-StreamWork copy_work(const cudaMemcpy3DParms& copy) {
-    check_direction(copy.kind);
-    if (copy.srcArray || copy.dstArray) throw CallFailed(cudaErrorInvalidValue);
-    return [copy](Session& session, Streams::Id stream) {
+StreamWork copy_work(const cudaMemcpy3DParms& asked) {
+    check_direction(asked.kind);
+    return [asked](Session& session, Streams::Id stream) {
+        const cudaMemcpy3DParms copy = without_arrays(session, asked);
         const auto slice = [](const cudaPitchedPtr& volume, const cudaPos& at, Word z) {
             return End{reinterpret_cast<Word>(volume.ptr) + ((at.z + z) * volume.ysize + at.y) * volume.pitch + at.x,
                        volume.pitch};
@@ -310,6 +378,12 @@ void add_copy_calls(Calls& calls) {
     calls.add({"cudaMemcpy", "cudaMemcpyAsync"}, copy);
     calls.add({"cudaMemcpy2D", "cudaMemcpy2DAsync"}, copy_2d);
     calls.add({"cudaMemcpy3D", "cudaMemcpy3DAsync"}, copy_3d);
+    calls.add({"cudaMemcpy2DToArray", "cudaMemcpy2DToArrayAsync", "cudaMemcpy2DFromArray", "cudaMemcpy2DFromArrayAsync",
+               "cudaMemcpyToArray", "cudaMemcpyFromArray"},
+              copy_2d_with_array);
+    calls.add({"begin_library_call"}, begin_library_call);
+    calls.add({"library_remark"}, remark_of_library);
+    calls.add({"move_for_library"}, move_for_library);
     calls.add({"cudaMemcpyToSymbol", "cudaMemcpyToSymbolAsync"}, copy_to_symbol);
     calls.add({"cudaMemcpyFromSymbol", "cudaMemcpyFromSymbolAsync"}, copy_from_symbol);
     calls.add({"cudaGetSymbolAddress"}, get_symbol_address);

@@ -49,15 +49,19 @@ Region* DeviceMemory::allocate(Region::Kind kind, std::uint64_t size) {
         fmt::format("the program holds more than gridlens's limit of {} allocations at once", with_commas(slots)));
 }
 
-void DeviceMemory::add_variables(std::size_t module_index, const std::shared_ptr<const ptx::Module>& module) {
+void DeviceMemory::add_variables(std::size_t module_index, const std::shared_ptr<const ptx::Module>& module,
+                                 const std::set<std::string>& common) {
     Job job{.module = module};
-    for (const auto& [slot, region] : regions_) job.allocations.push_back({.address = region.allocation.address});
+    for (const auto& [slot, region] : regions_)
+        job.allocations.push_back(
+            {.address = region.allocation.address, .symbol = region.is_common ? region.allocation.symbol : ""});
     const std::size_t taken = job.allocations.size();
     bind_variables(job);
     for (const Allocation& allocation : std::span(job.allocations).subspan(taken)) {
         Region region(Region::Kind::variable, allocation);
         region.bytes = allocation.layout.bytes();
         region.module = module_index;
+        region.is_common = common.contains(allocation.symbol) && !allocation.internal;
         region.initial = allocation.contents;
         regions_.emplace(*address_space::slot_of(allocation.address), std::move(region));
     }

@@ -40,6 +40,9 @@ public:
     std::uint64_t host_address = 0;  ///< The allocation's own, except for registered memory.
     std::size_t module = 0;          ///< Of a variable.
     Array<std::byte> initial;        ///< Likewise.
+    bool is_common = false;          ///< A variable that other modules name too.
+    /// Of a cudaArray: how its texels lie, row after row with no gaps. Its handle is its address.
+    std::optional<Texture> array;
     std::uint64_t pool = 0;
     stand_in::Frames made_at{};
     std::optional<stand_in::Frames> freed_at;
@@ -90,8 +93,9 @@ public:
 
     /// Null where there is no room. Throws an Error past gridlens's own limits.
     [[nodiscard]] Region* allocate(Region::Kind kind, std::uint64_t size);
-    /// Gives a module's variables their slots and initial values.
-    void add_variables(std::size_t module_index, const std::shared_ptr<const ptx::Module>& module);
+    /// Gives a module's variables their slots and initial values. Those that are `common` get them only once.
+    void add_variables(std::size_t module_index, const std::shared_ptr<const ptx::Module>& module,
+                       const std::set<std::string>& common);
     void release(Region& region, const stand_in::Frames& where);
 
     /// The region whose slot holds the address, even a freed one; null for a host address.

@@ -49,27 +49,57 @@ Error link_error(const std::string& output, const std::string& program) {
         "source");
 }
 
+/// Relocatable code registers itself through a function that a link of its device code would define.
+std::string linked_name(const fs::path& object) {
+    const std::string bytes = read_file(object);
+    const std::size_t at = std::min(bytes.rfind("__cudaRegisterLinkedBinary"), bytes.size());
+    return bytes.substr(at, bytes.find('\0', at) - at);
+}
+
 }  // namespace
 
 Executable::Executable(std::vector<toolchain::CompileRequest> files, const std::stop_token& stop)
     : files_(std::move(files)) {
+    // A file with the name of C++ is that, as it is to nvcc, unless it compiles only as CUDA.
+    for (std::size_t i = 0; i < files_.size(); ++i) {
+        const std::string ending = lower_case(files_[i].path.extension().string());
+        const bool is_cpp = ending == ".cpp" || ending == ".cc" || ending == ".cxx";
+        if ((!is_cpp && ending != ".c") || !compile(i, {"-x", is_cpp ? "c++" : "c"}, stop).empty())
+            of_cuda_.push_back(i);
+    }
+    // The program needs one, for the toolkit's version.
+    if (of_cuda_.empty()) of_cuda_.push_back(0);
+}
+
+fs::path Executable::object(std::size_t index) const { return folder_.path() / fmt::format("{}.o", index); }
+
+std::string Executable::compile(std::size_t index, std::vector<std::string> arguments,
+                                const std::stop_token& stop) const {
+    const toolchain::Staging staging(files_[index]);
+    arguments.insert(arguments.end(), staging.arguments().begin(), staging.arguments().end());
+    arguments.insert(arguments.end(), {"-c", "-Xcompiler=-g1", "-o", object(index)});
+    const ProcessResult result = toolchain::run_nvcc(arguments, stop);
+    if (result.status == 0) return {};
+    return fmt::format("{} does not compile:\n{}", files_[index].path.string(),
+                       staging.restore_names(result.output + result.errors));
+}
+
+void Executable::build(bool relocatable, bool for_this_chip_only, const std::stop_token& stop) {
     // At fixed addresses, so that return addresses can be looked up in the file.
     std::vector<std::string> link{
         "-cudart=none", "-cudadevrt=none", "--no-device-link", "-Xcompiler=-no-pie,-pthread", "-o", path()};
-    for (std::size_t i = 0; i < files_.size(); ++i) {
-        const toolchain::Staging staging(files_[i]);
-        std::vector<std::string> arguments = staging.arguments();
-        link.push_back(folder_.path() / fmt::format("{}.o", i));
-        const std::string target = fmt::format("compute_{}", toolchain::known_architecture(files_[i].architecture));
-        arguments.insert(arguments.end(),
-                         {"-c", "-Xcompiler=-g1", "-arch=" + target, "-code=" + target, "-o", link.back()});
-        const ProcessResult result = toolchain::run_nvcc(arguments, stop);
-        if (result.status != 0) {
-            throw ptx::CompileError(fmt::format("{} does not compile:\n{}", files_[i].path.string(),
-                                                staging.restore_names(result.output + result.errors)));
-        }
+    for (const std::size_t i : of_cuda_) {
+        files_[i].relocatable = relocatable;
+        const std::string target = fmt::format("compute_{}{}", toolchain::known_architecture(files_[i].architecture),
+                                               for_this_chip_only ? "a" : "");
+        if (const std::string why = compile(i, {"-arch=" + target, "-code=" + target}, stop); !why.empty())
+            throw ptx::CompileError(why);
+        if (relocatable)
+            link.push_back(fmt::format("-Xlinker=--defsym,{}=gridlens_register_linked", linked_name(object(i))));
     }
+    for (std::size_t i = 0; i < files_.size(); ++i) link.push_back(object(i));
     link.push_back(folder_.path() / "stand_in.a");
+    fs::remove(link.back());
     fs::create_symlink(fs::absolute(data_directory() / "lib/libgridlens_stand_in.a"), link.back());
     const ProcessResult result = toolchain::run_nvcc(link, stop);
     if (result.status != 0) throw link_error(result.errors, files_.front().path.filename());

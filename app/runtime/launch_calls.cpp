@@ -5,6 +5,7 @@
 #include "binding/shapes.hpp"
 #include "core/limits.hpp"
 #include "core/text.hpp"
+#include "engine/wording.hpp"
 #include "ptx/launch_bounds.hpp"
 #include "ptx/names.hpp"
 #include "runtime/error_words.hpp"
@@ -19,7 +20,10 @@ namespace {
 Word register_module(Session& session) {
     if (session.modules == session.plan.sources.size())
         throw Error("the program registers device code that is in none of its files");
-    session.memory.add_variables(session.modules, session.plan.sources[session.modules]->module);
+    std::set<std::string> common;
+    for (const auto& source : session.plan.sources)
+        common.insert(source->common_variables.begin(), source->common_variables.end());
+    session.memory.add_variables(session.modules, session.plan.sources[session.modules]->module, common);
     return session.modules++;
 }
 
@@ -55,7 +59,8 @@ void register_variable(Session& session, Word module, Word shadow, Word name) {
     const ptx::Variable* variable =
         ptx::find_twin(session.plan.sources.at(module)->module->variables, session.get_text(name));
     for (auto& [slot, region] : session.memory.regions()) {
-        if (!variable || region.module != module || region.allocation.symbol != variable->name) continue;
+        if (!variable || (region.module != module && !region.is_common) || region.allocation.symbol != variable->name)
+            continue;
         const Word address = region.allocation.address;
         session.symbols[shadow] = address;
         if (session.call != "__cudaRegisterManagedVar") return;
@@ -65,17 +70,18 @@ void register_variable(Session& session, Word module, Word shadow, Word name) {
     }
 }
 
-std::string shape_words(const Launch& launch) {
-    return fmt::format("<<<{}, {}{}>>>", to_string(launch.grid), to_string(launch.block),
-                       launch.shared_bytes > 0 ? fmt::format(", {}", launch.shared_bytes) : "");
-}
-
 /// Fails a launch that the device would refuse.
 void check_possible(Session& session, const RegisteredKernel& kernel, const Launch& launch) {
     const Device& device = session.plan.device;
     cudaError_t code = session.runtime_version() < 13000 ? cudaErrorInvalidConfiguration : cudaErrorInvalidValue;
     try {
         check_shape(launch, device);  // gridlens's own limit on threads is no mistake of the program's.
+        code = cudaErrorInvalidClusterSize;
+        if (const auto required = ptx::required_cluster(*kernel.entry); required && launch.cluster != *required)
+            throw Error(fmt::format("its __cluster_dims__ accept only clusters of {}", to_string(*required)));
+        if (launch.blocks_per_cluster() > kernel.cluster_limit)
+            throw Error(fmt::format("a cluster holds at most {} blocks, unless cudaFuncSetAttribute allows more",
+                                    kernel.cluster_limit));
         code = cudaErrorInvalidValue;
         if (launch.shared_bytes > kernel.shared_limit) {
             throw Error(fmt::format(
@@ -87,16 +93,19 @@ void check_possible(Session& session, const RegisteredKernel& kernel, const Laun
         code = cudaErrorLaunchOutOfResources;
         check_resources(launch, kernel.resources, device);
     } catch (const Error& error) {
+        if (error.subject() == "cluster") code = cudaErrorInvalidClusterSize;
+        if (error.subject() == "grid" && code == cudaErrorLaunchOutOfResources)
+            code = cudaErrorCooperativeLaunchTooLarge;
         const std::string name = ptx::source_name(kernel.entry->name);
         session.journal.add_event(
-            {.kind = ProgramEvent::Kind::launch, .name = name, .detail = shape_words(launch), .failed = true},
+            {.kind = ProgramEvent::Kind::launch, .name = name, .detail = launch_words(launch), .failed = true},
             session.where);
         session.unchecked.insert(session.journal.add_finding(
             "impossible-launch", Severity::error, session.where,
             fmt::format("{} does not start, with {}: {}.", name, error_words(code).name, error.what())));
         throw CallFailed(code);
     }
-    check_launch(launch, device);
+    if (launch.grid.count() > UINT32_MAX) throw Error("a launch has more than gridlens's limit of 2^32 blocks");
 }
 
 /// An access that was near no buffer or array at all.
@@ -116,21 +125,48 @@ cudaError_t error_for(const Finding& fault, const Capture& capture, const ptx::M
                                                                                                : cudaSuccess;
 }
 
-Job described_job(Session& session, const RegisteredKernel& kernel, const Launch& launch,
-                  const std::vector<std::byte>& parameters) {
-    Job job = make_job(session, kernel, launch, parameters);
-    if (session.journal.may_keep(job.kernel.name))
-        guess_shapes(job, kernel.parameters, session.plan.device, session.progress);
-    describe_buffers(job, kernel.parameters);
-    return job;
+struct Ran {
+    std::shared_ptr<const Job> job;
+    std::shared_ptr<const Capture> capture;
+    std::shared_ptr<PendingLaunch> pending;
+    bool suspect = false;  ///< Of reading unset memory.
+};
+
+/// A launch that is not to be kept runs without records where it can, and again with them if that shows a fault.
+Ran run_job(Session& session, const RegisteredKernel& kernel, Job described) {
+    const bool fits = described.fits_a_capture(), may_keep = fits && session.journal.may_keep(described.kernel.name);
+    if (may_keep) guess_shapes(described, kernel.parameters, session.plan.device, session.progress);
+    auto job = std::make_shared<Job>(std::move(described));
+    Ran ran{job, nullptr, std::make_shared<PendingLaunch>(job)};
+    for (const Allocation& allocation : job->allocations) ran.pending->job_bytes += allocation.layout.bytes();
+    ran.suspect = fits && may_read_unset(session, kernel, *ran.pending);
+    const auto run = [&](bool with_records) {
+        job->is_recorded = with_records;
+        if (with_records) describe_buffers(*job, kernel.parameters);
+        ran.capture = std::make_shared<const Capture>(
+            session.plan.launch(*job, std::bind_front(&GpuProcess::run, &session.gpu_process)));
+    };
+    // What malloc has given out on a GPU cannot be taken back, so such a launch runs once.
+    run(fits && (may_keep || ran.suspect || kernel.uses_heap || !needs_no_records(session, kernel, *job)));
+    if (fits && !job->is_recorded && !ran.capture->faults.empty()) run(true);
+    return ran;
 }
 
-void run_kernel(Session& session, Streams::Id stream, const RegisteredKernel& kernel, const Launch& launch,
+void report_too_large(Session& session, const Job& job, const Capture& capture) {
+    session.journal.remark(
+        fmt::format("{} has more than 2^26 threads, or a buffer of more elements, so it ran under the guards "
+                    "with no capture and no deeper checks.",
+                    job.kernel.name));
+    for (const Finding& fault : capture.faults)
+        session.journal.add_finding({std::string(name_of(fault.kind)), severity_of(fault.kind), place_of(job, fault),
+                                     fault.count, fault.message});
+}
+
+void run_kernel(Session& session, Streams::Id stream, RegisteredKernel& kernel, const Launch& launch,
                 const std::vector<std::byte>& parameters) {
     if (session.pending_fault != cudaSuccess) return;  // The device has stopped, though the host does not know yet.
-
-    const auto job = std::make_shared<const Job>(described_job(session, kernel, launch, parameters));
-    const auto capture = std::make_shared<const Capture>(session.plan.launch(*job));
+    const auto [job, capture, pending, suspect] =
+        run_job(session, kernel, make_job(session, kernel, launch, parameters));
     keep_results(session, kernel, *job, *capture);
     if (session.pending_output.empty()) session.printed_at = session.where;
     if (session.pending_output.size() < limits::printf_bytes) session.pending_output += capture->printf_text;
@@ -142,19 +178,21 @@ void run_kernel(Session& session, Streams::Id stream, const RegisteredKernel& ke
     }
     ProgramEvent event{.kind = ProgramEvent::Kind::launch,
                        .name = job->kernel.name,
-                       .detail = shape_words(launch),
+                       .detail = launch_words(launch),
                        .failed = !capture->faults.empty()};
     ++session.record.launches;
     session.record.moved_to_emulator += capture->engine != session.plan.engine;
-    const auto pending = std::make_shared<PendingLaunch>(job);
-    for (const Allocation& allocation : job->allocations) pending->job_bytes += allocation.layout.bytes();
-    if (session.journal.keeps(*capture, may_read_unset(session, kernel, *pending))) {
+    if (!job->fits_a_capture()) {
+        report_too_large(session, *job, *capture);
+    } else if (session.journal.keeps(*capture, suspect)) {
         event.launch = std::make_shared<const RecordedLaunch>(
             session.record.launches, session.plan.sources[kernel.module], kernel.parameters, job, capture);
     }
     const double sms_filled = static_cast<double>(launch.blocks()) / std::max(capture->occupancy.blocks_per_sm, 1U);
+    std::uint64_t alone_ns = capture->counts.duration_ns;
+    for (const ChildGrid& child : capture->children) alone_ns += child.duration_ns;
     const Streams::Work work = session.enqueue(stream, {.name = job->kernel.name,
-                                                        .alone_ns = static_cast<double>(capture->counts.duration_ns),
+                                                        .alone_ns = static_cast<double>(alone_ns),
                                                         .sms = std::min<double>(sms_filled, session.plan.device.sms),
                                                         .launch = session.record.launches});
     follow_launch(session, kernel, *job, *capture, pending, work, event.launch != nullptr);
@@ -163,17 +201,20 @@ void run_kernel(Session& session, Streams::Id stream, const RegisteredKernel& ke
     session.journal.add_event(std::move(event), session.where);
 }
 
-void launch_kernel(Session& session, Word stub, Word grid, Word block, Word arguments, Word shared, Word handle) {
+void launch_kernel(Session& session, Word stub, Word grid, Word block, Word arguments, Word shared, Word handle,
+                   Word cluster, Word cooperative) {
     static_cast<void>(session.stream_at(handle));
     const Launch launch{session.get<Dim3>(grid), session.get<Dim3>(block),
-                        static_cast<std::uint32_t>(std::min<Word>(shared, UINT32_MAX))};
+                        static_cast<std::uint32_t>(std::min<Word>(shared, UINT32_MAX)),
+                        cluster != 0 ? session.get<Dim3>(cluster) : Dim3{}, cooperative != 0};
     do_or_capture(session, handle, cudaGraphNodeTypeKernel, kernel_work(session, stub, launch, arguments));
 }
 
 }  // namespace
 
 StreamWork kernel_work(Session& session, Word stub, Launch launch, Word arguments) {
-    const RegisteredKernel& kernel = session.kernel_at(stub);
+    RegisteredKernel& kernel = session.kernel_at(stub);
+    if (!launch.has_clusters()) launch.cluster = ptx::required_cluster(*kernel.entry).value_or(launch.cluster);
     check_possible(session, kernel, launch);
     return [&kernel, launch, parameters = read_parameters(session, kernel, arguments)](
                Session& later, Streams::Id stream) { run_kernel(later, stream, kernel, launch, parameters); };

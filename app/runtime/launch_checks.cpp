@@ -64,6 +64,13 @@ HostFinding::Data holder_of(Session& session, const Job& job, Word address) {
     return nearest;
 }
 
+const RegisteredKernel::Precedent* precedent_of(const RegisteredKernel& kernel, const Job& job) {
+    const auto found = std::ranges::find_if(kernel.precedents, [&](const RegisteredKernel::Precedent& each) {
+        return each.launch == job.launch && each.parameters == job.parameters;
+    });
+    return found == kernel.precedents.end() ? nullptr : &*found;
+}
+
 }  // namespace
 
 bool may_read_unset(Session& session, const RegisteredKernel& kernel, PendingLaunch& launch) {
@@ -81,8 +88,22 @@ bool may_read_unset(Session& session, const RegisteredKernel& kernel, PendingLau
     return suspect;
 }
 
-void follow_launch(Session& session, const RegisteredKernel& kernel, const Job& job, const Capture& capture,
+bool needs_no_records(Session& session, const RegisteredKernel& kernel, const Job& job) {
+    if (precedent_of(kernel, job)) return true;
+    // Otherwise what it writes must not matter: nothing can clash with it, and nothing is left for it to set.
+    const auto is_plain = [&](const Allocation& allocation) {
+        return allocation.unset.empty() &&
+               !session.memory.regions().at(*address_space::slot_of(allocation.address)).on_host();
+    };
+    return session.streams.has_only_legacy() && session.graph_depth == 0 &&
+           std::ranges::all_of(job.allocations, is_plain);
+}
+
+void follow_launch(Session& session, RegisteredKernel& kernel, const Job& job, const Capture& capture,
                    const std::shared_ptr<PendingLaunch>& pending, Streams::Work work, bool kept) {
+    constexpr std::size_t most_precedents = 64;
+    const RegisteredKernel::Precedent* precedent = capture.all_writers_known ? nullptr : precedent_of(kernel, job);
+    RegisteredKernel::Precedent own{job.launch, job.parameters};
     for (std::size_t i = 0; i < job.allocations.size(); ++i) {
         const Allocation& allocation = job.allocations[i];
         if (allocation.internal) continue;
@@ -91,10 +112,16 @@ void follow_launch(Session& session, const RegisteredKernel& kernel, const Job& 
             region.seen_as = {kept ? session.record.launches : 0, allocation.name};
         check_memset(session, region);
 
-        Use use{work, job.kernel.name, session.where, analysis::written_bytes(capture.buffer(allocation.name))};
-        // After a fault, what is left unset is only its consequence.
+        const CapturedBuffer* buffer = capture.find_buffer(allocation.name);
+        const bool as_before = precedent && precedent->written.contains(allocation.address);
+        Use use{work, job.kernel.name, session.where,
+                as_before ? precedent->written.at(allocation.address) : analysis::written_bytes(*buffer)};
+        own.written[allocation.address] = use.written;
+        // After a fault, what is left unset is only its consequence. What may have been written unseen counts as set.
         region.allocation.unset =
-            region.on_host() || !capture.faults.empty() ? ByteRanges{} : without(allocation.unset, use.written);
+            region.on_host() || !capture.faults.empty() || (buffer->changed() && !capture.all_writers_known)
+                ? ByteRanges{}
+                : without(allocation.unset, use.written);
         if (!use.written.empty()) {
             const ByteRanges before = std::exchange(region.last_written[job.kernel.name], use.written);
             if (!before.empty() && both(before, use.written).empty())
@@ -109,6 +136,9 @@ void follow_launch(Session& session, const RegisteredKernel& kernel, const Job& 
         }
         add_use(session, region, std::move(use));
     }
+    if (!capture.all_writers_known || !capture.faults.empty()) return;
+    kernel.precedents.push_front(std::move(own));
+    if (kernel.precedents.size() > most_precedents) kernel.precedents.pop_back();
 }
 
 void mark_buffers_in_parts(Session& session) {
@@ -123,16 +153,18 @@ void mark_buffers_in_parts(Session& session) {
     }
 }
 
+HostLine place_of(const Job& job, const Finding& fault) {
+    const auto lines = split(job.kernel.source, "\n");
+    return {fault.header.empty() ? job.kernel.source_name : fault.header, number_in_file(fault.line),
+            std::string(fault.line > 0 && fault.line <= std::ssize(lines) ? trim(lines[fault.line - 1]) : "")};
+}
+
 void blame_pointers(Session& session, const RegisteredKernel& kernel, const Job& job, const Finding& fault) {
     std::byte byte{};
     if (blame_arguments(session, kernel, job) || !session.read(fault.address, {&byte, 1})) return;
     const HostFinding::Data holder = holder_of(session, job, fault.address);
-    const auto lines = split(job.kernel.source, "\n");
-    const HostLine place{
-        fault.header.empty() ? job.kernel.source_name : fault.header, number_in_file(fault.line),
-        std::string(fault.line > 0 && fault.line <= std::ssize(lines) ? trim(lines[fault.line - 1]) : "")};
     session.journal.add_finding(
-        {"host-pointer", Severity::error, place, 1,
+        {"host-pointer", Severity::error, place_of(job, fault), 1,
          fmt::format("{} follows a pointer{} into the host's memory, which a kernel cannot reach. Copying a struct or "
                      "an array of pointers does not copy what they point at: give that its own cudaMalloc and "
                      "cudaMemcpy, and store the device pointer.",

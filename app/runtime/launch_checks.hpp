@@ -9,8 +9,15 @@ namespace gridlens::runtime {
 /// before.
 [[nodiscard]] bool may_read_unset(Session& session, const RegisteredKernel& kernel, PendingLaunch& launch);
 
+/// Whether a launch that is not kept can go without a record of its writers: it repeats an earlier one, and is taken to
+/// write what that did, or what it writes decides no finding.
+[[nodiscard]] bool needs_no_records(Session& session, const RegisteredKernel& kernel, const Job& job);
+
+/// The line of the kernel that a fault is on.
+[[nodiscard]] HostLine place_of(const Job& job, const Finding& fault);
+
 /// Follows what it sets, and holds it against unfinished work. Call it once the launch has its number.
-void follow_launch(Session& session, const RegisteredKernel& kernel, const Job& job, const Capture& capture,
+void follow_launch(Session& session, RegisteredKernel& kernel, const Job& job, const Capture& capture,
                    const std::shared_ptr<PendingLaunch>& pending, Streams::Work work, bool kept);
 
 /// Sets Allocation::in_parts in the kept launches. Call it when the program has ended.

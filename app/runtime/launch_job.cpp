@@ -9,11 +9,12 @@
 namespace gridlens::runtime {
 namespace {
 
-bool may_reach_heap(const RegisteredKernel& kernel, const Job& job) {
+bool may_reach_heap(const RegisteredKernel& kernel, const Job& job, const DeviceHeap& heap) {
     return kernel.uses_heap || kernel.loads_pointers ||
            std::ranges::any_of(kernel.parameters, [&](const ptx::Parameter& parameter) {
-               return parameter.is_pointer &&
-                      load_as<Word>(&job.parameters[parameter.offset]) - address_space::heap <= UINT32_MAX;
+               const Word pointer = parameter.is_pointer ? load_as<Word>(&job.parameters[parameter.offset]) : 0;
+               return heap.is_on_gpu ? pointer != 0 && !job.allocation_near(pointer)
+                                     : pointer - address_space::heap <= UINT32_MAX;
            });
 }
 
@@ -29,11 +30,12 @@ public:
                 .parameters = parameters,
                 .time_limit_s = session_.plan.time_limit_s,
                 .of_program = true,
-                .stack_bytes = session_.limits.stack_bytes};
+                .stack_bytes = session_.limits.stack_bytes,
+                .is_patient = session_.plan.is_patient};
         for (const ptx::Parameter& parameter : kernel_.parameters) describe(parameter);
         add_pointed_at(job_.parameters);
         for (auto& [slot, region] : session_.memory.regions()) {
-            if (region.kind != Region::Kind::variable || region.module != kernel_.module) continue;
+            if (!is_own_variable(region)) continue;
             const auto& variable =
                 *std::ranges::find(source_.module->variables, region.allocation.symbol, &ptx::Variable::name);
             const auto type = region.allocation.internal ? std::nullopt : source_.signatures.variable(variable);
@@ -42,11 +44,21 @@ public:
         // NOLINTNEXTLINE(modernize-loop-convert): the list grows as it is walked.
         for (std::size_t i = 0; kernel_.loads_pointers && i < job_.allocations.size(); ++i)
             add_pointed_at(job_.allocations[i].contents.all());
-        if (may_reach_heap(kernel_, job_)) job_.heap = session_.limits.heap;
+        if (may_reach_heap(kernel_, job_, session_.limits.heap)) job_.heap = session_.limits.heap;
+        for (const auto& [handle, texture] : session_.textures) {
+            if (job_.allocation_near(handle)) job_.kernel.textures.push_back(texture);
+        }
+        if (!job_.kernel.textures.empty()) bind_variables(job_);
         return std::move(job_);
     }
 
 private:
+    [[nodiscard]] bool is_own_variable(const Region& region) const {
+        if (region.is_common)
+            return std::ranges::count(source_.module->variables, region.allocation.symbol, &ptx::Variable::name) > 0;
+        return region.kind == Region::Kind::variable && region.module == kernel_.module;
+    }
+
     void describe(const ptx::Parameter& parameter) {
         std::byte* value = &job_.parameters[parameter.offset];
         if (parameter.is_pointer) store_as(value, session_.memory.on_device(load_as<Word>(value)));
@@ -57,7 +69,9 @@ private:
                                   scalar_text(parameter.layout.scalar, value + i * size_of(parameter.layout.scalar));
             }
         } else if (Region* region = session_.memory.near(load_as<Word>(value)); region && !region->freed_at) {
-            add(*region, parameter.name, parameter.layout);
+            const auto texture = session_.textures.find(load_as<Word>(value));
+            add(*region, parameter.name,
+                texture == session_.textures.end() ? parameter.layout : texture->second.layout);
             if (parameter.is_typed) {
                 region->element_size = parameter.layout.offset_of(1);
                 region->scalar = parameter.layout.scalar;
@@ -86,10 +100,11 @@ private:
             throw CallFailed(cudaErrorIllegalAddress);
         Allocation allocation = region.allocation;
         allocation.contents = region.snapshot();
-        if (region.module != kernel_.module) allocation.symbol.clear();
+        if (!is_own_variable(region)) allocation.symbol.clear();
         allocation.name = name;
         for (int n = 2; !names_.insert(allocation.name).second; ++n) allocation.name = fmt::format("{}_{}", name, n);
 
+        if (region.array) type = region.array->layout;
         if (region.bytes % type.offset_of(1) != 0) type = {Scalar::u8};
         const Word element = type.offset_of(1);
         if (type.bytes() != region.bytes) type.extent = {static_cast<std::uint32_t>(region.bytes / element)};
@@ -97,7 +112,6 @@ private:
             type.extent = {static_cast<std::uint32_t>(allocation.pitch / element),
                            static_cast<std::uint32_t>(region.bytes / allocation.pitch)};
         }
-        check_layout(type, allocation.name);
         allocation.layout = type;
         job_.allocations.push_back(std::move(allocation));
     }
@@ -129,9 +143,10 @@ Job make_job(Session& session, const RegisteredKernel& kernel, const Launch& lau
 
 void keep_results(Session& session, const RegisteredKernel& kernel, const Job& job, const Capture& capture) {
     session.limits.heap_used |= kernel.uses_heap;
-    if (capture.engine == EngineKind::emulator && may_reach_heap(kernel, job)) session.limits.heap = capture.heap;
+    const bool knows_heap = capture.engine == EngineKind::emulator || capture.heap.is_on_gpu;
+    if (knows_heap && may_reach_heap(kernel, job, session.limits.heap)) session.limits.heap = capture.heap;
     for (const CapturedBuffer& buffer : capture.buffers) {
-        if (buffer.writes.written == 0) continue;
+        if (!buffer.changed()) continue;
         Region& region = *session.memory.near(buffer.address);
         if (!region.on_host()) {
             region.replace(buffer.after);

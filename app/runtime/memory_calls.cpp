@@ -3,6 +3,7 @@
 #include "core/text.hpp"
 #include "runtime/hazards.hpp"
 #include "runtime/host_watch.hpp"
+#include "runtime/textures.hpp"
 
 // Allocating and freeing.
 namespace gridlens::runtime {
@@ -74,6 +75,25 @@ void allocate_pitched(Session& session, Word pointer, Word pitch_pointer, Word w
         for (Word row = 0; row < height; ++row) append(allocation.unset, {row * pitch, row * pitch + width});
     }
     session.put(pitch_pointer, pitch);
+}
+
+void allocate_array(Session& session, Word pointer, Word format, Word width, Word height, Word depth,
+                    std::uint32_t flags) {
+    forbid_while_capturing(session);
+    Texture array = texture_of(session.get<cudaChannelFormatDesc>(format));
+    const bool in_layers = (flags & (cudaArrayLayered | cudaArrayCubemap)) != 0;
+    const Word most = depth > 0 && !in_layers ? 1 << 14 : 1 << 17;
+    if (width == 0 || std::max({width, height, depth}) > most || (depth > 0 && height == 0 && !in_layers) ||
+        (in_layers && depth == 0))
+        throw CallFailed(cudaErrorInvalidValue);
+    const auto axis = [](Word size) { return static_cast<std::uint32_t>(std::max<Word>(size, 1)); };
+    array.layout.extent = {axis(width), axis(height), axis(depth)};
+    array.pitch = width * array.texel_bytes();
+    array.rank = height == 0 ? 1 : depth == 0 || in_layers ? 2 : 3;
+    array.flags = flags;
+    Region& region = *allocate(session, pointer, array.layout.bytes(), Kind::device);
+    array.address = region.allocation.address;
+    region.array = array;
 }
 
 void release(Session& session, Region& region) {
@@ -151,6 +171,7 @@ void reset_device(Session& session) {
     session.ready_graphs.clear();
     session.pools = {{session.current_pool = Pool::default_handle, {}}};
     session.events.clear();
+    session.textures.clear();
     session.limits = {};
     session.last_errors.erase(session.thread);
 }
@@ -178,7 +199,8 @@ void add_memory_calls(Calls& calls) {
     calls.add({"cudaMallocManaged"}, allocate_as<Kind::managed>);
     calls.add({"cudaMallocHost", "cudaHostAlloc"}, allocate_as<Kind::pinned>);
     calls.add({"cudaMallocPitch"}, allocate_pitched);
-    calls.add({"cudaFree", "cudaFreeAsync", "cudaFreeHost"}, free_memory);
+    calls.add({"cudaMallocArray", "cudaMalloc3DArray"}, allocate_array);
+    calls.add({"cudaFree", "cudaFreeAsync", "cudaFreeHost", "cudaFreeArray"}, free_memory);
     calls.add({"cudaHostGetDevicePointer"}, device_pointer_of);
     calls.add({"cudaMemGetInfo"}, memory_info);
     calls.add({"cudaDeviceReset"}, reset_device, true);

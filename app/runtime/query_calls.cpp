@@ -43,6 +43,8 @@ std::optional<int> modelled_attribute(const Device& device, int which) {
         case cudaDevAttrMaxPitch: return INT32_MAX;
         case cudaDevAttrTextureAlignment: return 512;
         case cudaDevAttrClusterLaunch: return device.major >= 9;
+        case cudaDevAttrCooperativeLaunch: return device.major >= 6;
+        case cudaDevAttrTexturePitchAlignment: return 32;
         case cudaDevAttrKernelExecTimeout: return 0;
         case cudaDevAttrHostRegisterSupported:
         case cudaDevAttrCanUseHostPointerForRegisteredMem:
@@ -133,6 +135,8 @@ void function_attributes(Session& session, Word pointer, Word stub) {
 
 void set_function_attribute(Session& session, Word stub, cudaFuncAttribute which, std::uint32_t value) {
     RegisteredKernel& kernel = session.kernel_at(stub);
+    if (which == cudaFuncAttributeNonPortableClusterSizeAllowed)
+        kernel.cluster_limit = value != 0 ? most_cluster_blocks(session.plan.device) : portable_cluster_blocks;
     if (which != cudaFuncAttributeMaxDynamicSharedMemorySize) return;
     if (Word{value} + kernel.resources.shared_bytes > session.plan.device.shared_bytes_per_block)
         throw CallFailed(cudaErrorInvalidValue);
@@ -145,6 +149,21 @@ void resident_blocks(Session& session, Word pointer, Word stub, int threads, Wor
     const Occupancy fit =
         occupancy(session.plan.device, threads, kernel.resources.registers, kernel.resources.shared_bytes + shared);
     session.put(pointer, shared > kernel.shared_limit ? 0 : fit.blocks_per_sm);
+}
+
+/// By the model's groups of SMs, on a real GPU too.
+void resident_clusters(Session& session, Word pointer, Word stub, int threads, Word shared, int blocks) {
+    const RegisteredKernel& kernel = session.kernel_at(stub);
+    const Device& device = session.plan.device;
+    if (threads <= 0 || device.major < 9) throw CallFailed(cudaErrorInvalidValue);
+    const std::uint32_t groups = sm_groups(device.sms);
+    const std::uint32_t room =
+        device.sms / groups *
+        occupancy(device, threads, kernel.resources.registers, kernel.resources.shared_bytes + shared).blocks_per_sm;
+    if (session.call == "cudaOccupancyMaxPotentialClusterSize")
+        return session.put(pointer, std::min(room, kernel.cluster_limit));
+    const auto size = blocks > 0 ? blocks : ptx::required_cluster(*kernel.entry).value_or(Dim3{}).count();
+    session.put(pointer, static_cast<int>(room / size * groups));
 }
 
 void set_limit(Session& session, cudaLimit limit, Word value) {
@@ -194,6 +213,7 @@ void add_query_calls(Calls& calls) {
     calls.add(
         {"cudaOccupancyMaxActiveBlocksPerMultiprocessor", "cudaOccupancyMaxActiveBlocksPerMultiprocessorWithFlags"},
         resident_blocks);
+    calls.add({"cudaOccupancyMaxActiveClusters", "cudaOccupancyMaxPotentialClusterSize"}, resident_clusters);
     calls.add({"cudaDeviceSetLimit"}, set_limit);
     calls.add({"cudaDeviceGetLimit"}, get_limit);
     // These tune a real GPU's speed, and change no result.

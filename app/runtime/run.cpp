@@ -4,7 +4,9 @@
 #include <future>
 
 #include "core/text.hpp"
+#include "emulator/emulator.hpp"
 #include "engine/program_plan.hpp"
+#include "ptx/names.hpp"
 #include "runtime/host_watch.hpp"
 #include "runtime/launch_checks.hpp"
 #include "toolchain/process.hpp"
@@ -15,7 +17,7 @@ namespace {
 void serve(Session& session) {
     Calls calls;
     for (const auto add : {add_memory_calls, add_copy_calls, add_launch_calls, add_stream_calls, add_graph_calls,
-                           add_pool_calls, add_query_calls, add_watch_calls})
+                           add_pool_calls, add_query_calls, add_texture_calls, add_watch_calls})
         add(calls);
     const std::stop_token stop = session.progress.stop_token();
     session.serve_until_returned = [&] {
@@ -52,24 +54,55 @@ void conclude(Session& session) {
     }
 }
 
+/// Most programs need nothing special, so the host code is built as that while the device code shows whether they do.
+void build(Plan& plan, Executable& executable, const std::stop_token& stop) {
+    auto building = std::async(std::launch::async, [&] { executable.build(false, false, stop); });
+    plan.sources = plan.open_sources(executable.of_cuda());
+    bool relocatable = false, for_this_chip_only = false;
+    for (const auto& source : plan.sources) {
+        relocatable |= source->ptx.find(toolchain::relocatable_mark) != std::string::npos;
+        for_this_chip_only |= source->module->target.ends_with('a');
+    }
+    if (!relocatable && !for_this_chip_only) return building.get();
+    building.wait();
+    executable.build(relocatable, for_this_chip_only, stop);
+}
+
+/// A program may never launch such a kernel, so it still starts.
+void name_unsupported(const Plan& plan, Journal& journal) {
+    for (const auto& source : plan.sources) {
+        Job job{.module = source->module, .kernel = {.source_name = source->name}};
+        bind_variables(job);
+        for (const ptx::Function& entry : source->module->functions) {
+            if (!entry.is_entry || !entry.has_body || entry.line <= 0) continue;
+            job.kernel.name = ptx::source_name(job.kernel.entry = entry.name);
+            job.parameters.assign(ptx::parameter_offsets(entry).back(), {});
+            const auto why = emulator::unsupported_in(job, plan.device);
+            if (!why) continue;
+            const std::string words = fmt::format("A launch of {} would stop the program: {}", job.kernel.name, *why);
+            journal.remark(words);
+            if (plan.warn) plan.warn(words);
+        }
+    }
+}
+
 }  // namespace
 
 ProgramRecord run(Plan plan, Progress& progress) {
-    auto building =
-        std::async(std::launch::async, [&] { return std::make_unique<Executable>(plan.files, progress.stop_token()); });
-    plan.sources = plan.open_sources();
-    const std::unique_ptr<Executable> built = building.get();
-    Executable& executable = *built;
-
+    progress.begin("Compiling");
+    Executable executable(plan.files, progress.stop_token());
+    build(plan, executable, progress.stop_token());
     ProgramRecord record{.engine = plan.engine, .device = plan.device};
     std::vector<std::string> command = plan.arguments;
     command.insert(command.begin(), executable.path());
     progress.begin("Running the program");
+    Journal journal(record, executable, plan.keep);
+    if (plan.engine == EngineKind::emulator) name_unsupported(plan, journal);
     Session session{.plan = plan,
                     .progress = progress,
                     .record = record,
                     .executable = executable,
-                    .journal = Journal(record, executable, plan.keep),
+                    .journal = std::move(journal),
                     .child = ChildProcess(command, plan.collect_output ? &record.output : nullptr)};
     try {
         serve(session);

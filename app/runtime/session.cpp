@@ -68,6 +68,7 @@ RegisteredKernel& Session::kernel_at(Word stub) {
     if (std::exchange(kernel.used, true)) return kernel;
     kernel.resources = resources_of(*plan.sources[kernel.module], *kernel.entry, progress.stop_token());
     const std::uint32_t limit = std::min(default_shared_limit, plan.device.shared_bytes_per_block);
+    kernel.cluster_limit = portable_cluster_blocks;
     kernel.shared_limit = limit - std::min(limit, kernel.resources.shared_bytes);
     return kernel;
 }

@@ -3,6 +3,7 @@
 #include <cuda_runtime_api.h>
 
 #include <cstdint>
+#include <deque>
 #include <functional>
 #include <list>
 #include <map>
@@ -16,6 +17,7 @@
 #include "ptx/usage.hpp"
 #include "runtime/device_memory.hpp"
 #include "runtime/executable.hpp"
+#include "runtime/gpu_process.hpp"
 #include "runtime/graph.hpp"
 #include "runtime/journal.hpp"
 #include "runtime/pools.hpp"
@@ -43,6 +45,15 @@ struct RegisteredKernel {
     analysis::Signals signals;
     KernelResources resources;
     bool used = false;  ///< Until then it is not assembled, and has no resources and no limit.
+    std::uint32_t cluster_limit = portable_cluster_blocks;
+
+    /// A launch that was recorded and had no fault, with what it wrote of each allocation.
+    struct Precedent {
+        Launch launch;
+        std::vector<std::byte> parameters;
+        std::map<Word, ByteRanges> written;
+    };
+    std::deque<Precedent> precedents;  ///< The latest first.
 };
 
 struct Event {
@@ -70,6 +81,11 @@ struct Session {
     std::size_t modules = 0;
     std::map<Word, RegisteredKernel> kernels;  ///< By the address of the host's stub.
     std::map<Word, Word> symbols;              ///< Device addresses, by those of the host's shadows.
+    std::map<Word, Texture> textures;          ///< And surfaces, by their handles.
+    GpuProcess gpu_process;
+    Streams::Work library_work;  ///< Of the call of a library that is going on.
+    std::string library_call;
+
     Streams streams;
     std::map<Word, Event> events;
     Word next_handle = 16;  ///< Past the special streams.
@@ -188,6 +204,7 @@ void add_stream_calls(Calls& calls);
 void add_graph_calls(Calls& calls);
 void add_pool_calls(Calls& calls);
 void add_query_calls(Calls& calls);
+void add_texture_calls(Calls& calls);
 void add_watch_calls(Calls& calls);
 
 /// Reports a copy to or from the region whose size was in elements, not bytes. Call it when the region's use is over.

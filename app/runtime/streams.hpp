@@ -29,6 +29,7 @@ public:
     [[nodiscard]] bool exists(Id stream) const;
 
     [[nodiscard]] bool is_blocking(Id stream) const { return streams_.at(stream).blocking; }
+    [[nodiscard]] bool has_only_legacy() const { return streams_.size() == 1; }
     /// Forgets all streams, but numbers work on.
     void reset();
 

@@ -10,8 +10,7 @@ using StreamWork = std::function<void(Session&, Streams::Id)>;
 /// Fails the call where the device would refuse the launch. `arguments` is the program's array of pointers.
 [[nodiscard]] StreamWork kernel_work(Session& session, Word stub, Launch launch, Word arguments);
 
-/// Between pitched pointers; arrays are refused.
-[[nodiscard]] StreamWork copy_work(const cudaMemcpy3DParms& copy);
+[[nodiscard]] StreamWork copy_work(const cudaMemcpy3DParms& asked);
 
 [[nodiscard]] StreamWork memset_work(const cudaMemsetParams& set);
 

@@ -28,7 +28,7 @@ void set_field(Example& example, std::string_view key, std::string_view value) {
     } else if (const auto number = parse_number<int>(value); number && key == "order") {
         example.order = *number;
     } else if (key == "grid" || key == "block" || key == "kernel" || key == "show" || key == "per-thread" ||
-               key == "arg") {
+               key == "cluster" || key == "arg") {
         setup_option(fmt::format("--{}", key)).read(example.defaults, value);
     } else {
         throw Error(fmt::format("'//! {}: {}' is not a line that an example can have", key, value));
@@ -92,6 +92,7 @@ Setup with_defaults(Setup setup) {
     if (setup.kernel.empty()) setup.kernel = defaults.kernel;
     if (setup.shown.empty()) setup.shown = defaults.shown;
     if (!setup.block) setup.block = defaults.block;
+    if (!setup.cluster) setup.cluster = defaults.cluster;
     if (!setup.per_thread) setup.per_thread = defaults.per_thread;
     if (!setup.grid && !setup.fit) setup.grid = defaults.grid;
     return setup;

@@ -52,6 +52,8 @@ constexpr auto option_table = std::to_array<SetupOption>({
      [](Setup& s, Text) { s.fit = true; }, [](const Setup& s) { return flag(s.fit); }},
     {"--block", "X[,Y[,Z]]", Group::launch, "Threads in a block",
      [](Setup& s, Text t) { s.block = parse_dim3(t, "block"); }, [](const Setup& s) { return if_set(s.block); }},
+    {"--cluster", "X[,Y[,Z]]", Group::launch, "Blocks in a cluster, from compute capability 9.0 on (1)",
+     [](Setup& s, Text t) { s.cluster = parse_dim3(t, "cluster"); }, [](const Setup& s) { return if_set(s.cluster); }},
     {"--per-thread", "X[,Y[,Z]]", Group::launch, "Elements that each thread covers, for fitting the grid (1)",
      [](Setup& s, Text t) { s.per_thread = parse_dim3(t, "per-thread"); },
      [](const Setup& s) { return if_set(s.per_thread); }},

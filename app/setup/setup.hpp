@@ -25,8 +25,9 @@ struct Setup {
     std::optional<std::string> edited_source;  ///< Compiled in place of the file's text.
     bool may_be_example = false;               ///< Where its code is an example's, nothing is compiled.
     bool confined = false;                     ///< As in toolchain::CompileRequest.
+    bool relocatable = false;                  ///< Likewise.
     std::string kernel;
-    std::optional<Dim3> grid, block;
+    std::optional<Dim3> grid, block, cluster;
     bool fit = false;  ///< Round the grid up to cover the data even where an example has a grid of its own.
     std::optional<Dim3> per_thread;  ///< The elements that each thread covers, where the grid is fitted.
     std::string cover;               ///< The buffer that the grid is fitted to, if not the largest.

@@ -33,7 +33,8 @@ bool is_between(std::string_view part, char open, char close) {
 Error unreadable_part(std::string_view part) {
     return Error(
         fmt::format("'{}' is not a size such as 76x62, a picture, a .npy or .csv file, a fill (zeros, ones, "
-                    "iota, shuffled, random, picture), channels (grey, rgb, rgba, planar) or a type such as f32",
+                    "iota, shuffled, random, picture), channels (grey, rgb, rgba, planar), a type such as f32, or a "
+                    "texture's mode (point, linear, clamp, wrap, mirror, border, normalized)",
                     part));
 }
 
@@ -46,12 +47,19 @@ Dim3 read_size(std::string_view part) {
 void read_part(BufferValue& buffer, std::string_view part) {
     static const std::map<std::string_view, std::uint32_t> channels{{"grey", 1}, {"gray", 1}, {"rgb", 3}, {"rgba", 4}};
     const std::string word = lower_case(part);
+    const auto edge = std::ranges::find(Sampling::edge_names, word);
     if (const auto fill = fill_named(word)) {
         if (!std::holds_alternative<Numbers>(buffer.contents)) buffer.contents = *fill;
     } else if (const auto scalar = scalar_named(word)) {
         buffer.scalar = scalar;
     } else if (word == "planar") {
         buffer.planar = true;
+    } else if (word == "linear" || word == "point" || word == "normalized" || edge != Sampling::edge_names.end()) {
+        Sampling& how = buffer.sampling ? *buffer.sampling : buffer.sampling.emplace();
+        how.linear |= word == "linear";
+        how.normalized |= word == "normalized";
+        if (edge != Sampling::edge_names.end())
+            how.edges.fill(static_cast<Sampling::Edge>(edge - Sampling::edge_names.begin()));
     } else if (channels.contains(word)) {
         buffer.channels = channels.at(word);
     } else if (is_between(part, '[', ']')) {
@@ -107,6 +115,11 @@ std::string BufferValue::text() const {
     std::vector<std::string> parts{size_text(), scalar ? std::string(name_of(*scalar)) : ""};
     if (channels) parts.emplace_back(channels == 1U ? "grey" : channels == 3U ? "rgb" : "rgba");
     if (planar) parts.emplace_back("planar");
+    if (sampling) {
+        parts.insert(parts.end(), {sampling->linear ? "linear" : "point",
+                                   std::string(Sampling::edge_names.at(static_cast<std::size_t>(sampling->edges[0]))),
+                                   sampling->normalized ? "normalized" : ""});
+    }
     parts.insert(file() ? parts.begin() : parts.end(), contents_text());
     std::erase(parts, "");
     return fmt::to_string(fmt::join(parts, ":"));

@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "data/fill.hpp"
+#include "data/texture.hpp"
 
 namespace gridlens {
 
@@ -34,6 +35,7 @@ struct BufferValue {
     std::optional<Scalar> scalar;
     std::optional<std::uint32_t> channels;
     bool planar = false;
+    std::optional<Sampling> sampling;  ///< For a texture.
 
     bool operator==(const BufferValue&) const = default;
 

@@ -24,6 +24,15 @@ const char* error_text(const char* name, cudaError_t error) {
     return text.data();
 }
 
+const cudaLaunchAttributeValue* attribute_of(const cudaLaunchConfig_t& config, cudaLaunchAttributeID id) {
+    for (unsigned i = 0; i < config.numAttrs; ++i) {
+        if (config.attrs[i].id == id) return &config.attrs[i].val;
+    }
+    return nullptr;
+}
+
+unsigned count_of(const auto& size) { return size.x * size.y * size.z; }
+
 struct Configuration {
     dim3 grid, block;
     size_t shared;
@@ -105,6 +114,13 @@ cudaError_t cudaMemsetAsync(void* to, int value, size_t size, cudaStream_t strea
 }
 cudaError_t cudaMemset2D(void* to, size_t pitch, int value, size_t width, size_t height) {
     return call(__func__, to, pitch, value, width, height);
+}
+cudaError_t cudaMemset3D(cudaPitchedPtr to, int value, cudaExtent size) {
+    cudaError_t error = cudaSuccess;
+    for (size_t z = 0; z < size.depth && error == cudaSuccess; ++z)
+        error = cudaMemset2D(static_cast<char*>(to.ptr) + z * to.ysize * to.pitch, to.pitch, value, size.width,
+                             size.height);
+    return error;
 }
 cudaError_t cudaMemset2DAsync(void* to, size_t pitch, int value, size_t width, size_t height, cudaStream_t stream) {
     return call(__func__, to, pitch, value, width, height, stream);
@@ -203,10 +219,24 @@ cudaError_t cudaLaunchKernel(const void* kernel, dim3 grid, dim3 block, void** a
     return call(__func__, kernel, &grid, &block, arguments, shared, stream);
 }
 
-// Launch attributes only tune the order of launches, except clusters, which the engines refuse in the kernel.
+cudaError_t cudaLaunchCooperativeKernel(const void* kernel, dim3 grid, dim3 block, void** arguments, size_t shared,
+                                        cudaStream_t stream) {
+    return call("cudaLaunchKernel", kernel, &grid, &block, arguments, shared, stream, 0, true);
+}
+// The other attributes only tune the order of launches.
 cudaError_t cudaLaunchKernelExC(const cudaLaunchConfig_t* config, const void* kernel, void** arguments) {
-    return cudaLaunchKernel(kernel, config->gridDim, config->blockDim, arguments, config->dynamicSmemBytes,
-                            config->stream);
+    const auto* together = attribute_of(*config, cudaLaunchAttributeCooperative);
+    return call("cudaLaunchKernel", kernel, &config->gridDim, &config->blockDim, arguments, config->dynamicSmemBytes,
+                config->stream, attribute_of(*config, cudaLaunchAttributeClusterDimension),
+                together && together->cooperative);
+}
+cudaError_t cudaOccupancyMaxActiveClusters(int* clusters, const void* kernel, const cudaLaunchConfig_t* config) {
+    const auto* size = attribute_of(*config, cudaLaunchAttributeClusterDimension);
+    return call(__func__, clusters, kernel, count_of(config->blockDim), config->dynamicSmemBytes,
+                size ? count_of(size->clusterDim) : 0);
+}
+cudaError_t cudaOccupancyMaxPotentialClusterSize(int* blocks, const void* kernel, const cudaLaunchConfig_t* config) {
+    return call(__func__, blocks, kernel, count_of(config->blockDim), config->dynamicSmemBytes);
 }
 
 // What nvcc's own code calls, for <<< >>> and at start-up.
@@ -230,6 +260,10 @@ cudaError_t __cudaLaunchKernel(const void* kernel, dim3 grid, dim3 block, void**
     return cudaLaunchKernel(kernel, grid, block, arguments, shared, stream);
 }
 void* __cudaRegisterFatBinary(void*) { return reinterpret_cast<void*>(send_call(__func__, {})); }
+// For relocatable code, in place of what a link of the device code would define.
+void gridlens_register_linked(void (*register_all)(void*), void* binary, void*, void (*)(void*)) {
+    register_all(__cudaRegisterFatBinary(binary));
+}
 void __cudaRegisterFatBinaryEnd(void*) {}
 void __cudaUnregisterFatBinary(void*) {}
 char __cudaInitModule(void*) { return 1; }
@@ -280,6 +314,7 @@ GRIDLENS_ALIAS(cudaEventRecord_ptsz, cudaEventRecord);
 GRIDLENS_ALIAS(cudaLaunchHostFunc_ptsz, cudaLaunchHostFunc);
 GRIDLENS_ALIAS(cudaLaunchHostFunc_v2_ptsz, cudaLaunchHostFunc_v2);
 GRIDLENS_ALIAS(cudaLaunchKernel_ptsz, cudaLaunchKernel);
+GRIDLENS_ALIAS(cudaLaunchCooperativeKernel_ptsz, cudaLaunchCooperativeKernel);
 GRIDLENS_ALIAS(cudaLaunchKernelExC_ptsz, cudaLaunchKernelExC);
 GRIDLENS_ALIAS(__cudaLaunchKernel_ptsz, __cudaLaunchKernel);
 GRIDLENS_ALIAS(cudaMemPrefetchAsync_v2_ptsz, cudaMemPrefetchAsync);

@@ -53,8 +53,9 @@ struct Assembly {
 /// Empty where the PTX needs a newer assembler than this.
 std::optional<Assembly> assemble(const Assembler& assembler, std::string_view ptx, int architecture, int register_limit,
                                  const std::string& entry, const std::stop_token& stop) {
-    std::vector<std::string> command{assembler.path.string(), fmt::format("--gpu-name=sm_{}", architecture),
-                                     "--verbose"};
+    const bool specific = ptx.find(fmt::format("\n.target sm_{}a", architecture)) != std::string_view::npos;
+    std::vector<std::string> command{assembler.path.string(),
+                                     fmt::format("--gpu-name=sm_{}{}", architecture, specific ? "a" : ""), "--verbose"};
     if (register_limit > 0) command.push_back(fmt::format("--maxrregcount={}", register_limit));
     if (!entry.empty()) command.push_back("--entry=" + entry);
     const std::string key =

@@ -121,25 +121,35 @@ std::string portable(std::string_view ptx, const std::vector<fs::path>& headers,
     return text;
 }
 
-}  // namespace
+/// The request that nvcc's words ask for, if they do: with the device runtime, as relocatable code, or for the
+/// instructions that only its own architecture has.
+std::optional<CompileRequest> as_needed(CompileRequest request, std::string_view said, std::string_view ptx) {
+    const auto says = [&](std::string_view sign) { return said.find(sign) != std::string_view::npos; };
+    if (!request.launches_children &&
+        (says("requires separate compilation mode") || ptx.find(" __cudaCDP2") != std::string_view::npos)) {
+        request.relocatable = request.launches_children = true;
+    } else if (!request.relocatable &&
+               (says("Unresolved extern function") || says("is treated as a static definition"))) {
+        request.relocatable = true;
+    } else if (!request.for_this_chip_only && request.architecture >= 90 && says("not supported on .target")) {
+        request.for_this_chip_only = true;
+    } else {
+        return std::nullopt;
+    }
+    return request;
+}
 
-Compiled compile(const CompileRequest& request, const std::stop_token& stop) {
-    const fs::path nvcc = nvcc_path();
-    std::vector<std::string> options{"-ptx", fmt::format("-arch=sm_{}", known_architecture(request.architecture)),
-                                     request.as_written ? "-G" : "-lineinfo"};
+std::vector<std::string> options_for(const CompileRequest& request) {
+    std::vector<std::string> options{
+        "-ptx",
+        fmt::format("-arch=sm_{}{}", known_architecture(request.architecture), request.for_this_chip_only ? "a" : ""),
+        request.as_written ? "-G" : "-lineinfo"};
     options.insert(options.end(), request.options.begin(), request.options.end());
+    return options;
+}
 
-    std::vector<std::string> folders;
-    folders.reserve(request.include_directories.size());
-    for (const std::string& folder : request.include_directories)
-        folders.push_back(platform::absolute(folder).string());
-    const std::string key =
-        digest(fmt::format(
-            "{:?} {} {:?} {} {} {}\n{}", nvcc.string(), fs::last_write_time(nvcc).time_since_epoch().count(),
-            platform::absolute(request.path).string(), options, folders, request.defines, request.source)) +
-        ".2.ptx";  // The number is that of the entry's form.
-    if (auto ptx = request.confined ? std::nullopt : cached_ptx(key)) return std::move(*ptx);
-
+Compiled compile_under(const std::string& key, const CompileRequest& request, const std::stop_token& stop) {
+    std::vector<std::string> options = options_for(request);
     const Staging staging(request);
     const fs::path output = staging.file("gridlens.ptx");
     // Listing the headers takes a second run of the preprocessor, a fifth of the whole.
@@ -154,15 +164,38 @@ Compiled compile(const CompileRequest& request, const std::stop_token& stop) {
     const std::string ptx = result.status == 0 || exists(output) ? host::plain_text(read_file(output)) : "";
     const std::string said = ptx::in_source_lines(staging.restore_names(result.output + result.errors), ptx,
                                                   request.path.filename().string());
+    if (const auto other = as_needed(request, said, ptx)) return compile_under(key, *other, stop);
     if (result.status != 0)
         throw ptx::CompileError(fmt::format("{} does not compile:\n{}", request.path.string(), said));
     const std::vector<fs::path> headers =
-        lists_headers ? own_headers(staging, request.path, nvcc.parent_path().parent_path()) : std::vector<fs::path>{};
+        lists_headers ? own_headers(staging, request.path, nvcc_path().parent_path().parent_path())
+                      : std::vector<fs::path>{};
     Compiled compiled{portable(ptx, headers, request.path.filename().string()), std::string(trim(said))};
+    if (request.relocatable) compiled.ptx += relocatable_mark;
     if (ptx::diagnostics_in(compiled.warnings).empty()) compiled.warnings.clear();  // cl.exe prints the file's name.
     if (const auto digests = request.confined ? std::nullopt : header_digests(request, headers))
         write_cache(key, *digests + '\0' + compiled.warnings + '\0' + compiled.ptx);
     return compiled;
+}
+
+}  // namespace
+
+Compiled compile(const CompileRequest& request, const std::stop_token& stop) {
+    const fs::path nvcc = nvcc_path();
+    std::vector<std::string> options = options_for(request);
+    if (request.relocatable) options.emplace_back("-rdc");
+    std::vector<std::string> folders;
+    folders.reserve(request.include_directories.size());
+    for (const std::string& folder : request.include_directories)
+        folders.push_back(platform::absolute(folder).string());
+    const std::string key =
+        digest(fmt::format(
+            "{:?} {} {:?} {} {} {}\n{}", nvcc.string(), fs::last_write_time(nvcc).time_since_epoch().count(),
+            platform::absolute(request.path).string(), options, folders, request.defines, request.source)) +
+        ".3.ptx";  // The number is that of the entry's form.
+    if (auto ptx = request.confined ? std::nullopt : cached_ptx(key)) return std::move(*ptx);
+
+    return compile_under(key, request, stop);
 }
 
 }  // namespace gridlens::toolchain

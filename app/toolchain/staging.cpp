@@ -4,6 +4,7 @@
 
 #include "core/conventions.hpp"
 #include "toolchain/host.hpp"
+#include "toolchain/preludes.hpp"
 
 namespace gridlens::toolchain {
 namespace {
@@ -38,8 +39,8 @@ Staging::Staging(const CompileRequest& request) {
     const fs::path staged = file("gridlens-source.cu"), macros = file("gridlens-defines.h");
     try {
         // The checks read the compile with -G, so a submission must not be able to tell the two apart.
-        write_file(staged, fmt::format("{}#line 1 \"{}\"\n{}\n", request.confined ? "#undef __CUDACC_DEBUG__\n" : "",
-                                       line_name, source));
+        write_file(staged, fmt::format("{}{}#line 1 \"{}\"\n{}\n", request.confined ? "#undef __CUDACC_DEBUG__\n" : "",
+                                       request.launches_children ? device_runtime_prelude() : "", line_name, source));
         write_file(macros, defines);
     } catch (const Error& error) {
         throw Error(
@@ -48,6 +49,7 @@ Staging::Staging(const CompileRequest& request) {
     }
     host::Includes includes = host::stage_includes(folder_.path(), staged, macros, folders);
     arguments_ = std::move(includes.arguments);
+    if (request.relocatable) arguments_.emplace_back("-rdc=true");
     arguments_.push_back(staged.string());
     names_ = std::move(includes.names);
     names_.emplace_back(staged.string(), request.path.string());

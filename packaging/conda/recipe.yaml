@@ -27,6 +27,8 @@ requirements:
     - cuda-version 13.0.*
     - cuda-cudart-dev
     - cuda-profiler-api
+    - libcurand-dev
+    - eigen
     - imgui 1.92.3.*
     - libvulkan-headers
     - fast_float 8.*
@@ -51,6 +53,7 @@ requirements:
     - cuda-nvcc 13.0.*
     - cuda-version 13.0.*
     - cuda-profiler-api
+    - libcurand-dev
     - gxx 14.*
 
 tests:

@@ -27,7 +27,8 @@ TEST_P(Program, PrintsWhatItPrintsOnARealGpu) {
     Words words{"program", "--json", "--engine", engine, path.string() + ".cu"};
     if (fs::is_directory(path)) {
         words.pop_back();
-        words.insert(words.end(), {path / "main.cu", path / "steps.cu", path / "data.cpp"});
+        for (const fs::path& file : fs::directory_iterator(path))
+            if (file.extension() == ".cu" || file.extension() == ".cpp") words.push_back(file);
     }
     const ProcessResult result = gridlens(words);
     ASSERT_NE(result.status, 2) << result.errors;
@@ -36,7 +37,8 @@ TEST_P(Program, PrintsWhatItPrintsOnARealGpu) {
     if (name == "query" && engine == "gpu" && !mentions(report["device"].get<std::string>(), {"H", "00"}))
         GTEST_SKIP() << "another GPU";
     EXPECT_EQ(result.output, read_file(path.string() + ".out"));
-    const std::map<std::string, int> statuses{{"printing", 3}, {"error_codes", 1}, {"graphs", 1}, {"sticky_error", 1}};
+    const std::map<std::string, int> statuses{{"printing", 3}, {"error_codes", 1}, {"graphs", 1},  {"sticky_error", 1},
+                                              {"clusters", 1}, {"cooperative", 1}, {"textures", 1}};
     EXPECT_EQ(result.status, statuses.contains(name) ? statuses.at(name) : 0) << result.errors;
     std::map<std::string, int> kept;
     for (const Json& capture : report["captures"]) EXPECT_LE(++kept[capture["launch"]["kernel"].get<std::string>()], 3);

@@ -49,7 +49,7 @@ public:
     EmulatedProgram(const std::string& ptx, const Device& device, const Memories& memories)
         : module_(std::make_shared<const ptx::Module>(ptx::parse(ptx))), device_(device), memories_(memories) {}
 
-    void run(const Job& job, const Control& control, Progress& progress) override {
+    double run(const Job& job, const Control& control, Progress& progress) override {
         Job probed{module_, job.kernel, job.launch, job.parameters};
         std::vector<std::shared_ptr<HostMemory>> live;
         for (const auto& known : memories_) {
@@ -73,6 +73,7 @@ public:
         }
         for (std::size_t i = 0; i < live.size(); ++i) live[i]->bytes = std::move(result.contents[i]);
         progress.throw_if_cancelled();
+        return 0;
     }
 
     [[nodiscard]] std::uint32_t blocks_per_sm(const Launch& /*launch*/) const override { return device_.blocks_per_sm; }
@@ -107,6 +108,11 @@ public:
         const auto memory = allocate(contents.size());
         contents.read(0, memory->bytes.span());
         return memory;
+    }
+
+    [[nodiscard]] std::shared_ptr<const std::uint64_t> texture(const Texture& /*texture*/,
+                                                               const SharedMemory& /*contents*/) override {
+        throw Error("Only a real GPU has the textures that probed code reads.");
     }
 
     [[nodiscard]] LaunchSummary summarize(const Launch& launch, const Memory& notes, const Memory* /*places*/,

@@ -57,6 +57,7 @@ TEST(SetupOptions, WhatIsPrintedReadsBack) {
                                .kernel = "reduce<float, 4>",
                                .grid = Dim3{5, 4},
                                .block = Dim3{8, 1, 2},
+                               .cluster = Dim3{1, 2},
                                .per_thread = Dim3{4, 2},
                                .cover = "in",
                                .shared_bytes = 0,

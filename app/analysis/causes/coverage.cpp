@@ -139,7 +139,8 @@ private:
     }
 
     [[nodiscard]] std::vector<Gain> run(int axis, std::uint32_t size, const std::vector<Index3>& blocks) const {
-        if (blocks.empty() || size > room(axis)) return {};
+        // Blocks that wait for each other cannot be tried one by one.
+        if (blocks.empty() || size > room(axis) || job_.launch.cooperative || job_.launch.has_clusters()) return {};
         Job trial = job_;
         trial.launch.grid.*sizes[axis] = size;
         Index3 last = blocks.front();

@@ -17,9 +17,7 @@ public:
     StoreTally(const Job& job, const CapturedBuffer& buffer)
         : job_(job), buffer_(buffer), writers_(buffer.layout.elements()) {}
 
-    void block_begin(BlockNumber block, std::span<const std::byte> /*shared*/) override {
-        first_thread_ = block.value * job_.launch.threads_per_block();
-    }
+    void enter(BlockNumber block) override { first_thread_ = block.value * job_.launch.threads_per_block(); }
     void access(const emulator::MemoryAccess& access) override {
         if (access.kind != Fault::Access::store || access.space != ptx::Space::global ||
             job_.allocations[access.allocation].address != buffer_.address)

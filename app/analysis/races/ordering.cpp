@@ -17,12 +17,13 @@ void Ordering::Listener::add(const Listener& more) {
     unfenced.add(more.unfenced);
 }
 
-Ordering::Ordering(const Job& job, bool supposing_fences)
+Ordering::Ordering(const Job& job, bool supposing_fences, SignalBook& book)
     : launch_(job.launch),
       supposing_fences_(supposing_fences),
       has_signals_(supposing_fences),
       block_size_(launch_.threads_per_block()),
-      threads_(block_size_) {
+      threads_(block_size_),
+      book_(book) {
     for_each_instruction(job, [&](const ptx::Instruction& instruction) {
         has_signals_ |= instruction.opcode == "membar" || instruction.opcode == "fence" ||
                         instruction.opcode == "mbarrier" || instruction.has("acquire") || instruction.has("release") ||
@@ -96,8 +97,8 @@ void Ordering::fence(std::uint32_t warp, LaneMask lanes, emulator::Scope scope) 
 
 SignalPlace Ordering::place_of(const MemoryAccess& access, std::uint32_t lane) const {
     const bool shared = access.space == ptx::Space::shared;
-    return (shared ? shared_places : 0) | SignalPlace{shared ? first_thread_ : access.allocation} << 32 |
-           access.offsets[lane];
+    const std::uint32_t owner = access.owner ? access.owner->value * block_size_ : first_thread_;
+    return (shared ? shared_places : 0) | SignalPlace{shared ? owner : access.allocation} << 32 | access.offsets[lane];
 }
 
 void Ordering::receive(const MemoryAccess& access, std::uint32_t lane) {

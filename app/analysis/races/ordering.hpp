@@ -19,7 +19,7 @@ public:
     static constexpr std::uint32_t end_of_time = (1U << 22) - 1;
 
     /// `supposing_fences` judges the kernel as if every signal had its fences, to learn whether they are what it lacks.
-    Ordering(const Job& job, bool supposing_fences);
+    Ordering(const Job& job, bool supposing_fences, SignalBook& book);
 
     /// The kernel has a fence, or an acquiring or releasing access.
     [[nodiscard]] bool has_signals() const { return has_signals_; }
@@ -79,7 +79,7 @@ private:
     /// What barriers have spread through the block.
     Listener block_;
     Fenced block_fenced_;
-    SignalBook book_;
+    SignalBook& book_;
 };
 
 }  // namespace gridlens::analysis

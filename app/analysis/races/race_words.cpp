@@ -40,6 +40,12 @@ std::string RaceWords::advice(Racer now, Racer earlier) const {
                "block, or in another launch or a cudaMemset.";
     if (now.writes && earlier.writes)
         return "Give each thread an element of its own, or use an atomic such as atomicAdd.";
+    const Launch& launch = job_.launch;
+    if (!same_block &&
+        launch.cluster_of(launch.block_of(now.thread)) == launch.cluster_of(launch.block_of(earlier.thread)))
+        return "They are in one cluster, which __syncthreads() does not join: put cluster.sync() between the two.";
+    if (!same_block && launch.cooperative)
+        return "They are in different blocks, which __syncthreads() does not join: put grid.sync() between the two.";
     if (!same_block)
         return "No barrier joins different blocks: use an atomic such as atomicAdd, write to a second buffer, or do "
                "the second step in another launch.";

@@ -22,45 +22,60 @@ bool readers_clash(Touch a, Touch b, bool same_block) {
 }  // namespace
 
 Races::Races(RaceGround& ground)
-    : Check(ground.job),
-      ground_(ground),
-      words_(ground.job, ground.places),
-      ordering_(ground.job, ground.supposing_fences),
-      shared_(std::make_unique<Shadow>(emulator::shared_layout(ground.job).bytes)) {}
+    : Check(ground.job), ground_(ground), words_(ground.job, ground.places), grid_counter_(ground.job.grid_counter()) {
+    const std::uint32_t shared_bytes = emulator::shared_layout(ground.job).bytes;
+    const Ordering ordering(ground.job, ground.supposing_fences, *book_);
+    seats_.reserve(seats());
+    while (seats_.size() < seats()) seats_.push_back({ordering, std::make_unique<Shadow>(shared_bytes)});
+}
+
+void Races::enter(BlockNumber block) {
+    Check::enter(block);
+    seat_ = &seats_[seat_of(block)];
+}
 
 void Races::block_begin(BlockNumber block, std::span<const std::byte> shared) {
-    ordering_.begin_block(block);
-    unset_shared_.begin_block(shared.size());
-    copies_.begin_block();
-    agreeing_.clear();
-    loads_put_off_.clear();
-    shared_written_ = false;
+    seat_->ordering.begin_block(block);
+    seat_->cluster_passed_at = seat_->grid_passed_at = 0;
+    seat_->unset_shared.begin_block(shared.size());
+    seat_->copies.begin_block();
+    seat_->agreeing.clear();
+    seat_->loads_put_off.clear();
+    seat_->shared_written = false;
 }
 
 void Races::block_end(bool finished) {
     if (finished) settle_unset_reads();
 }
 
-void Races::barrier_release(std::uint32_t /*barrier*/) {
+void Races::barrier_release(std::uint32_t barrier) {
     settle_unset_reads();
-    loads_put_off_.clear();
-    shared_written_ = false;
-    ordering_.barrier();
+    seat_->loads_put_off.clear();
+    seat_->shared_written = false;
+    seat_->ordering.barrier();
+    if (barrier == cluster_barrier) seat_->cluster_passed_at = seat_->ordering.now();
+}
+
+/// One thread of each block counts it in, between two barriers of its own.
+void Races::arrive_at_grid_barrier() {
+    seat_->grid_arrived_at = seat_->ordering.now();
+    if (++grid_arrivals_ % seats_.size() != 0) return;
+    for (Seat& each : seats_) each.grid_passed_at = each.grid_arrived_at;
 }
 
 void Races::warp_sync(const WarpStep& step, emulator::WarpSync kind, LaneMask /*members*/) {
     if (kind != emulator::WarpSync::barrier) return;
     catch_up();
-    ordering_.warp_barrier(step.warp, step.active);
+    seat_->ordering.warp_barrier(step.warp, step.active);
 }
 
 /// For the other threads, a copy is its thread's write at the time of the wait.
 void Races::copies_awaited(const WarpStep& step, std::uint32_t groups) {
-    for (const AsyncCopies::Copy& copy : copies_.await(step, groups)) {
-        shared_written_ = true;
-        for (std::uint32_t part = 0; part < copy.size; part += shared_->cell_size())
-            shared_->write(copy.offset + part) = {first_thread() + copy.thread + 1U, Touch::plain, line_slot(copy.line),
-                                                  ordering_.now()};
+    for (const AsyncCopies::Copy& copy : seat_->copies.await(step, groups)) {
+        seat_->shared_written = true;
+        for (std::uint32_t part = 0; part < copy.size; part += seat_->shared->cell_size())
+            seat_->shared->write(copy.offset + part) = {first_thread() + copy.thread + 1U, Touch::plain,
+                                                        line_slot(copy.line), seat_->ordering.now()};
     }
 }
 
@@ -71,7 +86,7 @@ Touch::Kind Races::kind_of(const MemoryAccess& access, ThreadNumber thread) cons
         return access.swap == emulator::Swap::exchange ? Touch::exchange : Touch::compare;
     }
     const bool signals =
-        access.is_volatile && (access.kind == Access::load || ordering_.can_signal(thread, access.space));
+        access.is_volatile && (access.kind == Access::load || seat_->ordering.can_signal(thread, access.space));
     return signals || access.ordering != emulator::Ordering::weak ? Touch::strong : Touch::plain;
 }
 
@@ -84,14 +99,22 @@ std::uint32_t Races::line_slot(int line) {
 
 /// Whether nothing in this block can race with it any more. Shared memory is new for each block.
 bool Races::is_settled(Touch touch, const MemoryAccess& access) const {
-    return touch.empty() ||
-           (ordering_.in_block(touch.thread()) ? ordering_.is_past(touch.time) : access.space == ptx::Space::shared);
+    if (touch.empty()) return true;
+    if (seat_->ordering.in_block(touch.thread())) return seat_->ordering.is_past(touch.time);
+    const bool shared = access.space == ptx::Space::shared;
+    if (seats_.size() == 1) return shared;
+    const Launch& launch = job().launch;
+    const BlockNumber other = launch.block_of(touch.thread());
+    const bool same_cluster = launch.cluster_of(other) == launch.cluster_of(block());
+    if (!same_cluster && (shared || !launch.cooperative)) return shared;
+    const Seat& theirs = seats_[seat_of(other)];
+    return touch.time < std::max(theirs.grid_passed_at, same_cluster ? theirs.cluster_passed_at : 0);
 }
 
 bool Races::unordered(Touch earlier, const Visit& visit) const {
     const bool uncached = visit.access.is_volatile || visit.touch.kind != Touch::plain;
     return !is_settled(earlier, visit.access) &&
-           !ordering_.ordered(earlier.thread(), earlier.time, visit.touch.thread(), uncached);
+           !seat_->ordering.ordered(earlier.thread(), earlier.time, visit.touch.thread(), uncached);
 }
 
 void Races::access(const MemoryAccess& access) {
@@ -103,31 +126,42 @@ void Races::access(const MemoryAccess& access) {
         });
     }
     if (access.space == ptx::Space::shared) return access_shared(access);
+    if (access.kind == Access::atomic && job().allocations[access.allocation].address == grid_counter_)
+        return arrive_at_grid_barrier();
     if (Shadow* shadow = ground_.shadows.admit(access.allocation, access.size)) return visit_lanes(access, *shadow);
     if (job().allocations[access.allocation].unset.empty()) return;
     for_each_lane(access.step.active, [&](std::uint32_t lane) { check_set(access, lane, nullptr); });
 }
 
 void Races::access_shared(const MemoryAccess& access) {
-    shared_->admit(access.size);
-    unset_shared_.note(access);
-    if (copies_.any()) check_copies(access);
-    const bool plain_load = access.kind == Access::load && !access.is_volatile && !ordering_.has_signals();
-    if (plain_load && !shared_written_ && loads_put_off_.size() < most_loads_put_off) {
-        std::copy_n(access.offsets, warp_size, loads_put_off_.emplace_back(access.step, access.size).offsets.begin());
+    seat_->shared->admit(access.size);
+    seat_->unset_shared.note(access);
+    if (seat_->copies.any()) check_copies(access);
+    const bool plain_load = access.kind == Access::load && !access.is_volatile && !seat_->ordering.has_signals() &&
+                            !job().launch.has_clusters();
+    if (plain_load && !seat_->shared_written && seat_->loads_put_off.size() < most_loads_put_off) {
+        std::copy_n(access.offsets, warp_size,
+                    seat_->loads_put_off.emplace_back(access.step, access.size).offsets.begin());
         return;
     }
     catch_up();
-    shared_written_ |= access.kind != Access::load;
-    visit_lanes(access, *shared_);
-    if (access.is_async) copies_.start(access);
+    seat_->shared_written |= access.kind != Access::load;
+    visit_lanes(access, *seat_->shared);
+    if (access.is_async) seat_->copies.start(access);
+}
+
+void Races::remote_access(const MemoryAccess& access) {
+    Seat& owner = seats_[seat_of(*access.owner)];
+    owner.shared->admit(access.size);
+    if (access.kind == Access::store) owner.unset_shared.note(access);
+    visit_lanes(access, *owner.shared);
 }
 
 void Races::catch_up() {
-    for (const SharedLoad& load : loads_put_off_)
+    for (const SharedLoad& load : seat_->loads_put_off)
         visit_lanes({.step = load.step, .space = ptx::Space::shared, .size = load.size, .offsets = load.offsets.data()},
-                    *shared_);
-    loads_put_off_.clear();
+                    *seat_->shared);
+    seat_->loads_put_off.clear();
 }
 
 void Races::visit_lanes(const MemoryAccess& access, Shadow& shadow) {
@@ -140,7 +174,7 @@ void Races::visit_lanes(const MemoryAccess& access, Shadow& shadow) {
     LaneMask done = 0;
     for_each_lane(step.active, [&](std::uint32_t lane) {
         const ThreadNumber thread = thread_of(step.warp, lane);
-        const Touch touch{thread.value + 1U, kind_of(access, thread), slot, ordering_.now()};
+        const Touch touch{thread.value + 1U, kind_of(access, thread), slot, seat_->ordering.now()};
         hold.move_to(access.offsets[lane]);
         if (may_be_unset) check_set(access, lane, &shadow);
         const std::uint32_t cell_size = shadow.cell_size();
@@ -173,10 +207,10 @@ void Races::visit_lanes(const MemoryAccess& access, Shadow& shadow) {
 }
 
 void Races::exchange_signals(const MemoryAccess& access, bool sending) {
-    if (!ordering_.has_signals() || access.kind == (sending ? Access::load : Access::store)) return;
+    if (!seat_->ordering.has_signals() || access.kind == (sending ? Access::load : Access::store)) return;
     for_each_lane(access.step.active, [&](std::uint32_t lane) {
         if (kind_of(access, thread_of(access.step.warp, lane)) == Touch::plain) return;
-        sending ? ordering_.send(access, lane) : ordering_.receive(access, lane);
+        sending ? seat_->ordering.send(access, lane) : seat_->ordering.receive(access, lane);
     });
 }
 
@@ -185,15 +219,16 @@ bool Races::read(const Visit& visit) {
     const ThreadNumber thread = visit.touch.thread();
     const bool is_atomic = visit.touch.is_atomic();
     // What races with a read of the thread's own fresh write races with that write too.
-    const bool own =
-        written.thread() == thread || (written.kind == Touch::redundant && agreeing_.contains({&written, thread}));
-    if (own && !is_atomic && ordering_.undisturbed_since(thread, written.time)) return false;
+    const bool own = written.thread() == thread ||
+                     (written.kind == Touch::redundant && seat_->agreeing.contains({&written, thread}));
+    if (own && !is_atomic && seat_->ordering.undisturbed_since(thread, written.time)) return false;
 
     const bool signalled = written.kind == Touch::strong && visit.touch.kind != Touch::plain;
     bool raced = !signalled && unordered(written, visit) && (is_atomic || !own);
     if (raced) log_race(visit, written, true);
     for (const Touch other : visit.shadow.readers(visit.offset)) {
-        if (raced || !readers_clash(visit.touch, other, ordering_.in_block(other.thread())) || !unordered(other, visit))
+        if (raced || !readers_clash(visit.touch, other, seat_->ordering.in_block(other.thread())) ||
+            !unordered(other, visit))
             continue;
         raced = true;
         log_race(visit, other, other.is_atomic());
@@ -236,7 +271,7 @@ bool Races::write(const Visit& visit, bool same_value) {
         return true;
     }
     written.kind = Touch::redundant;
-    agreeing_.insert({{&written, previous.thread()}, {&written, visit.touch.thread()}});
+    seat_->agreeing.insert({{&written, previous.thread()}, {&written, visit.touch.thread()}});
     if (visit.offset != visit.access.offsets[visit.lane]) return false;
     log({FindingKind::redundant_write, visit.access.step.line}, [&] {
         return words_.redundant_write(ground_.places.of(visit.access, visit.lane), visit.racer(), previous.thread());
@@ -262,7 +297,7 @@ void Races::check_set(const MemoryAccess& access, std::uint32_t lane, Shadow* sh
 
 void Races::check_copies(const MemoryAccess& access) {
     for_each_lane(access.step.active, [&](std::uint32_t lane) {
-        const AsyncCopies::Copy* copy = copies_.into(access.offsets[lane], access.size);
+        const AsyncCopies::Copy* copy = seat_->copies.into(access.offsets[lane], access.size);
         if (!copy) return;
         const int line = access.step.line;
         log({FindingKind::race, line}, [&] {
@@ -274,7 +309,7 @@ void Races::check_copies(const MemoryAccess& access) {
 }
 
 void Races::settle_unset_reads() {
-    for (const auto& [offset, read] : unset_shared_.take_reads()) {
+    for (const auto& [offset, read] : seat_->unset_shared.take_reads()) {
         const auto describe = [&] {
             return words_.unset_read(ground_.places.at(ptx::Space::shared, 0, offset, read.size),
                                      {thread_of(read.warp, read.lane), read.line}, true);
@@ -284,7 +319,7 @@ void Races::settle_unset_reads() {
 }
 
 bool Races::blocks_meet(Touch earlier) {
-    if (!ground_.shadows.contended() || ordering_.in_block(earlier.thread())) return false;
+    if (!ground_.shadows.contended() || seat_->ordering.in_block(earlier.thread())) return false;
     if (!ground_.blocks_met.exchange(true)) ground_.met = {job().launch.block_of(earlier.thread()), block()};
     return true;
 }
@@ -293,7 +328,7 @@ void Races::log_race(const Visit& visit, Touch earlier, bool earlier_wrote) {
     if (blocks_meet(earlier)) return;
     const MemoryAccess& access = visit.access;
     const bool shared = access.space == ptx::Space::shared;
-    if (shared) unset_shared_.raced(access.offsets[visit.lane], access.size);
+    if (shared) seat_->unset_shared.raced(access.offsets[visit.lane], access.size);
     const int line = access.step.line, other_line = lines_[earlier.line_slot];
     for (const int each : {line, other_line}) racing_lines_.emplace(each, shared ? in_shared : access.allocation);
     // A read and a write that race both ways are one finding.

@@ -34,13 +34,17 @@ class Races final : public Check {
 public:
     explicit Races(RaceGround& ground);
 
+    void enter(BlockNumber block) override;
     void block_begin(BlockNumber block, std::span<const std::byte> shared) override;
     void block_end(bool finished) override;
     void access(const MemoryAccess& access) override;
+    void remote_access(const MemoryAccess& access) override;
     void barrier_release(std::uint32_t barrier) override;
     void warp_sync(const WarpStep& step, emulator::WarpSync kind, LaneMask members) override;
-    void fence(const WarpStep& step, emulator::Scope scope) override { ordering_.fence(step.warp, step.active, scope); }
-    void copies_committed(const WarpStep& step) override { copies_.commit(step); }
+    void fence(const WarpStep& step, emulator::Scope scope) override {
+        seat_->ordering.fence(step.warp, step.active, scope);
+    }
+    void copies_committed(const WarpStep& step) override { seat_->copies.commit(step); }
     void copies_awaited(const WarpStep& step, std::uint32_t groups) override;
 
     void absorb(const Races& other);
@@ -65,6 +69,22 @@ private:
         std::array<std::uint32_t, warp_size> offsets;
     };
 
+    /// What is known of one running block.
+    struct Seat {
+        Ordering ordering;
+        std::unique_ptr<Shadow> shared;
+        UnsetShared unset_shared;
+        AsyncCopies copies;
+        /// Loads can race only with a write between the same two barriers, and mostly there is none. Until there is,
+        /// they are only kept here.
+        std::vector<SharedLoad> loads_put_off;
+        bool shared_written = false;
+        /// Each cell with each thread of this block that took part in a redundant write of it.
+        std::set<std::pair<const Touch*, ThreadNumber>> agreeing;
+        /// In its own time. What it did before passing a barrier is known to all who share that.
+        std::uint32_t cluster_passed_at = 0, grid_arrived_at = 0, grid_passed_at = 0;
+    };
+
     [[nodiscard]] Touch::Kind kind_of(const MemoryAccess& access, ThreadNumber thread) const;
     [[nodiscard]] std::uint32_t line_slot(int line);
     [[nodiscard]] bool is_settled(Touch touch, const MemoryAccess& access) const;
@@ -74,6 +94,7 @@ private:
     void access_shared(const MemoryAccess& access);
     void visit_lanes(const MemoryAccess& access, Shadow& shadow);
     void catch_up();
+    void arrive_at_grid_barrier();
     /// These return whether they found a race.
     bool read(const Visit& visit);
     bool write(const Visit& visit, bool same_value);
@@ -89,16 +110,10 @@ private:
 
     RaceGround& ground_;
     RaceWords words_;
-    Ordering ordering_;
-    std::unique_ptr<Shadow> shared_;
-    UnsetShared unset_shared_;
-    AsyncCopies copies_;
-    /// Loads can race only with a write between the same two barriers, and mostly there is none. Until there is, they
-    /// are only kept here.
-    std::vector<SharedLoad> loads_put_off_;
-    bool shared_written_ = false;
-    /// Each cell with each thread of this block that took part in a redundant write of it.
-    std::set<std::pair<const Touch*, ThreadNumber>> agreeing_;
+    std::unique_ptr<SignalBook> book_ = std::make_unique<SignalBook>();
+    std::vector<Seat> seats_;
+    Seat* seat_ = nullptr;
+    std::uint64_t grid_counter_, grid_arrivals_ = 0;
     std::map<int, std::uint32_t> line_slots_;
     std::vector<int> lines_;                                ///< By slot.
     std::set<std::pair<int, std::uint32_t>> racing_lines_;  ///< Each with its allocation, or `in_shared`.

@@ -20,9 +20,10 @@ struct Lowerers {
 Lower lowerer_of(const ptx::Instruction& instruction) {
     static const auto table = [] {
         std::unordered_map<std::string_view, Lowerers> all;
-        for (const auto family : {integer_opcodes, bit_opcodes, comparison_opcodes, conversion_opcodes, move_opcodes,
-                                  memory_opcodes, atomic_opcodes, async_copy_opcodes, control_opcodes, call_opcodes,
-                                  barrier_opcodes, barrier_object_opcodes, collective_opcodes}) {
+        for (const auto family :
+             {integer_opcodes, bit_opcodes, comparison_opcodes, conversion_opcodes, move_opcodes, memory_opcodes,
+              atomic_opcodes, async_copy_opcodes, control_opcodes, call_opcodes, barrier_opcodes,
+              barrier_object_opcodes, collective_opcodes, cluster_opcodes, tile_opcodes, texture_opcodes}) {
             for (const Opcode& opcode : family()) all[opcode.name].plain = opcode.lower;
         }
         for (const Opcode& opcode : real_opcodes()) all[opcode.name].real = opcode.lower;
@@ -227,6 +228,9 @@ void size_stack(const Job& job, Program& program) {
 }  // namespace
 
 Program decode(const Job& job, const Device& device, Telling telling) {
+    if (job.heap.is_on_gpu)
+        throw Error(fmt::format("{} may use memory that an earlier kernel got from malloc on the GPU", job.kernel.name),
+                    "engine");
     const ptx::Module& module = *job.module;
     Program program;
     program.shared = shared_layout(job);

@@ -48,12 +48,13 @@ Lowering::Lowering(FunctionScope& function, const ptx::Instruction& source)
 }
 
 bool Lowering::take(std::string_view modifier) {
+    bool found = false;
     for (std::size_t i = 0; i < instruction.modifiers.size(); ++i) {
         if (instruction.modifiers[i] != modifier) continue;
         taken_ |= u64{1} << i;
-        return true;
+        found = true;
     }
-    return false;
+    return found;
 }
 
 std::optional<std::size_t> Lowering::take_one(std::initializer_list<std::string_view> choices) {

@@ -32,6 +32,7 @@ const Op* read_votes(const Op* op, Warp& warp) {
 }
 
 void lower_barrier(Lowering& l) {
+    if (l.take("cluster")) return lower_cluster_barrier(l);
     l.take("cta");
     l.take("aligned");
     enum class Form { sync, arrive, reduce };

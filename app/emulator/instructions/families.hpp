@@ -27,6 +27,11 @@ struct Opcode {
 [[nodiscard]] std::span<const Opcode> barrier_opcodes();
 [[nodiscard]] std::span<const Opcode> barrier_object_opcodes();
 [[nodiscard]] std::span<const Opcode> collective_opcodes();
+[[nodiscard]] std::span<const Opcode> cluster_opcodes();
+[[nodiscard]] std::span<const Opcode> tile_opcodes();
+[[nodiscard]] std::span<const Opcode> texture_opcodes();
+
+void lower_cluster_barrier(Lowering& l);
 
 [[nodiscard]] Reg read_special(Lowering& l, const std::string& name);
 

@@ -125,7 +125,8 @@ Space take_space(Lowering& l) {
 }
 
 Scope take_scope(Lowering& l) {
-    return l.take_one({"gpu", "sys", "gl", "cta", "cluster"}).value_or(0) < 3 ? Scope::device : Scope::block;
+    if (l.take("cluster")) return l.scope.unit.job.launch.has_clusters() ? Scope::device : Scope::block;
+    return l.take_one({"gpu", "sys", "gl", "cta"}).value_or(0) < 3 ? Scope::device : Scope::block;
 }
 
 AccessForm take_access_form(Lowering& l, Fault::Access kind, Space space) {

@@ -66,8 +66,13 @@ const Op* is_in_space(const Op* op, Warp& warp) {
 }
 
 void lower_isspacep(Lowering& l) {
-    const auto space = static_cast<s64>(take_space(l));
-    l.out(l.b.compute(is_in_space, Width::predicate, {l.in(1, types::b64)}, space), types::pred);
+    const Space space = take_space(l);
+    const Reg address = l.in(1, types::b64);
+    Reg inside = l.b.compute(is_in_space, Width::predicate, {address}, static_cast<s64>(space));
+    if (space == Space::shared && !l.instruction.has("shared::cluster"))
+        inside =
+            l.logic(Lowering::Logic::both, inside, l.b.test(false, [](u64 x) { return !remote_rank(x); }, address));
+    l.out(inside, types::pred);
 }
 
 /// A cache policy changes no result.

@@ -32,11 +32,15 @@ std::optional<Reg> geometry(Lowering& l, std::string_view name, std::size_t axis
                       b.compute(linear_thread, Width::word, {}), b.word(step), b.word(along(launch.block, axis)));
     }
     if (name == "%ntid") return b.word(along(launch.block, axis));
-    // Without a cluster launch, each block is a cluster of its own.
-    if (name == "%nctaid" || name == "%nclusterid") return b.word(along(launch.grid, axis));
-    if (name == "%cluster_ctaid") return b.word(0);
-    if (name == "%cluster_nctaid") return b.word(1);
-    if (name != "%ctaid" && name != "%clusterid") return std::nullopt;
+    if (name == "%nctaid") return b.word(along(launch.grid, axis));
+    if (name == "%nclusterid") return b.word(along(launch.clusters(), axis));
+    if (name == "%cluster_nctaid") return b.word(along(launch.cluster, axis));
+    if (name == "%clusterid" || name == "%cluster_ctaid") {
+        const Reg block = *geometry(l, "%ctaid", axis), size = b.word(along(launch.cluster, axis));
+        return name == "%clusterid" ? b.each([](u32 x, u32 y) { return x / y; }, block, size)
+                                    : b.each([](u32 x, u32 y) { return x % y; }, block, size);
+    }
+    if (name != "%ctaid") return std::nullopt;
     if (along(launch.grid, axis) == 1) return b.word(0);
     if (axis == 0) return uniform(b, [](const Warp& warp) { return warp.block().index().x; });
     if (axis == 1) return uniform(b, [](const Warp& warp) { return warp.block().index().y; });
@@ -91,8 +95,11 @@ std::optional<u32> constant_register(Unit& unit, std::string_view name) {
     if (name == "%nwarpid") return unit.device.warps_per_sm;
     if (name == "%dynamic_smem_size") return unit.job.launch.shared_bytes;
     if (name == "%total_smem_size" || name == "%aggr_smem_size") return unit.program.shared.bytes;
-    if (name == "%gridid" || name == "%cluster_nctarank") return 1;
-    if (name == "%cluster_ctarank" || name.starts_with("%envreg") || name.starts_with("%pm")) return 0;
+    if (name == "%gridid") return 1;
+    if (name == "%cluster_nctarank") return unit.job.launch.blocks_per_cluster();
+    if (name == "%envreg1") return unit.job.grid_counter() >> 32;
+    if (name == "%envreg2") return static_cast<u32>(unit.job.grid_counter());
+    if (name.starts_with("%envreg") || name.starts_with("%pm")) return 0;
     if (!name.starts_with("%reserved_smem_offset_")) return std::nullopt;
     // Cooperative groups keep their scratch space here.
     unit.program.uses_reserved_shared = true;
@@ -109,7 +116,10 @@ Reg read_special(Lowering& l, const std::string& name) {
     } else if (name.starts_with("%lane")) {
         value = lane_register(l.b, name);
     } else if (name == "%is_explicit_cluster") {
-        value = l.b.constant(Width::predicate, 0);
+        value = l.b.constant(Width::predicate, l.scope.unit.job.launch.has_clusters() ? 1 : 0);
+    } else if (name == "%cluster_ctarank") {
+        value = uniform(
+            l.b, [](const Warp& warp) { return warp.block().machine().job.launch.rank_of(warp.block().number()); });
     } else if (const std::optional<u32> constant = constant_register(l.scope.unit, name)) {
         value = l.b.word(*constant);
     } else {

@@ -71,21 +71,26 @@ template <typename T>
         for (u32 lane = 0; lane < warp_size; ++lane) operands[lane * form.count + i] = static_cast<T>(values[lane]);
     }
     const bool global = region.buffer != nullptr;
-    warp.block().observer()->access({.step = warp.step(op, part.lanes),
-                                     .kind = form.kind,
-                                     .space = region.space,
-                                     .size = form.size,
-                                     .is_volatile = form.is_volatile,
-                                     .ordering = form.ordering,
-                                     .scope = form.scope,
-                                     .allocation = global ? region.buffer->index : 0,
-                                     .memory = global ? std::span(region.memory, region.size) : warp.block().shared(),
-                                     .offsets = part.offsets.data(),
-                                     .operands = writes ? reinterpret_cast<std::byte*>(operands.data()) : nullptr,
-                                     .swap = form.swap,
-                                     .is_async = form.is_async,
-                                     .is_unused = form.is_unused,
-                                     .variable = form.variable});
+    const MemoryAccess access{.step = warp.step(op, part.lanes),
+                              .kind = form.kind,
+                              .space = region.space,
+                              .size = form.size,
+                              .is_volatile = form.is_volatile,
+                              .ordering = form.ordering,
+                              .scope = form.scope,
+                              .allocation = global ? region.buffer->index : 0,
+                              .memory = global ? std::span(region.memory, region.size)
+                                               : (region.owner != nullptr ? *region.owner : warp.block()).shared(),
+                              .offsets = part.offsets.data(),
+                              .operands = writes ? reinterpret_cast<std::byte*>(operands.data()) : nullptr,
+                              .swap = form.swap,
+                              .is_async = form.is_async,
+                              .is_unused = form.is_unused,
+                              .variable = form.variable,
+                              .is_gathered = form.is_gathered,
+                              .owner = region.owner != nullptr ? std::optional(region.owner->number()) : std::nullopt};
+    Observer& observer = *warp.block().observer();
+    access.owner ? observer.remote_access(access) : observer.access(access);
 }
 
 /// Counts the access, and keeps its region and shape for the quick handlers.
@@ -108,8 +113,8 @@ void measure(Meter& meter, const Op* op, Warp& warp, const Part& part) {
 
 /// Guards the active lanes, and calls `transfer` once for each region that any of them reach.
 template <typename T, bool Writes, typename Transfer>
-const Op* guarded(const Op* op, Warp& warp, Transfer transfer) {
-    for (LaneMask left = warp.active(); left != 0;) {
+const Op* guarded(const Op* op, Warp& warp, Transfer transfer, LaneMask among = all_lanes) {
+    for (LaneMask left = warp.active() & among; left != 0;) {
         const u32 first = first_lane(left);
         Region region = region_of(*op->access, warp, address_of(op, warp, first));
         Part part(region);
@@ -142,7 +147,7 @@ const Op* guarded(const Op* op, Warp& warp, Transfer transfer) {
         if (region.space == ptx::Space::local) {
             const u32 stride = warp.local_stride();
             for (u32 lane = 0; lane < warp_size; ++lane) part.offsets[lane] += lane * stride;
-        } else if (warp.block().observer() != nullptr && region.observed) {
+        } else if (warp.block().observer() != nullptr && (region.observed || region.owner != nullptr)) {
             tell<T>(op, warp, part);
         }
         transfer(part);
@@ -363,6 +368,18 @@ void make_store(Op& op, const Program& program, u32 element_bytes) {
         case 4: return set_handlers<u32, true>(op, program.is_metered);
         default: return set_handlers<u64, true>(op, program.is_metered);
     }
+}
+
+void gather(const Op& instruction, Warp& warp, const AccessForm& form, LaneMask lanes, const Row<u64>& addresses,
+            std::span<Texel, warp_size> texels) {
+    std::ranges::copy(addresses, warp.row<u64>(0));  // The spare row.
+    const Op op{.access = &form, .line = instruction.line, .site = instruction.site};
+    const auto copy = [&](const Part& part) {
+        for_each_lane(part.lanes, [&](u32 lane) {
+            std::memcpy(texels[lane].data(), part.region.memory + part.offsets[lane], form.size);
+        });
+    };
+    guarded<u8, false>(&op, warp, copy, lanes);
 }
 
 Handler atomic_handler(u32 bytes) {

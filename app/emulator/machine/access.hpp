@@ -10,6 +10,11 @@ namespace gridlens::emulator {
 void make_load(Op& op, const Program& program, u32 element_bytes, bool is_signed);
 /// From op->in[1] on.
 void make_store(Op& op, const Program& program, u32 element_bytes);
+/// Reads at addresses that no register holds. The form must have a count of 0.
+using Texel = std::array<std::byte, 16>;
+void gather(const Op& instruction, Warp& warp, const AccessForm& form, LaneMask lanes, const Row<u64>& addresses,
+            std::span<Texel, warp_size> texels);
+
 /// With the operands op->in[1] and op->in[2]; what was there goes to op->out[0].
 [[nodiscard]] Handler atomic_handler(u32 bytes);
 

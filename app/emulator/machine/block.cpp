@@ -11,10 +11,10 @@ constexpr u32 spins_per_look = 12;
 
 }  // namespace
 
-Block::Block(Machine& machine, Log& log, Observer* observer, Meter* meter)
+Block::Block(Machine& machine, Cluster& cluster, Log& log, Meter* meter)
     : machine_(machine),
+      cluster_(cluster),
       log_(log),
-      observer_(observer),
       meter_(meter),
       shared_(reserved_shared_bytes + machine.program.shared.bytes) {
     const u32 count = machine.job.launch.warps_per_block();
@@ -27,7 +27,8 @@ Block::Block(Machine& machine, Log& log, Observer* observer, Meter* meter)
     }
 }
 
-void Block::start(BlockNumber number, const model::Placement& placement) {
+void Block::start(BlockNumber number, const model::Placement& placement, Observer* observer) {
+    observer_ = observer;
     const Launch& launch = machine_.job.launch;
     number_ = number;
     index_ = launch.grid.position(number.value);
@@ -46,10 +47,13 @@ void Block::start(BlockNumber number, const model::Placement& placement) {
     for (Warp& warp : warps_) {
         warp.start(all_lanes >> (warp_size - std::min(warp_size, live_threads_ - warp.index() * warp_size)));
     }
-    if (observer_ != nullptr) observer_->block_begin(number, shared());
+    if (observer_ == nullptr) return;
+    observer_->enter(number);
+    observer_->block_begin(number, shared());
 }
 
 Block::State Block::advance() {
+    if (observer_ != nullptr) observer_->enter(number_);
     bool moved = false, spun = false;
     for (Warp& warp : warps_) {
         const LaneMask live = warp.live();
@@ -97,7 +101,9 @@ void Block::abandon(bool deadlocked) {
                   .deadlock = deadlocked});
     }
     close_tally();
-    if (observer_ != nullptr) observer_->block_end(false);
+    if (observer_ == nullptr) return;
+    observer_->enter(number_);
+    observer_->block_end(false);
 }
 
 void Block::close_tally() {
@@ -117,6 +123,25 @@ void Block::arrive(const Warp& warp, u32 barrier, u32 threads, u32 votes) {
     state.lanes[warp.index()] |= warp.active();
     state.expected = threads;
     state.votes += votes;
+}
+
+std::pair<u32, u32> Block::cluster_arrivals() const {
+    u32 arrived = 0;
+    for (const Warp& warp : warps_) arrived += std::popcount(warp.at_cluster_barrier & warp.live());
+    return {arrived, live_threads_ - arrived};
+}
+
+void Block::pass_cluster_barrier(const model::Chain& latest) {
+    tally.work.has_barrier = true;
+    still_ = false;
+    for (Warp& warp : warps_) {
+        warp.at_cluster_barrier = 0;
+        warp.chain.include(latest);
+        warp.pass_barrier(Observer::cluster_barrier);
+    }
+    if (observer_ == nullptr) return;
+    observer_->enter(number_);
+    observer_->barrier_release(Observer::cluster_barrier);
 }
 
 bool Block::is_complete(const Barrier& barrier) const {

@@ -11,6 +11,8 @@
 
 namespace gridlens::emulator {
 
+class Cluster;
+
 /// What all blocks of a launch share.
 struct Machine {
     const Job& job;
@@ -29,12 +31,12 @@ public:
     static constexpr u32 reserved_shared_bytes = 1024;
     static constexpr u32 barriers = 16;
 
-    Block(Machine& machine, Log& log, Observer* observer, Meter* meter);
+    Block(Machine& machine, Cluster& cluster, Log& log, Meter* meter);
     Block(const Block&) = delete;
     Block& operator=(const Block&) = delete;
 
     /// `placement` matters only to a program that reads it.
-    void start(BlockNumber number, const model::Placement& placement);
+    void start(BlockNumber number, const model::Placement& placement, Observer* observer);
     /// Gives each warp a turn. `spinning` means that the block goes nowhere until another one writes something.
     State advance();
     /// Records a timeout for the threads that are stuck.
@@ -43,6 +45,13 @@ public:
     /// The active lanes reach a barrier that waits for `threads`, or for all if 0. `votes` of them bring a true.
     void arrive(const Warp& warp, u32 barrier, u32 threads, u32 votes);
 
+    /// The lanes that have arrived at the cluster's barrier, and the live ones that have not.
+    [[nodiscard]] std::pair<u32, u32> cluster_arrivals() const;
+    /// Its warps go on no sooner than the chain allows.
+    void pass_cluster_barrier(const model::Chain& latest);
+
+    [[nodiscard]] bool is_over() const { return live_threads_ == 0; }
+    [[nodiscard]] Cluster& cluster() const { return cluster_; }
     [[nodiscard]] Machine& machine() const { return machine_; }
     [[nodiscard]] Log& log() const { return log_; }
     [[nodiscard]] Observer* observer() const { return observer_; }
@@ -72,8 +81,9 @@ private:
     bool stands_still();
 
     Machine& machine_;
+    Cluster& cluster_;
     Log& log_;
-    Observer* observer_;
+    Observer* observer_ = nullptr;
     Meter* meter_;
     BlockNumber number_;
     Index3 index_;

@@ -1,8 +1,10 @@
 #include "emulator/machine/grid.hpp"
 
 #include "core/beside.hpp"
+#include "emulator/machine/cluster.hpp"
 
 #include <algorithm>
+#include <set>
 #include <thread>
 
 namespace gridlens::emulator {
@@ -19,10 +21,12 @@ struct Crew {
     Machine& machine;
     const GridOptions& options;
     Progress& progress;
-    u64 blocks;
-    u64 batch;  ///< Blocks that a worker takes at a time.
+    std::vector<u32> listed;       ///< The clusters to run; empty for all.
+    std::set<BlockNumber> wanted;  ///< Of their blocks, where others run only for their sake.
+    u64 clusters;
+    u64 batch;  ///< Clusters that a worker takes at a time.
     std::vector<Tally> done;
-    /// How many more blocks the device could hold, besides one for each worker.
+    /// How many more clusters the device could hold, besides one for each worker.
     std::atomic<s64> spare_places;
     Clock::time_point started = Clock::now();
     std::atomic<bool> stopped = false;
@@ -36,7 +40,8 @@ struct Crew {
     }
 };
 
-/// Runs one block after another. Only while they all spin on memory does it take on more at once, as a GPU would have.
+/// Runs one cluster after another. Only while they all spin on memory does it take on more at once, as a GPU would
+/// have.
 class Worker {
 public:
     Worker(Crew& crew, u32 index, Log& log, Observer* observer)
@@ -47,7 +52,7 @@ public:
           meter_(crew.options.meters != nullptr ? &(*crew.options.meters)[index] : nullptr) {}
 
     void run() {
-        while (!running_.empty() || start_block()) {
+        while (!running_.empty() || start_cluster()) {
             bool all_spin = true, any_ended = false;
             for (std::size_t i = 0; i < running_.size();) {
                 const Block::State state = running_[i]->advance();
@@ -56,7 +61,7 @@ public:
                     ++i;
                     continue;
                 }
-                end_block(i, state);
+                end_cluster(i, state);
                 any_ended = true;
             }
             set_resting(all_spin);
@@ -66,34 +71,50 @@ public:
         }
         set_resting(true);
         if (!running_.empty() || crew_.progress.cancelled()) crew_.stopped = true;
-        while (!running_.empty()) end_block(0, Block::State::running);
+        while (!running_.empty()) end_cluster(0, Block::State::running);
     }
 
 private:
-    bool start_block() {
+    bool start_cluster() {
         if (next_ == last_) {
             if (Clock::now() - crew_.started > crew_.options.budget && crew_.next > 0) return false;
-            next_ = std::min(crew_.next.fetch_add(crew_.batch), crew_.blocks);
-            last_ = std::min(next_ + crew_.batch, crew_.blocks);
+            next_ = std::min(crew_.next.fetch_add(crew_.batch), crew_.clusters);
+            last_ = std::min(next_ + crew_.batch, crew_.clusters);
             if (next_ == last_) return false;
-            crew_.progress.report(static_cast<float>(next_) / static_cast<float>(crew_.blocks));
+            crew_.progress.report(static_cast<float>(next_) / static_cast<float>(crew_.clusters));
         }
-        if (idle_.empty()) idle_.push_back(std::make_unique<Block>(crew_.machine, log_, observer_, meter_));
-        running_.push_back(std::move(idle_.back()));
-        idle_.pop_back();
-        const GridOptions& options = crew_.options;
-        running_.back()->start(options.blocks.empty() ? BlockNumber{static_cast<u32>(next_)} : options.blocks[next_],
-                               options.placer != nullptr ? options.placer->place() : model::Placement{});
-        ++next_;
+        const Launch& launch = crew_.machine.job.launch;
+        model::Placer* const placer = crew_.options.placer;
+        do {
+            if (idle_.empty()) idle_.push_back(std::make_unique<Cluster>(crew_.machine, log_, meter_));
+            running_.push_back(std::move(idle_.back()));
+            idle_.pop_back();
+            const u32 number = crew_.listed.empty() ? static_cast<u32>(next_) : crew_.listed[next_];
+            for (u32 rank = 0; const std::unique_ptr<Block>& block : running_.back()->blocks()) {
+                const BlockNumber own = launch.block_at(number, rank++);
+                block->start(own, placer != nullptr ? placer->place() : model::Placement{},
+                             is_wanted(own) ? observer_ : &nobody_);
+            }
+        } while (++next_ < last_ && launch.cooperative);
         return true;
     }
 
-    void end_block(std::size_t index, Block::State state) {
-        Block& block = *running_[index];
-        if (state == Block::State::finished) {
-            done_.store(done_.load(std::memory_order_relaxed) + 1, std::memory_order_relaxed);
-        } else {
+    [[nodiscard]] bool is_wanted(BlockNumber block) const {
+        return crew_.wanted.empty() || crew_.wanted.contains(block);
+    }
+
+    void end_cluster(std::size_t index, Block::State state) {
+        for (const std::unique_ptr<Block>& block : running_[index]->blocks()) end_block(*block, state);
+        if (running_.size() > 1) ++crew_.spare_places;
+        idle_.push_back(std::move(running_[index]));
+        running_.erase(running_.begin() + static_cast<std::ptrdiff_t>(index));
+    }
+
+    void end_block(Block& block, Block::State state) {
+        if (!block.is_over()) {
             block.abandon(state == Block::State::deadlocked);
+        } else if (is_wanted(block.number())) {
+            done_.store(done_.load(std::memory_order_relaxed) + 1, std::memory_order_relaxed);
         }
         if (crew_.options.on_block_end) crew_.options.on_block_end(block);
         if (crew_.options.placer != nullptr) {
@@ -102,15 +123,12 @@ private:
                 block.number(), block.placement(),
                 timing.demand_of(timing.times_of(block.tally.work), timing.presumed_surroundings()));
         }
-        if (running_.size() > 1) ++crew_.spare_places;
-        idle_.push_back(std::move(running_[index]));
-        running_.erase(running_.begin() + static_cast<std::ptrdiff_t>(index));
     }
 
     void take_on_more() {
         std::this_thread::yield();
         for (std::size_t more = observer_ != nullptr ? 0 : running_.size(); more > 0; --more) {
-            if (--crew_.spare_places >= 0 && start_block()) continue;
+            if (--crew_.spare_places >= 0 && start_cluster()) continue;
             ++crew_.spare_places;
             return;
         }
@@ -129,6 +147,11 @@ private:
             done_seen_ = done;
             seen_at_ = now;
         }
+        if (crew_.options.is_patient && now - std::max(seen_at_, counted_at_) > std::chrono::seconds(1)) {
+            counted_at_ = now;
+            const u64 reached = meter_->sectors_reached();
+            if (std::exchange(sectors_reached_, reached) < reached) seen_at_ = now;
+        }
         if (crew_.resting < crew_.done.size()) moved_at_ = now;
         if (observer_ != nullptr && now - std::max(moved_at_, seen_at_) > std::chrono::milliseconds(500)) return true;
         return now - seen_at_ > std::chrono::duration<double>(crew_.machine.job.time_limit_s);
@@ -138,13 +161,19 @@ private:
     std::atomic<u64>& done_;
     Log& log_;
     Observer* observer_;
+    Observer nobody_;
     Meter* meter_;
     u64 next_ = 0, last_ = 0;  ///< What is left of its batch.
-    std::vector<std::unique_ptr<Block>> running_, idle_;
-    u64 done_seen_ = 0;
-    Clock::time_point seen_at_ = Clock::now(), moved_at_, next_look_;
+    std::vector<std::unique_ptr<Cluster>> running_, idle_;
+    u64 done_seen_ = 0, sectors_reached_ = UINT64_MAX;
+    Clock::time_point seen_at_ = Clock::now(), moved_at_, next_look_, counted_at_;
     bool resting_ = false;
 };
+
+s64 resident_clusters(const Job& job, const Device& device) {
+    const u32 groups = job.launch.has_clusters() ? sm_groups(device.sms) : 1;
+    return s64{device.sms / groups * resident_blocks(job, device) / job.launch.blocks_per_cluster()} * groups;
+}
 
 }  // namespace
 
@@ -157,9 +186,17 @@ u32 resident_blocks(const Job& job, const Device& device) {
 
 GridResult run_grid(Machine& machine, const Device& device, const GridOptions& options, Progress& progress) {
     const Launch& launch = machine.job.launch;
-    const u64 blocks = options.blocks.empty() ? launch.blocks() : options.blocks.size();
+    std::vector<u32> listed;
+    std::set<BlockNumber> wanted;
+    if (launch.has_clusters() || launch.cooperative) wanted.insert(options.blocks.begin(), options.blocks.end());
+    for (std::set<u32> seen; const BlockNumber block : options.blocks) {
+        const u32 cluster = launch.cluster_of(block);
+        if (!launch.cooperative && (!launch.has_clusters() || seen.insert(cluster).second)) listed.push_back(cluster);
+    }
+    const u64 clusters = listed.empty() ? launch.clusters().count() : listed.size();
     const u32 cores = options.workers != 0 ? options.workers : usable_cores;
-    const u32 workers = options.placer != nullptr ? 1 : std::clamp<u64>(blocks, 1, cores);
+    // On several cores, how long the blocks of a cooperative grid spin at its barrier would differ from run to run.
+    const u32 workers = options.placer != nullptr || launch.cooperative ? 1 : std::clamp<u64>(clusters, 1, cores);
     // Blocks that may wait for each other must start in order, and an observed run must keep to its budget.
     const u64 largest_batch = machine.program.polls  ? 1
                               : options.observer_for ? 8
@@ -167,10 +204,12 @@ GridResult run_grid(Machine& machine, const Device& device, const GridOptions& o
     Crew crew{.machine = machine,
               .options = options,
               .progress = progress,
-              .blocks = blocks,
-              .batch = std::clamp<u64>(blocks / workers / 32, 1, largest_batch),
+              .listed = std::move(listed),
+              .wanted = std::move(wanted),
+              .clusters = clusters,
+              .batch = launch.cooperative ? clusters : std::clamp<u64>(clusters / workers / 32, 1, largest_batch),
               .done = std::vector<Crew::Tally>(workers),
-              .spare_places = s64{device.sms} * resident_blocks(machine.job, device) - workers};
+              .spare_places = resident_clusters(machine.job, device) - workers};
 
     std::vector<Log> logs(workers);
     std::vector<Observer*> observers(workers);

@@ -15,6 +15,7 @@ struct GridOptions : ObserveOptions {
     std::vector<Meter>* meters = nullptr;
     /// Places each block before it runs, and learns its demand. Blocks then run on one worker.
     model::Placer* placer = nullptr;
+    bool is_patient = false;  ///< As in Job; it needs meters.
 };
 
 struct GridResult {

@@ -33,7 +33,7 @@ struct AccessForm {
     Ordering ordering = Ordering::weak;
     Scope scope = Scope::device;
     Swap swap = Swap::none;
-    bool is_async = false, is_unused = false;
+    bool is_async = false, is_unused = false, is_gathered = false;
 
     /// The shared or local variable that bounds the access, if its address can come from only one.
     const ptx::Variable* variable = nullptr;
@@ -83,6 +83,18 @@ struct Routine {
     std::vector<FrameLocal> frame_locals;  ///< Only in a program that tells its insides.
 };
 
+/// A product of the tensor cores.
+struct TileProduct {
+    struct Matrix {
+        std::vector<u16> cells;                 ///< Row by row, for each element of each lane.
+        u32 first_word = 0, element_bytes = 0;  ///< Of a lane's, in Warp::staged.
+        f64 (*value_of)(u64 bits) = nullptr;
+    };
+    u32 m = 0, n = 0, k = 0;
+    std::array<Matrix, 4> matrices;  ///< D, A, B and C.
+    u64 (*bits_of)(f64 sum) = nullptr;
+};
+
 /// A kernel decoded for one launch: its parameters, sizes and variables' addresses are constants in it.
 struct Program {
     /// The first bytes of a warp's registers are a spare row, for results on their way to some of the lanes.
@@ -98,13 +110,15 @@ struct Program {
     std::deque<AccessForm> accesses;
     std::vector<model::Stretch> stretches;      ///< Empty where nothing needs to know the time.
     std::vector<std::vector<s32>> jump_tables;  ///< Targets relative to their op.
-    std::vector<u32> argument_rows;             ///< Words that carry arguments into a call and results out of it.
+    std::vector<TileProduct> products;
+    std::vector<u32> argument_rows;  ///< Words that carry arguments into a call and results out of it.
 
     SharedLayout shared;
     u32 smallest_store = 16;       ///< In bytes, of the stores and atomics that may reach global memory.
     bool reads_placement = false;  ///< It reads %smid, %warpid or a clock.
     bool polls = false;            ///< Some access does.
     bool uses_reserved_shared = false;
+    bool reaches_cluster = false;  ///< It makes addresses in other blocks' shared memory.
     bool tells_insides = false;
     bool is_metered = false;  ///< Each block has a Meter.
 

@@ -30,6 +30,15 @@ Region rare_region(const Warp& warp, u64 address) {
     return {};
 }
 
+Region remote_region(const Block& block, u32 rank, u64 origin) {
+    Region region{ptx::Space::shared, origin + (u64{rank + 1} << Cluster::rank_shift)};
+    if (rank >= block.cluster().blocks().size()) return region;
+    region.owner = block.cluster().blocks()[rank].get();
+    region.memory = region.owner->shared().data();
+    region.size = region.owner->is_over() ? 0 : region.owner->shared().size();
+    return region;
+}
+
 std::span<const std::byte> bytes_at(Warp& warp, u32 lane, u64 address) {
     const Region region = region_of({}, warp, address);
     const u64 offset = address - region.address;
@@ -60,12 +69,17 @@ void report_bad_access(const Op* op, Warp& warp, u32 lane, u64 address) {
         if (form.variable != nullptr) {
             fault.variable = form.variable->name;
         } else if (const SharedVariable* nearest = nearest_variable(warp.program().shared, offset);
-                   nearest != nullptr && region.observed) {
+                   nearest != nullptr && (region.observed || region.owner != nullptr)) {
             fault.variable = nearest->name;
             fault.variable_size = nearest->size;
             offset -= nearest->offset;
         }
         fault.address = offset;
+    }
+    if (const auto rank = remote_rank(address);
+        rank && region.space == ptx::Space::shared && region.size == 0 && warp.program().reaches_cluster) {
+        fault.lack = region.owner == nullptr ? Fault::Lack::block : Fault::Lack::running_block;
+        fault.address = *rank;
     }
     block.log().add(std::move(fault));
 }

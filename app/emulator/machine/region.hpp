@@ -1,6 +1,6 @@
 #pragma once
 
-#include "emulator/machine/block.hpp"
+#include "emulator/machine/cluster.hpp"
 
 namespace gridlens::emulator {
 
@@ -27,11 +27,21 @@ struct Region {
     u32 start = 0;                ///< Of its first byte in `memory`.
     std::byte* memory = nullptr;  ///< For the local space, lane 0's.
     GlobalBuffer* buffer = nullptr;
-    bool observed = false;  ///< A buffer, or the user's shared memory.
+    bool observed = false;   ///< A buffer, or the user's shared memory.
+    Block* owner = nullptr;  ///< Of shared memory that is another block's.
 };
 
 /// Of the kernel's parameters or the heap.
 [[nodiscard]] Region rare_region(const Warp& warp, u64 address);
+
+/// The rank that a shared address names, if it is in another block.
+[[nodiscard]] inline std::optional<u32> remote_rank(u64 address) {
+    const u32 rank = (static_cast<u32>(address) >> Cluster::rank_shift) - 1;
+    return rank < 127 ? std::optional(rank) : std::nullopt;
+}
+
+/// It is empty where the cluster has no such block, or that has ended. `origin` is the address of a block's own.
+[[nodiscard]] Region remote_region(const Block& block, u32 rank, u64 origin);
 
 /// The region that an access at `address` is checked against.
 [[nodiscard]] inline Region region_of(const AccessForm& form, Warp& warp, u64 address) {
@@ -74,6 +84,8 @@ struct Region {
         return {space, origin + form.variable_offset, form.variable_size, form.variable_offset, shared.data(), nullptr,
                 true};
     }
+    if (const auto rank = warp.program().reaches_cluster ? remote_rank(address) : std::nullopt)
+        return remote_region(block, *rank, origin);
     if (warp.program().uses_reserved_shared && address - (origin - reserved) < reserved) {
         return {space, origin - reserved, reserved, 0, shared.data() - reserved};
     }

@@ -35,7 +35,7 @@ void Warp::start(LaneMask lanes) {
     live_ = lanes;
     chain = {};
     rounds_waited = stretches_run = lines_fetched = 0;
-    working = wrote = meeting_ = 0;
+    working = wrote = meeting_ = at_cluster_barrier = 0;
     patience_ = full_patience;
     polls_ = {};
     spinning_ = false;

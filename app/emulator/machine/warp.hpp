@@ -109,6 +109,8 @@ public:
     Row<LaneMask> members;                      ///< The mask of each lane's latest .sync instruction.
     Row<u64> offered;                           ///< And the value that it brought.
     u32 barrier_votes = 0, barrier_voters = 0;  ///< Of the barrier last passed.
+    LaneMask at_cluster_barrier = 0;            ///< They have arrived, and the others of the cluster have not all.
+    std::vector<Row<u32>> staged;               ///< For an instruction with more operands than an op has.
 
 private:
     enum class Wait : u8 { nothing, next_turn, barrier, members };

@@ -37,6 +37,14 @@ std::span<u64> Footprint::Marks::touched() {
     return lines.span<u64>().subspan(first / 8, last / 8 - first / 8 + 1);
 }
 
+u64 Footprint::marks_made() {
+    u64 made = 0;
+    for (Marks& marks : marks_) {
+        for (const u64 lines : marks.touched()) made += std::popcount(lines);
+    }
+    return made;
+}
+
 void Footprint::absorb(Footprint& other) {
     samples_.insert(samples_.end(), other.samples_.begin(), other.samples_.end());
     for (std::size_t i = 0; i < marks_.size(); ++i) {

@@ -46,6 +46,7 @@ public:
     }
     void add(const Sample& sample) { samples_.push_back(sample); }
     void absorb(Footprint& other);
+    [[nodiscard]] u64 marks_made();
 
     /// By allocation. `stored_bytes` are those that threads wrote to each.
     [[nodiscard]] std::vector<DramBytes> dram_bytes(std::span<const u64> stored_bytes);

@@ -79,6 +79,7 @@ public:
     }
 
     void end_block(BlockTally& tally);
+    [[nodiscard]] u64 sectors_reached() { return footprint_.marks_made(); }
 
     /// Uses the meters up.
     [[nodiscard]] static model::LaunchWork sum_of(std::span<Meter> meters);

@@ -55,6 +55,7 @@ void Meter::add_stretches(model::LaunchWork& work) const {
         const auto warps = static_cast<double>(runs_[i].warps);
         work.counts.flops += runs_[i].lanes * stretch.flops;
         work.counts.double_flops += runs_[i].lanes * stretch.double_flops;
+        work.counts.tensor_flops += runs_[i].lanes * stretch.tensor_flops;
         issued += warps * stretch.pipes.issued;
         lanes += static_cast<double>(runs_[i].lanes) * stretch.pipes.issued;
         for (const auto& [number, line] : stretch.lines) {

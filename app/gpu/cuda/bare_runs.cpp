@@ -42,6 +42,7 @@ bool is_linked(const Job& job, const Allocation& allocation) {
 }
 
 void refuse_addresses_in_data(const Job& job) {
+    if (!job.kernel.textures.empty()) refuse("a texture or a surface");
     for (const Allocation& allocation : job.allocations) {
         const auto is_address = [&](std::uint64_t word) {
             return pointee(job, word) || is_function_address(job, word);

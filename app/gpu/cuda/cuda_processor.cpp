@@ -8,6 +8,7 @@
 #include "gpu/cuda/device_memory.hpp"
 #include "gpu/cuda/library.hpp"
 #include "gpu/probes/cells.hpp"
+#include "gpu/recall.hpp"
 #include "gpu/register_limit.hpp"
 
 namespace gridlens::gpu {
@@ -24,7 +25,7 @@ public:
         require(control_ != 0);
     }
 
-    void run(const Job& job, const Control& control, Progress& progress) override {
+    double run(const Job& job, const Control& control, Progress& progress) override {
         Context& context = Context::get();
         const std::size_t used = offsetof(Control, slots) + (control.slot_count + 1) * sizeof(Slot);
         check(cuda().copy_to_device(control_, &control, used, context.stream()));
@@ -38,11 +39,9 @@ public:
             check(cuda().synchronize(CU_STREAM_PER_THREAD));
         };
         const auto launch = [&] { library_.launch(job, job.parameters); };
-        if (const std::shared_ptr<double> wanted = time_ns_.lock()) {
-            *wanted = time_alone(launch, job.time_limit_s, progress, stop);
-        } else {
-            context.timed(launch, job.time_limit_s, progress, stop);
-        }
+        const std::shared_ptr<double> wanted = time_ns_.lock();
+        if (!wanted) return context.timed(launch, job.time_limit_s, progress, stop);
+        return *wanted = time_alone(launch, job.time_limit_s, progress, stop);
     }
 
     [[nodiscard]] std::uint32_t blocks_per_sm(const Launch& launch) const override {
@@ -60,8 +59,26 @@ private:
 const Device& CudaProcessor::device() const { return Context::get().device(); }
 
 std::unique_ptr<Program> CudaProcessor::load(const std::string& ptx, const Job& job, bool deep_stack) {
-    if (deep_stack) check(cuda().set_limit(CU_LIMIT_STACK_SIZE, recursion_stack_bytes));
-    return std::make_unique<CudaProgram>(ptx, job, register_limit(device(), job.kernel.resources), time_ns_);
+    // Frames with probes are larger.
+    if (deep_stack)
+        check(
+            cuda().set_limit(CU_LIMIT_STACK_SIZE, std::max<std::size_t>(recursion_stack_bytes, 3UL * job.stack_bytes)));
+    // Once a kernel has used the heap this fails, and then the size is the same.
+    if (job.heap.capacity != DeviceHeap::default_capacity)
+        (void)cuda().set_limit(CU_LIMIT_MALLOC_HEAP_SIZE, job.heap.capacity);
+    // A cooperative grid may fill the chip, so it must fit with its probes too.
+    const auto limit = job.launch.cooperative ? registers_at_same_occupancy : register_limit;
+    return std::make_unique<CudaProgram>(ptx, job, limit(device(), job.kernel.resources), time_ns_);
+}
+
+std::shared_ptr<const std::uint64_t> CudaProcessor::texture(const Texture& texture, const SharedMemory& contents) {
+    constexpr std::size_t textures_kept = 16;
+    const auto matches = [&](const std::shared_ptr<const DeviceTexture>& known) {
+        return known->is_of(texture, contents);
+    };
+    const auto& made = recall(textures_, textures_kept, matches,
+                              [&] { textures_.push_front(std::make_shared<DeviceTexture>(texture, contents)); });
+    return {made, &made->handle()};
 }
 
 SharedMemory CudaProcessor::uninitialized(std::size_t size) { return std::make_shared<DeviceMemory>(size); }
@@ -138,6 +155,7 @@ std::shared_ptr<const double> CudaProcessor::time_launches() {
 
 void CudaProcessor::give_back_memory() {
     inputs_.clear();
+    textures_.clear();
     Context::get().trim_pool();
 }
 

@@ -3,6 +3,7 @@
 #include <vector>
 
 #include "gpu/cuda/bare_runs.hpp"
+#include "gpu/cuda/device_texture.hpp"
 
 namespace gridlens::gpu {
 
@@ -17,6 +18,8 @@ public:
     [[nodiscard]] SharedMemory input(const Array<std::byte>& contents) override;
     [[nodiscard]] SharedMemory copy(const Array<std::byte>& contents) override;
 
+    [[nodiscard]] std::shared_ptr<const std::uint64_t> texture(const Texture& texture,
+                                                               const SharedMemory& contents) override;
     [[nodiscard]] std::optional<LightRun> run_lightly(const Job& job, const Plan& plan, Progress& progress) override;
     [[nodiscard]] LaunchSummary summarize(const Launch& launch, const Memory& notes, const Memory* places,
                                           const Memory& warps, const Memory& threads) override;
@@ -42,6 +45,7 @@ private:
     };
 
     std::vector<Input> inputs_;
+    std::list<std::shared_ptr<const DeviceTexture>> textures_;  ///< The latest first.
     std::weak_ptr<double> time_ns_;
 };
 

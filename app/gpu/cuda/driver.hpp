@@ -63,6 +63,13 @@ public:
     GRIDLENS_ENTRY(set_function_attribute, cuFuncSetAttribute, 9000);
     GRIDLENS_ENTRY(blocks_per_sm, cuOccupancyMaxActiveBlocksPerMultiprocessor, 6050);
     GRIDLENS_ENTRY(launch, cuLaunchKernel, 4000);
+    GRIDLENS_ENTRY(launch_with, cuLaunchKernelEx, 11060);
+
+    GRIDLENS_ENTRY(create_array, cuArray3DCreate, 3020);
+    GRIDLENS_ENTRY(destroy_array, cuArrayDestroy, 2000);
+    GRIDLENS_ENTRY(copy_3d, cuMemcpy3DAsync, 3020);
+    GRIDLENS_ENTRY(create_texture, cuTexObjectCreate, 5000);
+    GRIDLENS_ENTRY(destroy_texture, cuTexObjectDestroy, 5000);
 
     // As in cudaGLTypedefs.h, which would bring OpenGL's headers into this layer.
     using PFN_cuGLGetDevices_v6050 = CUresult (*)(unsigned* count, CUdevice* devices, unsigned room, int list);

@@ -32,9 +32,21 @@ void Library::launch(const Job& job, std::span<const std::byte> parameters, std:
     for (const std::uint32_t offset : offsets) arguments.push_back(const_cast<std::byte*>(parameters.data()) + offset);
     for (std::uint64_t& address : more) arguments.push_back(&address);
 
-    const auto& [grid, block, shared_bytes] = job.launch;
-    const CUresult result = cuda().launch(kernel_, grid.x, grid.y, grid.z, block.x, block.y, block.z, shared_bytes,
-                                          Context::get().stream(), arguments.data(), nullptr);
+    const auto& [grid, block, shared_bytes, cluster, cooperative] = job.launch;
+    std::vector<CUlaunchAttribute> attributes;
+    if (cooperative) attributes.push_back({CU_LAUNCH_ATTRIBUTE_COOPERATIVE, {}, {.cooperative = 1}});
+    if (job.launch.has_clusters() || std::ranges::count(job.entry().attributes, ".explicitcluster") > 0)
+        attributes.push_back(
+            {CU_LAUNCH_ATTRIBUTE_CLUSTER_DIMENSION, {}, {.clusterDim = {cluster.x, cluster.y, cluster.z}}});
+    if (job.launch.blocks_per_cluster() > portable_cluster_blocks)
+        check(cuda().set_function_attribute(kernel_, CU_FUNC_ATTRIBUTE_NON_PORTABLE_CLUSTER_SIZE_ALLOWED, 1));
+    CUstream stream = Context::get().stream();
+    const CUlaunchConfig config{
+        grid.x,  grid.y,       grid.z, block.x,           block.y,
+        block.z, shared_bytes, stream, attributes.data(), static_cast<unsigned>(attributes.size())};
+    const CUresult result = attributes.empty() ? cuda().launch(kernel_, grid.x, grid.y, grid.z, block.x, block.y,
+                                                               block.z, shared_bytes, stream, arguments.data(), nullptr)
+                                               : cuda().launch_with(&config, kernel_, arguments.data(), nullptr);
     if (result == CUDA_ERROR_INVALID_VALUE || result == CUDA_ERROR_LAUNCH_OUT_OF_RESOURCES) {
         throw Error(fmt::format("the GPU refused blocks of {} threads ({}): check the kernel's __launch_bounds__",
                                 to_string(block), cuda().words_for(result)),

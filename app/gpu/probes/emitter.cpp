@@ -10,9 +10,9 @@ Emitter::Emitter(const Survey& surveyed, const Variant& chosen, const ptx::Funct
     : survey(surveyed), variant(chosen), function(original), sites_(sites), probed_(original) {
     probed_.body.clear();
     put(R"(.reg .b32 %gl_r<8>, %gl_thread, %gl_warp, %gl_flags, %gl_fuel, %gl_order, %gl_caller, %gl_site;
-        .reg .b32 %gl_shared, %gl_shared_size;
-        .reg .b64 %gl_d<8>, %gl_state, %gl_frames, %gl_detail, %gl_address;
-        .reg .pred %gl_p<4>, %gl_ok, %gl_found;)");
+        .reg .b32 %gl_shared, %gl_shared_size, %gl_stack;
+        .reg .b64 %gl_d<8>, %gl_state, %gl_frames, %gl_detail, %gl_address, %gl_base, %gl_part;
+        .reg .pred %gl_p<4>, %gl_ok, %gl_found, %gl_whole;)");
 }
 
 void Emitter::select_site(int line, std::span<const Fault> faults) {
@@ -44,6 +44,10 @@ void Emitter::record_fault(bool is_timeout) {
 ptx::Operand Emitter::located(ptx::Operand operand) const {
     if (is_helper(function)) return operand;  // Its own names may hide the user's.
     for (ptx::Operand& item : operand.items) item = located(item);
+    if (operand.name == "%envreg1" || operand.name == "%envreg2") {
+        const std::uint64_t half = variant.grid_counter >> (operand.name == "%envreg1" ? 32 : 0) & UINT32_MAX;
+        return {.kind = ptx::Operand::Kind::integer, .value = static_cast<std::int64_t>(half)};
+    }
     const auto found = variant.variables.find(operand.name);
     if (operand.kind != ptx::Operand::Kind::symbol || found == variant.variables.end()) return operand;
     return {.kind = ptx::Operand::Kind::integer, .value = static_cast<std::int64_t>(found->second + operand.value)};

@@ -16,6 +16,7 @@ namespace gridlens::gpu {
 /// %gl_fuel (work until the next look at the deadline), %gl_order (faults so far), %gl_ok (whether the
 /// last guard passed; with quick guards, all so far), %gl_caller (an index into Survey::call_lines), %gl_frames (a list
 /// of the live local variables), %gl_state (where those are kept across a call), and %gl_shared and %gl_shared_size.
+/// %gl_stack is what the plain kernel's frames would take. %gl_base, %gl_part and %gl_whole serve an access of parts.
 /// %gl_site and %gl_detail describe a fault. %gl_rN, %gl_dN and %gl_pN are scratch.
 class Emitter {
 public:

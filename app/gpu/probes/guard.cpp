@@ -8,6 +8,7 @@
 #include "gpu/probes/helpers.hpp"
 #include "gpu/probes/tables.hpp"
 #include "gpu/probes/translate.hpp"
+#include "ptx/print.hpp"
 
 namespace gridlens::gpu {
 namespace {
@@ -33,6 +34,29 @@ public:
         found == bound.end() ? put_looked_up() : put_bound(*found, found - bound.begin());
     }
 
+    /// The table has the handles that the kernel knows, and the real ones.
+    void put_texture() {
+        const Operand& handle = instruction_.operands[1].items.at(0);
+        out_.put(R"(mov.b64 %gl_detail, {handle};
+            and.b64 %gl_d0, %gl_detail, {numbers};
+            ld.const.u64 %gl_d1, {last};
+            min.u64 %gl_d0, %gl_d0, %gl_d1;
+            ld.const.u64 %gl_d1, {table};
+            mad.lo.u64 %gl_d0, %gl_d0, {size}, %gl_d1;
+            ld.global.nc.v2.u64 {{%gl_d1, %gl_d2}}, [%gl_d0];
+            setp.eq.u64 %gl_p1, %gl_d1, %gl_detail;
+            mov.u32 %gl_r0, 0;)",
+                 "handle"_a = ptx::print(handle), "numbers"_a = Texture::most - 1, "size"_a = sizeof(TextureHandles),
+                 "last"_a = control_at(offsetof(Control, last_texture)),
+                 "table"_a = control_at(offsetof(Control, textures)));
+        decide({.lack = Fault::Lack::texture}, std::to_string(ThreadRecord::working_bit));
+        ptx::Instruction real = instruction_;
+        real.operands[1].items[0] = {.kind = Operand::Kind::reg, .name = "%gl_d2"};
+        real.guard = Operand{.kind = Operand::Kind::reg, .name = ok()};
+        out_.keep(real);
+        put_zeros(out_, real.operands[0], "@!%gl_ok ");
+    }
+
 private:
     [[nodiscard]] bool writes() const { return access_.kind != Fault::Access::load; }
     [[nodiscard]] const char* ok() const { return quiet_ ? "%gl_found" : "%gl_ok"; }
@@ -40,11 +64,11 @@ private:
     void put_any_space() {
         const std::string shared = out_.new_label(), local = out_.new_label(), done = out_.new_label();
         marks_.settle();
-        out_.put(R"(isspacep.shared %gl_p0, %gl_address;
+        out_.put(R"(isspacep.shared{} %gl_p0, %gl_address;
             @%gl_p0 bra {};
             isspacep.local %gl_p0, %gl_address;
             @%gl_p0 bra {};)",
-                 shared, local);
+                 out_.survey.reaches_cluster ? "::cluster" : "", shared, local);
         put_looked_up();
         out_.put("bra {};\n{}:", done, shared);
         put_on_chip(Space::shared);
@@ -75,7 +99,7 @@ private:
                  "memory"_a = field(offsetof(Binding, memory)),
                  "flags"_a = writes() ? write_flags : pointer.read_flags);
         // The marks go first: they need no value, so they travel while the thread still waits for its loads.
-        if (writes()) put_bound_marks(pointer, field);
+        if (writes() && out_.variant.records) put_bound_marks(pointer, field);
         put_access(Space::global, !writes());
     }
 
@@ -129,7 +153,7 @@ private:
                writes() ? std::to_string(write_flags) : "%gl_r3");
         put_access(out_.survey.has_foreign_memory && instruction_.space() == Space::generic ? Space::generic
                                                                                             : Space::global);
-        if (writes()) put_cell_loop();
+        if (writes() && out_.variant.records) put_cell_loop();
     }
 
     void put_cell_loop() {
@@ -156,6 +180,14 @@ private:
 
     /// Shared and local addresses have 32 bits on the hardware.
     void put_on_chip(Space space) {
+        // Every block of a cluster has the same arrays, so an address is checked as if it were this block's.
+        const bool may_be_remote = out_.survey.reaches_cluster && space == Space::shared && !access_.origin &&
+                                   instruction_.space() == Space::generic;
+        if (may_be_remote) {
+            out_.put(R"(mov.b64 %gl_d5, %gl_address;
+                mov.u32 %gl_r0, %cluster_ctarank;
+                mapa.u64 %gl_address, %gl_address, %gl_r0;)");
+        }
         if (instruction_.space() == Space::generic) {
             out_.put("cvta.to.{}.u64 %gl_address, %gl_address;", ptx::name_of(space));
         }
@@ -185,6 +217,7 @@ private:
         // in.
         out_.put("{}", space == Space::shared ? "cvt.u64.u32 %gl_d2, %gl_r0;" : "mov.b64 %gl_d2, %gl_address;");
         if (instruction_.space() == Space::generic) out_.put("cvta.{}.u64 %gl_d2, %gl_d2;", ptx::name_of(space));
+        if (may_be_remote) out_.put("mov.b64 %gl_d2, %gl_d5;");
         put_access(possible ? instruction_.space() : Space::global);
     }
 
@@ -235,6 +268,7 @@ private:
 
     /// Takes the real address in %gl_d2.
     void put_access(Space space, bool always = false) {
+        if (access_.is_part) return;
         ptx::Instruction real = instruction_;
         if (real.opcode == "ldu") real.opcode = "ld";
         if (space != instruction_.space()) {
@@ -247,18 +281,9 @@ private:
         if (always) return out_.keep(real);
         real.guard = Operand{.kind = Operand::Kind::reg, .name = ok()};
         // An atomic's result may also be one of its sources.
-        if (!writes()) put_zeros(real.operands[0], "");
+        if (!writes()) put_zeros(out_, real.operands[0], "");
         out_.keep(real);
-        if (real.opcode == "atom") put_zeros(real.operands[0], "@!%gl_ok ");
-    }
-
-    void put_zeros(const Operand& target, const char* guard) {
-        for (const Operand& item : target.items) put_zeros(item, guard);
-        if (target.kind != Operand::Kind::reg) return;
-        const std::uint32_t size = out_.register_size(target.name);
-        if (size == 1) return out_.put("{}cvt.u8.u32 {}, 0;", guard, target.name);
-        if (size == 16) return out_.put("mov.b64 %gl_d4, 0;\n{}mov.b128 {}, {{%gl_d4, %gl_d4}};", guard, target.name);
-        out_.put("{}mov.b{} {}, 0;", guard, size * 8, target.name);
+        if (real.opcode == "atom") put_zeros(out_, real.operands[0], "@!%gl_ok ");
     }
 
     Emitter& out_;
@@ -269,6 +294,19 @@ private:
 };
 
 }  // namespace
+
+void put_zeros(Emitter& out, const Operand& target, const char* guard) {
+    for (const Operand& item : target.items) put_zeros(out, item, guard);
+    if (target.kind != Operand::Kind::reg) return;
+    const std::uint32_t size = out.register_size(target.name);
+    if (size == 1) return out.put("{}cvt.u8.u32 {}, 0;", guard, target.name);
+    if (size == 16) return out.put("mov.b64 %gl_d4, 0;\n{}mov.b128 {}, {{%gl_d4, %gl_d4}};", guard, target.name);
+    out.put("{}mov.b{} {}, 0;", guard, size * 8, target.name);
+}
+
+void put_sample(Emitter& out, Marks& marks, const ptx::Instruction& instruction) {
+    Guard(out, marks, instruction, {.size = 1}).put_texture();
+}
 
 void put_guarded(Emitter& out, Marks& marks, const ptx::Instruction& instruction, const Access& access) {
     Guard(out, marks, instruction, access).put();

@@ -6,6 +6,7 @@
 #include "gpu/probes/guard.hpp"
 #include "gpu/probes/helpers.hpp"
 #include "gpu/probes/lifetime.hpp"
+#include "gpu/probes/parts.hpp"
 #include "gpu/probes/tables.hpp"
 #include "gpu/probes/translate.hpp"
 #include "ptx/print.hpp"
@@ -54,7 +55,11 @@ private:
                  : !access                             ? 1
                  : access->kind == Fault::Access::load ? load_work
                                                        : write_work;
-        if (access && (!in_helper || instruction.space() == ptx::Space::generic)) {
+        if (instruction.samples_texture()) {
+            replace(instruction, [&](const Instruction& bare) { put_sample(out_, marks_, bare); });
+        } else if (access && access->is_part) {
+            replace(instruction, [&](const Instruction& bare) { put_in_parts(out_, marks_, bare, *access, origins_); });
+        } else if (access && (!in_helper || instruction.space() == ptx::Space::generic)) {
             replace(instruction, [&](const Instruction& bare) { put_guarded(out_, marks_, bare, *access); });
         } else if (is_unknown_access(instruction)) {
             replace(instruction, [&](const Instruction& bare) { put_translated(out_, bare); });

@@ -33,6 +33,7 @@ void put_numbers(Emitter& out) {
 
 /// Leaves the time in %gl_d0. A warp's lanes all store to one place, and the last to do so stands.
 void put_warp_time(Emitter& out, std::size_t field) {
+    if (!out.variant.records) return out.put("mov.u64 %gl_d0, %globaltimer;");
     out.put(R"(mov.u64 %gl_d0, %globaltimer;
         ld.const.u64 %gl_d1, {};
         mad.wide.u32 %gl_d1, %gl_warp, {}, %gl_d1;
@@ -41,6 +42,7 @@ void put_warp_time(Emitter& out, std::size_t field) {
 }
 
 void put_records(Emitter& out) {
+    if (!out.variant.records) return out.put("exit;");
     out.put(R"(mov.u32 %gl_r3, %laneid; mov.u32 %gl_r4, %warpid; mov.u32 %gl_r5, %smid;
         mad.lo.u32 %gl_r3, %gl_r4, 0x100, %gl_r3;
         mad.lo.u32 %gl_r3, %gl_r5, 0x10000, %gl_r3;
@@ -65,6 +67,19 @@ void put_stop(Emitter& out, int line, FindingKind kind) {
     out.select_site(line, std::array{Fault{.kind = kind}});
     out.record_fault(kind == FindingKind::timeout);
     put_exit(out);
+}
+
+void put_stack_guard(Emitter& out) {
+    const auto frame = out.variant.frames.find(out.function.name);
+    out.put("{}\nadd.u32 %gl_stack, %gl_stack, {};",
+            out.function.is_entry ? "mov.u32 %gl_stack, 0;" : "ld.local.u32 %gl_stack, [%gl_state+28];",
+            frame == out.variant.frames.end() ? 0 : frame->second);
+    const std::string fits = out.new_label();
+    out.put("setp.le.u32 %gl_p0, %gl_stack, {};\n@%gl_p0 bra {};", out.variant.stack_bytes, fits);
+    out.select_site(0, std::array{Fault{.access = Fault::Access::store, .space = ptx::Space::local}});
+    out.record_fault(false);
+    put_exit(out);
+    out.put("{}:", fits);
 }
 
 /// The span from the first shared variable's start to the last one's end.
@@ -135,6 +150,7 @@ void put_prologue(Emitter& out) {
                 state_parameter);
         put_restore(out);
         if (out.survey.walks_frames) put_frames(out);
+        if (out.variant.stack_bytes > 0) put_stack_guard(out);
         if (!is_helper(out.function)) put_poll(out, out.function.line, call_work);
         return;
     }
@@ -154,6 +170,7 @@ void put_prologue(Emitter& out) {
     out.put("@%gl_p0 bra {};", begin);
     put_stop(out, out.function.line, FindingKind::timeout);
     out.put("{}:", begin);
+    if (out.variant.stack_bytes > 0) put_stack_guard(out);
 }
 
 void put_call(Emitter& out, const ptx::Instruction& call) {
@@ -162,6 +179,7 @@ void put_call(Emitter& out, const ptx::Instruction& call) {
     put_save(out);
     out.put("st.local.u64 [%gl_state+16], %gl_frames;\nst.local.u32 [%gl_state+24], {};",
             call.line == 0 ? "%gl_caller" : std::to_string(caller));
+    if (out.variant.stack_bytes > 0) out.put("st.local.u32 [%gl_state+28], %gl_stack;");
     out.keep(call);
     put_restore(out);
 }

@@ -128,7 +128,7 @@ bool is_repeatable(const ptx::Module& module, const ptx::Function& entry) {
         const bool may_not_end = instruction->opcode == "bra" && instruction->guard &&
                                  labels_passed.contains(instruction->operands.at(0).name) &&
                                  unsure.contains(instruction->guard->name);
-        if (may_not_end || sees_the_schedule(*instruction) ||
+        if (may_not_end || instruction->samples_texture() || sees_the_schedule(*instruction) ||
             std::ranges::any_of(instruction->operands, is_unsure_address))
             return false;
     }

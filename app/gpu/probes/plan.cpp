@@ -49,7 +49,13 @@ std::uint32_t read_flags_of(const Allocation& allocation) {
 }
 
 Plan plan_probes(const Survey& survey, const Job& job, Guards guards) {
-    Plan plan{.variant = {guards}};
+    Plan plan{.variant = {.guards = guards, .records = job.is_recorded, .grid_counter = job.grid_counter()}};
+    if (survey.recursive && job.stack_bytes > 0) {
+        plan.variant.frames = job.kernel.resources.frames;
+        std::uint32_t once_each = 0;  // The driver makes room for that much in any case.
+        for (const auto& [name, bytes] : plan.variant.frames) once_each += bytes;
+        plan.variant.stack_bytes = std::max(job.stack_bytes, once_each);
+    }
     std::vector<std::uint32_t> smallest_store(job.allocations.size(), PointerUse::no_store);
     std::uint32_t smallest_anywhere = survey.has_unknown_access ? PointerUse::no_store - 1 : PointerUse::no_store;
     for (const PointerUse& use : survey.pointers) {
@@ -82,7 +88,7 @@ Plan plan_probes(const Survey& survey, const Job& job, Guards guards) {
     }
     plan.cell_columns.resize(job.allocations.size());
     // A store that looks its address up knows only the cells' plain order.
-    if (smallest_anywhere == PointerUse::no_store) choose_cell_columns(survey, job, plan);
+    if (smallest_anywhere == PointerUse::no_store && job.is_recorded) choose_cell_columns(survey, job, plan);
     return plan;
 }
 

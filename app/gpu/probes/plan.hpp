@@ -30,6 +30,11 @@ struct Variant {
     Guards guards = Guards::exact;
     std::vector<BoundPointer> bound;                 ///< In the order of Control::bindings.
     std::map<std::string, std::uint64_t> variables;  ///< The address of each .global and .const variable.
+    bool records = true;                             ///< Of threads, warps and writers.
+    std::uint64_t grid_counter = 0;                  ///< As in Job.
+    /// Where a recursion is held to a program's stack: the plain kernel's frames, and their limit.
+    std::map<std::string, std::uint32_t> frames;
+    std::uint32_t stack_bytes = 0;
 
     bool operator==(const Variant&) const = default;
 };

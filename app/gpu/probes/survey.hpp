@@ -18,6 +18,8 @@ struct Access {
     /// Global stands for constant too. Generic only where the address could be in any space.
     ptx::Space space = ptx::Space::generic;
     std::optional<ptx::Origin> origin;  ///< Only one that fits `space`.
+    /// The instruction makes several, of which this is the one through a pointer: a tile's, or a cp.async's load.
+    bool is_part = false;
 };
 
 [[nodiscard]] std::optional<Access> access_of(const ptx::Instruction& instruction, const ptx::Origins& origins);
@@ -36,8 +38,9 @@ struct PointerUse {
 
 /// One kernel made ready for probes, and what follows from its code alone.
 struct Survey {
-    /// `entry` is one of the module's.
-    Survey(const ptx::Module& original, const ptx::Function& entry);
+    /// `entry` is one of the module's. With `heap_in_use`, any pointer may be one that an earlier kernel got from
+    /// malloc.
+    Survey(const ptx::Module& original, const ptx::Function& entry, bool heap_in_use = false);
     Survey(const Survey&) = delete;
     Survey& operator=(const Survey&) = delete;
 
@@ -48,6 +51,8 @@ struct Survey {
 
     bool prints = false;
     bool recursive = false;
+    bool samples_textures = false;
+    bool reaches_cluster = false;     ///< The shared memory of other blocks.
     bool has_foreign_memory = false;  ///< From malloc, alloca or a parameter's address: no guard knows its bounds.
     bool has_unknown_access = false;  ///< So any buffer may change with no writer recorded.
     bool walks_frames = false;        ///< Some access may be to any local variable.

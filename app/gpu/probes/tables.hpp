@@ -57,6 +57,10 @@ struct Binding {
     CellOrder order;
 };
 
+struct TextureHandles {
+    std::uint64_t seen = UINT64_MAX, real = 0;
+};
+
 /// The probed module's one constant variable.
 struct Control {
     static constexpr const char* symbol = "__gridlens_control";
@@ -64,7 +68,9 @@ struct Control {
     std::uint64_t threads = 0, warps = 0;  ///< The ThreadNotes and the WarpRecords.
     std::uint64_t status = 0;              ///< A Status, then a FaultRecord for each site.
     std::uint64_t log = 0;                 ///< LogEntry after LogEntry.
-    std::uint64_t slot_count = 0;          ///< slots[slot_count] is empty and stands for every other address.
+    std::uint64_t textures = 0;            ///< A TextureHandles for each number up to `last_texture`, which has none.
+    std::uint64_t last_texture = 0;
+    std::uint64_t slot_count = 0;  ///< slots[slot_count] is empty and stands for every other address.
     std::uint32_t threads_per_block = 0, warps_per_block = 0;
     std::array<Binding, 32> bindings;
     std::array<Slot, address_space::slots + 1> slots;

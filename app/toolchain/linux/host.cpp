@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include "core/error.hpp"
+#include "core/files.hpp"
 #include "core/system.hpp"
 
 namespace gridlens::toolchain::host {
@@ -76,6 +77,10 @@ Includes stage_includes(const fs::path& stage, const fs::path& /*source*/, const
     includes.arguments = {"-Xcompiler", "-iquote," + includes.names.front().first,
                           "-Xcompiler", "-imacros," + defines.string(),
                           "-Xcompiler", "-idirafter,/usr/local/cuda/include"};
+    // Failing that, gridlens declares the calls that its stand-in has.
+    const fs::path ours = stage / "gridlens.include";
+    fs::create_directory_symlink(fs::absolute(data_directory() / "include"), ours);
+    includes.arguments.insert(includes.arguments.end(), {"-Xcompiler", "-idirafter," + ours.string()});
     for (std::size_t i = 1; i < folders.size(); ++i) includes.arguments.push_back("-I" + includes.names[i].first);
     return includes;
 }

@@ -110,7 +110,7 @@ private:
         textures_.clear();
         const std::size_t columns = tree_->columns.size();
         for (std::size_t row = 0; row < tree_->rows.size(); ++row)
-            textures_.emplace_back(Texture::Format::cells)
+            textures_.emplace_back(render::Texture::Format::cells)
                 .assign({static_cast<int>(columns), 1}, &colours_[row * columns]);
     }
 
@@ -262,7 +262,7 @@ private:
     std::optional<Tree> tree_;
     const Theme* painted_ = nullptr;
     std::vector<Colour> colours_;
-    std::vector<Texture> textures_;  ///< By row.
+    std::vector<render::Texture> textures_;  ///< By row.
     Extent window_;
     bool steered_ = false;  ///< The user has zoomed or panned.
     Rect plot_;

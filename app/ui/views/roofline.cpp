@@ -68,7 +68,10 @@ void draw_roofline(Rect rect, const Cost& cost, const Device& device, std::optio
     const std::array outline{on_roof(std::pow(10, x.low)), on_roof(ridge), on_roof(std::pow(10, x.high))};
     pen.path(outline, theme().text, 2);
     pen.text({area.max.x - px(4), outline[1].y - px(2)},
-             fmt::format("{} TFLOP/s{}", ratio_text(roof.peak / 1000), roof.is_double ? " in doubles" : ""),
+             fmt::format("{} TFLOP/s{}", ratio_text(roof.peak / 1000),
+                         roof.is_double   ? " in doubles"
+                         : roof.is_tensor ? " on tensor cores"
+                                          : ""),
              theme().text, small_font, {1, 1});
     pen.text(on_roof(ridge / 4) - ImVec2(px(6), 0), fmt::format("{} GB/s", ratio_text(roof.bandwidth)), theme().text,
              small_font, {1, 1});

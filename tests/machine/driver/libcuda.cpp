@@ -17,7 +17,7 @@ int number(const char* name) { return static_cast<int>(std::strtol(setting(name)
 
 CUresult succeed() { return CUDA_SUCCESS; }
 CUresult init() { return static_cast<CUresult>(number("INIT")); }
-CUresult no_opengl() { return CUDA_ERROR_INVALID_GRAPHICS_CONTEXT; }
+CUresult unsupported() { return CUDA_ERROR_INVALID_GRAPHICS_CONTEXT; }
 
 template <typename T, T Value>
 CUresult give(T* answer) {
@@ -159,12 +159,18 @@ const std::map<std::string, Entry> entries{
     {"cuFuncSetAttribute", since<context, succeed>(9000)},
     {"cuOccupancyMaxActiveBlocksPerMultiprocessor", since<context, give<int, 16>>(6050)},
     {"cuLaunchKernel", since<context, launch>(4000)},
-    {"cuGLGetDevices", since<context, no_opengl>(6050)},
-    {"cuGraphicsGLRegisterBuffer", since<context, no_opengl>(3000)},
-    {"cuGraphicsUnregisterResource", since<context, no_opengl>(3000)},
-    {"cuGraphicsMapResources", since<context, no_opengl>(3000)},
-    {"cuGraphicsUnmapResources", since<context, no_opengl>(3000)},
-    {"cuGraphicsResourceGetMappedPointer", since<context, no_opengl>(3020)},
+    {"cuLaunchKernelEx", since<context, unsupported>(11060)},
+    {"cuArray3DCreate", since<context, unsupported>(3020)},
+    {"cuArrayDestroy", since<context, unsupported>(2000)},
+    {"cuMemcpy3DAsync", since<context, unsupported>(3020)},
+    {"cuTexObjectCreate", since<context, unsupported>(5000)},
+    {"cuTexObjectDestroy", since<context, unsupported>(5000)},
+    {"cuGLGetDevices", since<context, unsupported>(6050)},
+    {"cuGraphicsGLRegisterBuffer", since<context, unsupported>(3000)},
+    {"cuGraphicsUnregisterResource", since<context, unsupported>(3000)},
+    {"cuGraphicsMapResources", since<context, unsupported>(3000)},
+    {"cuGraphicsUnmapResources", since<context, unsupported>(3000)},
+    {"cuGraphicsResourceGetMappedPointer", since<context, unsupported>(3020)},
 };
 
 }  // namespace

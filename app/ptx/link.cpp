@@ -1,0 +1,126 @@
+#include "ptx/link.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <map>
+#include <set>
+
+#include "core/text.hpp"
+#include "ptx/parse.hpp"
+#include "ptx/print.hpp"
+
+namespace gridlens::ptx {
+namespace {
+
+class Linker {
+public:
+    Linker(const Module& own, std::span<const Module* const> others) : own_(own), others_(others) {
+        for (const Function& function : own.functions) {
+            if (!function.has_body) resolve(function.name);
+        }
+        for (const Variable& variable : own.variables) {
+            if (variable.is_extern && variable.space != Space::shared) resolve(variable.name);
+        }
+    }
+
+    Module added;
+
+private:
+    /// A name that all files can see.
+    void resolve(const std::string& name) {
+        const Function* own = own_.find(name);
+        const auto own_variable = std::ranges::find(own_.variables, name, &Variable::name);
+        if ((own && own->has_body) || (own_variable != own_.variables.end() && !own_variable->is_extern) ||
+            !seen_.insert(name).second)
+            return;
+        for (const Module* other : others_) {
+            if (take(*other, name, name, true)) return;
+        }
+        for (const Module* other : others_) {  // Such as vprintf, which only the driver defines.
+            if (const Function* declared = other->find(name); declared && !own)
+                return added.functions.push_back(*declared);
+        }
+    }
+
+    /// Copies the module's definition, under a new name. False if it has none.
+    bool take(const Module& module, const std::string& name, const std::string& as, bool must_be_visible) {
+        const Function* function = module.find(name);
+        const auto variable = std::ranges::find(module.variables, name, &Variable::name);
+        if (function && function->has_body && (function->is_visible || !must_be_visible)) {
+            Function copy = *function;
+            copy.name = as;
+            for (Statement& statement : copy.body) {
+                if (auto* instruction = std::get_if<Instruction>(&statement)) follow(module, instruction->operands);
+            }
+            added.functions.push_back(std::move(copy));
+            return true;
+        }
+        if (variable == module.variables.end() || (must_be_visible && !variable->is_visible)) return false;
+        added.variables.push_back(*variable);
+        added.variables.back().name = as;
+        for (const Relocation& relocation : variable->relocations) {
+            if (seen_.insert(relocation.symbol).second) take(module, relocation.symbol, relocation.symbol, false);
+        }
+        return true;
+    }
+
+    void follow(const Module& module, std::vector<Operand>& operands) {
+        for (Operand& operand : operands) {
+            follow(module, operand.items);
+            if (operand.kind != Operand::Kind::symbol) continue;
+            const Function* function = module.find(operand.name);
+            const auto variable = std::ranges::find(module.variables, operand.name, &Variable::name);
+            if (!function && variable == module.variables.end()) continue;
+            const bool is_common =
+                function ? function->is_visible || !function->has_body
+                         : variable->is_visible || (variable->is_extern && variable->space != Space::shared);
+            if (is_common) {
+                resolve(operand.name);
+                continue;
+            }
+            // Two files may each have a private one of that name.
+            const std::string name = std::exchange(
+                operand.name,
+                fmt::format("{}${}", operand.name, std::ranges::find(others_, &module) - others_.begin()));
+            if (seen_.insert(operand.name).second) take(module, name, operand.name, false);
+        }
+    }
+
+    const Module& own_;
+    std::span<const Module* const> others_;
+    std::set<std::string> seen_;
+};
+
+/// The name that a line declares with .extern; empty for any other line.
+std::string_view extern_name(std::string_view line) {
+    if (!line.starts_with(".extern ")) return {};
+    line = trim(line.substr(0, line.find_first_of("[;", line.rfind(')') + 1)));
+    return line.substr(line.find_last_of(" \t)") + 1);
+}
+
+}  // namespace
+
+std::string linked(const std::string& text, std::span<const Module* const> others) {
+    Module added = Linker(parse(text), others).added;
+    if (added.functions.empty() && added.variables.empty()) return text;
+    const auto is_added = [&](std::string_view name) {
+        return added.find(name) != nullptr || std::ranges::count(added.variables, name, &Variable::name) > 0;
+    };
+    const std::string printed = print(added);
+    const std::string_view address_size = ".address_size 64\n";
+    const std::size_t start = printed.find(address_size) + address_size.size();
+    // Declarations go first. The bodies go last, where the text's own definitions are known.
+    const std::size_t bodies = std::min(printed.find("\n\n.", start + 1), printed.size());
+    std::string whole;
+    bool skipping = false;
+    for (const std::string_view line : split(text, "\n")) {
+        skipping |= is_added(extern_name(line));
+        if (!skipping) whole.append(line) += '\n';
+        if (line.starts_with(trim(address_size))) whole += printed.substr(start, bodies - start) + '\n';
+        skipping &= line.find(';') == std::string_view::npos;
+    }
+    return whole + printed.substr(bodies);
+}
+
+}  // namespace gridlens::ptx
