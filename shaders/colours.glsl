@@ -13,6 +13,7 @@
 #define BY_VALUE 8
 
 uniform sampler2D palette;
+uniform uvec3 cluster_dim;
 uniform float contrast;  // Falls to 0 as a pattern gets finer than the pixels, which would give moiré.
 uniform float duration_ns, playhead_ns, last_thread, last_block;
 uniform ivec4 picked;  // Thread, warp within its block, block and SM; -1 for none.
@@ -22,7 +23,14 @@ vec3 distinct(uint index) { return texelFetch(palette, ivec2(index & 255u, 0), 0
 vec3 ramp(float t) { return texelFetch(palette, ivec2(clamp(t * 256.0, 0.0, 255.0), 1), 0).rgb; }
 
 vec3 block_colour(uvec3 block_idx) {
-    return texelFetch(palette, ivec2((block_idx.x * 4u + block_idx.y * 6u + block_idx.z * 3u) % 11u, 2), 0).rgb;
+#if CLUSTERS
+    uvec3 at = block_idx / cluster_dim, within = block_idx - at * cluster_dim;
+    float shade = 1.0 - 0.28 * float((within.x + within.y + within.z) & 1u);
+#else
+    uvec3 at = block_idx;
+    float shade = 1.0;
+#endif
+    return shade * texelFetch(palette, ivec2((at.x * 4u + at.y * 6u + at.z * 3u) % 11u, 2), 0).rgb;
 }
 
 vec3 tint_of(Thread thread) {

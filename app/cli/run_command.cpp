@@ -7,6 +7,7 @@
 #include "capture/verdict.hpp"
 #include "cli/commands.hpp"
 #include "cli/outputs.hpp"
+#include "cli/progress_line.hpp"
 #include "core/text.hpp"
 #include "data/data_file.hpp"
 #include "desktop/headless.hpp"
@@ -77,6 +78,7 @@ int run_and_report(const RunOptions& options, Outcome& outcome, Progress& progre
 
     check_outputs(options);
     Runner runner;
+    std::optional<ProgressLine> line(progress);
     outcome = runner.run(setup, progress);
     if (!outcome.job) contents.program = runner.inspect(setup, progress).program;
     const Capture& capture = *outcome.capture;
@@ -85,6 +87,7 @@ int run_and_report(const RunOptions& options, Outcome& outcome, Progress& progre
     if (outcome.job)
         analysis =
             with_speed({.setup = setup, .outcome = outcome, .analysis = analysis}, setup.check, runner, progress);
+    line.reset();
     if (outcome.job && !options.json) {
         explain_emulator(setup, runner);
         if (const std::string warnings = runner.inspect(setup, progress).warnings; !warnings.empty())

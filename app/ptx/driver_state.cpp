@@ -83,6 +83,12 @@ std::string plain_access(const Instruction& instruction, const Operand& place) {
                               loads ? value + ", [#address]" : "[#address], " + value);
 }
 
+/// The piece does not declare the registers that it takes from its function.
+void mark_registers(Operand& operand) {
+    if (operand.name.starts_with('%')) operand.kind = Operand::Kind::reg;
+    std::ranges::for_each(operand.items, mark_registers);
+}
+
 void spell_out(const Instruction& instruction, const Operand& place, Function& function) {
     const std::string prefix = fmt::format("%gs{}_", function.body.size());
     std::string text;
@@ -91,6 +97,8 @@ void spell_out(const Instruction& instruction, const Operand& place, Function& f
     function.registers.insert(function.registers.end(), piece.registers.begin(), piece.registers.end());
     for (Statement& statement : piece.body) {
         auto& part = std::get<Instruction>(statement);
+        std::ranges::for_each(part.operands, mark_registers);
+        if (part.guard) mark_registers(*part.guard);
         part.line = instruction.line;
         part.ptx_line = instruction.ptx_line;
         function.body.push_back(std::move(statement));

@@ -10,7 +10,9 @@
 
 #include "capture/verdict.hpp"
 #include "core/text.hpp"
+#include "query/clusters.hpp"
 #include "query/overlap.hpp"
+#include "query/products.hpp"
 #include "query/schedule.hpp"
 #include "query/speed.hpp"
 
@@ -131,6 +133,16 @@ Table launch_figures() {
         {"warps-per-block", {[](S s) { return with_commas(s.launch.warps_per_block()); }}},
         {"missing-lanes",
          {[](S s) { return with_commas(s.launch.warps_per_block() * warp_size - s.launch.threads_per_block()); }}},
+        {"cluster", {[](S s) { return to_string(s.launch.cluster); }}},
+        {"clusters", {[](S s) { return with_commas(s.launch.clusters().count()); }}},
+        {"cluster-sms",
+         {[](S s) { return with_commas(sms_of_cluster(s.capture, cluster_in_view(s.capture, s.selection)).size()); }}},
+        {"child-grids", {[](S s) { return with_commas(s.capture.children.size() + s.capture.children_left_out); }}},
+        {"elements-per-lane", {[](S s) {
+             const auto products = tensor_products(s.capture.kernel);
+             if (products.empty()) throw Error("this kernel makes no product on the tensor cores");
+             return with_commas(products.front().first.fragments.front().per_lane());
+         }}},
         {"working", {[](S s) { return with_commas(s.capture.counts.working_threads); }}},
         {"idle", {[](S s) { return with_commas(s.capture.idle_threads()); }}},
         {"full-warps", {[](S s) { return with_commas(s.capture.counts.full_warps); }}},

@@ -56,6 +56,15 @@ Legend colour_keys(const Scene& scene, Legibility legibility) {
         case Colouring::block:
             if (legibility.blocks_in_order)
                 return {{Kind::heading, "Block number"}, ramp("0", with_commas(scene.last_block()))};
+            if (launch.has_clusters()) {
+                return {{Kind::heading, "Cluster"},
+                        swatches(
+                            launch.clusters().count(), [](std::uint32_t x) { return block_colour({x}); }, "",
+                            "a hue for each"),
+                        swatches(
+                            2, [](std::uint32_t x) { return block_colour({x}, {2}); }, "",
+                            fmt::format("its {} blocks", to_string(launch.cluster)))};
+            }
             return {{Kind::heading, "Block"},
                     swatches(
                         launch.blocks(), [](std::uint32_t x) { return block_colour({x}); }, "",

@@ -68,6 +68,12 @@ Colour block_colour(Index3 block_idx) {
     return palette_rows()[2 * row + (block_idx.x * 4 + block_idx.y * 6 + block_idx.z * 3) % block_hues];
 }
 
+Colour block_colour(Index3 block_idx, Dim3 cluster) {
+    const Colour hue = block_colour({block_idx.x / cluster.x, block_idx.y / cluster.y, block_idx.z / cluster.z});
+    const bool darker = (block_idx.x % cluster.x + block_idx.y % cluster.y + block_idx.z % cluster.z) % 2 == 1;
+    return darker ? mix(hue, rgb(0), 0.28F) : hue;
+}
+
 Colour ramp_colour(float t) {
     return palette_rows()[row + std::min(static_cast<std::uint32_t>(std::clamp(t, 0.F, 1.F) * row), row - 1)];
 }

@@ -23,6 +23,8 @@ using Colour = ImU32;
 inline constexpr std::uint32_t block_hues = 11;
 /// No two blocks that touch, even at a corner, have the same.
 [[nodiscard]] Colour block_colour(Index3 block_idx);
+/// The blocks of a cluster share its hue, in two shades.
+[[nodiscard]] Colour block_colour(Index3 block_idx, Dim3 cluster);
 /// Viridis, for magnitudes from 0 to 1.
 [[nodiscard]] Colour ramp_colour(float t);
 

@@ -117,11 +117,13 @@ Pass colour_pass(const Scene& scene, Legibility legibility) {
     pass.defines = {{"COLOURING", static_cast<int>(scene.drawn_colouring())},
                     {"BLOCKS_IN_ORDER", legibility.blocks_in_order},
                     {"ONE_SM", legibility.one_sm},
+                    {"CLUSTERS", capture.launch.has_clusters()},
                     {"PLAYING", scene.playhead_ns.has_value()}};
     pass.arrays = {{"threads", capture.threads.storage(), sizeof(ThreadRecord)},
                    {"blocks", capture.blocks.storage(), sizeof(BlockRecord)}};
     pass.set("grid_dim", capture.launch.grid);
     pass.set("block_dim", capture.launch.block);
+    if (capture.launch.has_clusters()) pass.set("cluster_dim", capture.launch.cluster);
     pass.set("contrast", legibility.contrast);
     pass.set("duration_ns", scene.duration_ns());
     pass.set("last_thread", std::max(scene.last_thread(), 1U));
@@ -146,8 +148,9 @@ Pass colour_pass(const Scene& scene, Legibility legibility) {
 }
 
 std::string launch_text(const Launch& launch) {
-    return fmt::format("{} block{} of {} thread{}", to_string(launch.grid), launch.blocks() == 1 ? "" : "s",
-                       to_string(launch.block), launch.threads_per_block() == 1 ? "" : "s");
+    return fmt::format("{} block{} of {} thread{}{}", to_string(launch.grid), launch.blocks() == 1 ? "" : "s",
+                       to_string(launch.block), launch.threads_per_block() == 1 ? "" : "s",
+                       launch.has_clusters() ? ", in clusters of " + to_string(launch.cluster) : "");
 }
 
 }  // namespace gridlens::render

@@ -60,6 +60,10 @@ std::string json_report(const Capture& capture, const Analysis& analysis) {
     if (capture.kernel.resources.estimated) report["kernel"]["registers_estimated"] = true;
     if (!capture.kernel.fitted_to.empty()) report["launch"]["fitted_to"] = capture.kernel.fitted_to;
     for (const CapturedBuffer& buffer : capture.buffers) report["buffers"][buffer.name] = buffer_json(buffer, analysis);
+    if (launch.has_clusters()) report["launch"]["cluster"] = launch.cluster;
+    if (launch.cooperative) report["launch"]["cooperative"] = true;
+    if (!capture.children.empty()) report["children"] = capture.children;
+    if (capture.children_left_out > 0) report["children_left_out"] = capture.children_left_out;
     if (capture.light_probes) report["launch"]["light_probes"] = true;
     if (analysis.plain_ns) report["launch"]["plain_ns"] = *analysis.plain_ns;
     if (const Cost* cost = cost_of(capture, &analysis)) {

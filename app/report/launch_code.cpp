@@ -17,8 +17,21 @@ std::string launch_code(const Capture& capture) {
         values.push_back(argument.value == "null" ? "nullptr" : by_name ? name : argument.value);
     }
     const Launch& launch = capture.launch;
-    return fmt::format("dim3 block({});\ndim3 grid({});\n{}<<<grid, block{}>>>({});", to_string(launch.block, ", "),
-                       to_string(launch.grid, ", "), capture.kernel.name,
+    const std::string shapes =
+        fmt::format("dim3 block({});\ndim3 grid({});\n", to_string(launch.block, ", "), to_string(launch.grid, ", "));
+    if (launch.has_clusters() || launch.cooperative) {
+        values.insert(values.begin(), capture.kernel.name);
+        const std::string attribute =
+            launch.cooperative
+                ? "{cudaLaunchAttributeCooperative};\nhow.val.cooperative = 1"
+                : fmt::format("{{cudaLaunchAttributeClusterDimension}};\nhow.val.clusterDim = {{{}, {}, {}}}",
+                              launch.cluster.x, launch.cluster.y, launch.cluster.z);
+        return fmt::format(
+            "{}cudaLaunchAttribute how{};\ncudaLaunchConfig_t config{{grid, block, {}, 0, &how, "
+            "1}};\ncudaLaunchKernelEx(&config, {});",
+            shapes, attribute, launch.shared_bytes, fmt::join(values, ", "));
+    }
+    return fmt::format("{}{}<<<grid, block{}>>>({});", shapes, capture.kernel.name,
                        launch.shared_bytes > 0 ? fmt::format(", {}", launch.shared_bytes) : "",
                        fmt::join(values, ", "));
 }

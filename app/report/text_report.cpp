@@ -11,6 +11,19 @@ namespace {
 
 std::string row(std::string_view label, std::string_view text) { return fmt::format("  {:<10} {}\n", label, text); }
 
+/// Empty for a plain launch.
+std::string group_rows(const Capture& capture) {
+    const Launch& launch = capture.launch;
+    std::string text = launch.cooperative ? row("", "cooperative: all blocks are resident at once") : "";
+    if (launch.has_clusters())
+        text += row("Cluster", fmt::format("{} blocks; {} in all", to_string(launch.cluster),
+                                           counted(launch.clusters().count(), "cluster")));
+    if (capture.children.empty()) return text;
+    return text + row("Children", fmt::format("{} launched by device code, {} deep",
+                                              counted(capture.children.size() + capture.children_left_out, "grid"),
+                                              std::ranges::max(capture.children, {}, &ChildGrid::depth).depth));
+}
+
 std::string launch_rows(const Capture& capture) {
     const Launch& launch = capture.launch;
     const LaunchCounts& counts = capture.counts;
@@ -18,6 +31,7 @@ std::string launch_rows(const Capture& capture) {
     const std::uint64_t reading = counts.working_threads - counts.writing_threads;
     return row("Grid", fmt::format("{} = {}{}", to_string(launch.grid), counted(launch.blocks(), "block"),
                                    fitted.empty() ? "" : ", rounded up to cover " + fitted)) +
+           group_rows(capture) +
            row("Block",
                fmt::format("{} = {} in {}", to_string(launch.block), counted(launch.threads_per_block(), "thread"),
                            counted(launch.warps_per_block(), "warp"))) +

@@ -7,6 +7,7 @@
 #include "core/files.hpp"
 #include "core/text.hpp"
 #include "engine/toolchain.hpp"
+#include "ptx/driver_state.hpp"
 #include "ptx/versions.hpp"
 #include "toolchain/cache.hpp"
 #include "toolchain/host.hpp"
@@ -104,13 +105,17 @@ std::optional<KernelResources> resources_of(std::string_view ptx, const std::str
     const auto assembler = find_assembler();
     if (!assembler) return std::nullopt;
     const int known = ptx::architecture_within(architecture, assembler->cuda_version);
-    const auto assembly = assemble(*assembler, ptx, known, register_limit, entry, stop);
+    // A kernel that launches others does not assemble without them.
+    const bool alone = ptx.find(ptx::child_queue) == std::string_view::npos;
+    const auto assembly = assemble(*assembler, ptx, known, register_limit, alone ? entry : "", stop);
     if (!assembly) return std::nullopt;
     std::optional<KernelResources> resources;
     std::map<std::string, std::uint32_t> frames;
     std::string_view before;  // "Function properties for NAME" is the line before a frame's.
+    bool reached = alone;
     for (const std::string_view line : split(assembly->log, "\n")) {
-        if (const auto registers = figure(line, " registers"); registers && !resources)
+        reached |= line.find(fmt::format("entry function '{}'", entry)) != std::string_view::npos;
+        if (const auto registers = figure(line, " registers"); registers && reached && !resources)
             resources = {*registers, figure(line, " bytes smem").value_or(0), known != architecture};
         if (const auto bytes = figure(line, " bytes stack frame"); bytes > 0U)
             frames.emplace(before.substr(before.rfind(' ') + 1), *bytes);

@@ -29,6 +29,24 @@ static __device__ cudaError_t __gridlens_last_error(bool clears) {
     return (cudaError_t)error;
 }
 
+// The toolkit's header defines these names away.
+#undef __cudaCDP2EventCreateWithFlags
+#undef __cudaCDP2EventDestroy
+#undef __cudaCDP2EventRecord
+#undef __cudaCDP2Free
+#undef __cudaCDP2GetDevice
+#undef __cudaCDP2GetDeviceCount
+#undef __cudaCDP2GetErrorName
+#undef __cudaCDP2GetErrorString
+#undef __cudaCDP2GetLastError
+#undef __cudaCDP2GetParameterBufferV2
+#undef __cudaCDP2LaunchDeviceV2
+#undef __cudaCDP2LaunchDeviceV2_ptsz
+#undef __cudaCDP2Malloc
+#undef __cudaCDP2PeekAtLastError
+#undef __cudaCDP2StreamCreateWithFlags
+#undef __cudaCDP2StreamDestroy
+#undef __cudaCDP2StreamWaitEvent
 extern "C" {
 __device__ void* __cudaCDP2GetParameterBufferV2(void* function, dim3 grid, dim3 block, unsigned shared) {
     const unsigned index = atomicAdd(&__gridlens_launches.asked, 1);

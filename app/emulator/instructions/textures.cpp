@@ -47,7 +47,8 @@ Between locate_axis(const Texture& texture, Fetch fetch, u32 axis, u32 coordinat
     at = std::isnan(at) ? 0 : std::clamp(at, -far, far);
     if (!how.linear && fetch.gathered < 0) return {{texel_at(static_cast<s64>(std::floor(at)), size, edge)}};
     const auto fixed = static_cast<s64>(std::floor((at - 0.5) * whole_weight + 0.5));
-    return {{texel_at(fixed >> 8, size, edge), texel_at((fixed >> 8) + 1, size, edge)}, static_cast<s32>(fixed & 255)};
+    const std::array texels{texel_at(fixed >> 8, size, edge), texel_at((fixed >> 8) + 1, size, edge)};
+    return {texels, edge == Edge::clamp && texels[0] == texels[1] ? 0 : static_cast<s32>(fixed & 255)};
 }
 
 /// The weights of the corners are whole numbers too: the whole is split along z, then x, then y.
@@ -82,10 +83,16 @@ using Channels = std::array<std::array<u32, 4>, warp_size>;
 
 void sample_lanes(const Op* op, Warp& warp, const Texture& texture, LaneMask lanes, Channels& results) {
     const auto fetch = std::bit_cast<Fetch>(op->immediate);
+    // A line is a picture of one row, sampled on its upper edge.
+    const u32 rank =
+        fetch.rank == 1 && !fetch.is_whole && texture.sampling.linear && texture.sampling.edges[1] == Edge::border
+            ? 2
+            : fetch.rank;
     std::array<std::array<Between, 3>, warp_size> places{};
     for_each_lane(lanes, [&](u32 lane) {
-        for (u32 axis = 0; axis < fetch.rank; ++axis)
-            places[lane][axis] = locate_axis(texture, fetch, axis, warp.row<u32>(op->in[1 + axis])[lane]);
+        for (u32 axis = 0; axis < rank; ++axis)
+            places[lane][axis] =
+                locate_axis(texture, fetch, axis, axis < fetch.rank ? warp.row<u32>(op->in[1 + axis])[lane] : 0);
         if (fetch.is_layered)
             places[lane][2].texels[0] =
                 static_cast<s32>(std::min(warp.row<u32>(op->in[4])[lane], texture.layout.extent.z - 1));
@@ -94,7 +101,7 @@ void sample_lanes(const Op* op, Warp& warp, const Texture& texture, LaneMask lan
     const u32 channels = texture.layout.channels;
     const bool blends = (texture.sampling.linear && !fetch.is_whole) || fetch.gathered >= 0;
     std::array<std::array<f64, 4>, warp_size> sums{};
-    for (u32 corner = 0; corner < (blends ? 1U << fetch.rank : 1); ++corner) {
+    for (u32 corner = 0; corner < (blends ? 1U << rank : 1); ++corner) {
         Row<u64> addresses{};
         Row<s32> weights{};
         LaneMask read = 0;

@@ -125,6 +125,10 @@ void show_block(const Selection& selection) {
     section("Block");
     if (!selection.thread)
         row("blockIdx", labelled(capture.launch.grid.position(selection.block->value), rank_of(capture.launch)));
+    if (const Launch& launch = capture.launch; launch.has_clusters()) {
+        const Index3 at = launch.clusters().position(launch.cluster_of(*selection.block));
+        row("cluster", fmt::format("{}; rank {}", labelled(at, rank_of(launch)), launch.rank_of(*selection.block)));
+    }
     row("SM", fmt::format("{}, {}", record.sm.value, placement_of(capture.engine)));
     row("resident", fmt::format("{} to {}", duration_text(record.start_ns), duration_text(record.end_ns)));
     row("working", fmt::format("{} of {}", with_commas(record.working_threads),
@@ -147,6 +151,8 @@ void show_launch(const Capture& capture) {
     row("grid", to_string(capture.launch.grid) +
                     (capture.launch.grid.rank() > 1 ? " = " + with_commas(capture.launch.blocks()) : "") +
                     (capture.launch.blocks() == 1 ? " block" : " blocks"));
+    if (capture.launch.has_clusters()) row("cluster", to_string(capture.launch.cluster) + " blocks");
+    if (capture.launch.cooperative) row("cooperative", "all resident at once");
     row("block", to_string(capture.launch.block) +
                      (capture.launch.block.rank() > 1 ? " = " + with_commas(capture.launch.threads_per_block()) : "") +
                      (capture.launch.threads_per_block() == 1 ? " thread" : " threads"));

@@ -17,6 +17,8 @@ std::unique_ptr<Panel> exercise_panel();
 std::unique_ptr<Panel> memory_panel();
 std::unique_ptr<Panel> tree_panel();
 std::unique_ptr<Panel> variables_panel();
+std::unique_ptr<Panel> fragments_panel();
+bool has_fragments(const Context& context);
 std::unique_ptr<Panel> sms_panel();
 std::unique_ptr<Panel> timeline_panel();
 std::unique_ptr<Panel> occupancy_panel();
@@ -27,6 +29,7 @@ std::unique_ptr<Panel> sweep_panel();
 std::unique_ptr<Panel> output_panel();
 std::unique_ptr<Panel> program_panel();
 std::unique_ptr<Panel> streams_panel();
+std::unique_ptr<Panel> grids_panel();
 std::unique_ptr<Panel> findings_panel();
 std::unique_ptr<Panel> warp_panel();
 std::unique_ptr<Panel> inspector_panel();
@@ -46,6 +49,7 @@ std::span<const PanelKind> panel_kinds() {
         {.name = "Tree", .place = Place::block, .make = tree_panel, .timed = true},
         {.name = "Variables", .place = Place::block, .make = variables_panel, .timed = true},
         {.name = "Warp", .place = Place::block, .make = warp_panel, .timed = true},
+        {.name = "Fragments", .place = Place::block, .make = fragments_panel, .offered = has_fragments},
         {.name = "SMs", .place = Place::gpu, .make = sms_panel, .timed = true, .under_picture = true},
         {.name = "Timeline",
          .place = Place::gpu,
@@ -67,6 +71,14 @@ std::span<const PanelKind> panel_kinds() {
          .needs_run = false,
          .offered =
              [](const Context& c) { return c.workspace.program.record && !c.workspace.program.record->spans.empty(); }},
+        {.name = "Grids",
+         .place = Place::gpu,
+         .make = grids_panel,
+         .under_picture = true,
+         .offered =
+             [](const Context& c) {
+                 return c.workspace.current() && !c.workspace.current()->capture().children.empty();
+             }},
         {.name = "Speed", .place = Place::speed, .make = speed_panel, .label = "Traffic"},
         {.name = "Fetches", .place = Place::speed, .make = fetches_panel},
         {.name = "Compare", .place = Place::speed, .make = compare_panel},

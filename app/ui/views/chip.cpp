@@ -7,6 +7,7 @@
 #include <cmath>
 
 #include "core/text.hpp"
+#include "query/clusters.hpp"
 #include "ui/views/timeline_bars.hpp"
 #include "ui/widgets/pointer.hpp"
 #include "ui/widgets/widgets.hpp"
@@ -95,12 +96,32 @@ void draw_tile(const Pen& pen, const Context& context, const Run& run, SmId sm, 
     }
 }
 
+/// Rings the SMs that ran one cluster together, and names them in `key`.
+void draw_cluster(const Pen& pen, const Capture& capture, const Selection& selection, const Tiling& tiling, float gap,
+                  Rect key) {
+    const std::uint32_t cluster = cluster_in_view(capture, selection);
+    std::vector<std::uint32_t> numbers;
+    for (const SmId sm : sms_of_cluster(capture, cluster)) {
+        pen.ring(tiling.cell(sm.value, gap), running_colour);
+        numbers.push_back(sm.value);
+    }
+    const Dim3 clusters = capture.launch.clusters();
+    const std::string words =
+        fmt::format("Cluster {} ran on SM{} {}", position_text(clusters.position(cluster), clusters),
+                    numbers.size() > 1 ? "s" : "", fmt::join(numbers, ", "));
+    render::draw_legend({{Key::Kind::ring, words, {running_colour}}}, {key.min + ImVec2(px(8), 0), key.max});
+    landmark(words, key);
+}
+
 }  // namespace
 
 void draw_chip(Context& context, const Pane& pane) {
     const Run& run = pane.run;
     const std::size_t count = run.capture().counts.blocks_on_sm.size();
-    const Tiling tiling(pane.rect.inset(px(4)), count, 1.3F, px(130));
+    const bool with_cluster = run.capture().launch.has_clusters() && !context.classroom.asking();
+    Rect chip = pane.rect;
+    const Rect key = chip.cut_bottom(with_cluster ? px(24) : 0);
+    const Tiling tiling(chip.inset(px(4)), count, 1.3F, px(130));
     const float gap = px(tiling.pitch.y >= px(22) ? 3 : 2);
     const Pointer pointer = pointer_on("chip", pane);
     const std::optional<SmId> selected = context.selection_in(run).sm;
@@ -115,6 +136,7 @@ void draw_chip(Context& context, const Pane& pane) {
         under = selection_of(run.outcome.capture, SmId{sm});
         pen.outline(tile, theme().text, 1, 3);
     }
+    if (with_cluster) draw_cluster(pen, run.capture(), under ? under : context.selection_in(run), tiling, gap, key);
     if (selected) pen.outline(tiling.cell(selected->value, gap).inset(-px(1)), theme().text, 2, 4);
     offer(context, pointer, under);
 }

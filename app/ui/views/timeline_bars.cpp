@@ -118,7 +118,8 @@ std::vector<Colour> paint(const Capture& capture, const TimelineMap& map, Colour
 
 Colour bar_colour(const Capture& capture, Colouring colouring, SmId sm, const Bar& bar, double duration_ns) {
     if (colouring == Colouring::sm) return distinct_colour(sm.value);
-    if (colouring == Colouring::block) return block_colour(capture.launch.grid.position(bar.block.value));
+    if (colouring == Colouring::block)
+        return block_colour(capture.launch.grid.position(bar.block.value), capture.launch.cluster);
     return ramp_colour(bar.start_ns / duration_ns);
 }
 

@@ -29,3 +29,11 @@ int main(int count, char** words) {
     printf("The last result is %u\n", host[chunks * n - 1]);
     return 0;
 }
+
+//! title: Streams
+//! summary: A whole program whose copies and kernels overlap; run it from GPU, Program
+//! group: The rest of the hierarchy
+//! order: 410
+//! size: 4096
+//! block: 256
+//! arg: data=iota
