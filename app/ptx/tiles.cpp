@@ -79,17 +79,17 @@ Fragment::Cell Fragment::cell(std::uint32_t lane, std::uint32_t element) const {
 }
 
 std::optional<TileInstruction> tile_instruction(const Instruction& instruction) {
-    using Kind = TileInstruction::Kind;
+    using Does = TileInstruction::Kind;
     if (instruction.opcode != "wmma" && instruction.opcode != "mma") return std::nullopt;
     const std::optional<TileShape> shape = tile_shape_of(instruction);
     std::vector<std::string> types;
     std::ranges::copy_if(instruction.modifiers, std::back_inserter(types), element_size);
     if (!shape || instruction.has("sp") || instruction.has("sp::ordered_metadata")) return std::nullopt;
 
-    TileInstruction tile{instruction.has("load")    ? Kind::load
-                         : instruction.has("store") ? Kind::store
-                                                    : Kind::multiply};
-    if (tile.kind == Kind::multiply) {
+    TileInstruction tile{instruction.has("load")    ? Does::load
+                         : instruction.has("store") ? Does::store
+                                                    : Does::multiply};
+    if (tile.kind == Does::multiply) {
         if (instruction.opcode == "wmma" && types.size() == 2 && types[0] != "s32")
             types.insert(types.begin() + 1, 2, "f16");
         if (types.size() != 4 || instruction.operands.size() != 4) return std::nullopt;

@@ -25,6 +25,13 @@ void expect_same_values(const CapturedBuffer& probed, const CapturedBuffer& expe
     }
 }
 
+TEST_P(Probes, FollowSurfaces) {
+    Progress progress;
+    const gridlens::Setup setup{
+        .source = test_file("programs/surfaces.cu").string(), .kernel = "shift", .engine = EngineChoice::emulator};
+    EXPECT_GT(run_and_compare(*Runner().run(setup, progress).job).counts.working_threads, 0U);
+}
+
 TEST_P(Probes, RecordEveryExampleAsTheEmulatorDoes) {
     // A real GPU's assembler may fuse a multiplication and an addition that the PTX keeps apart.
     const double share = GetParam() == Where::gpu ? 1e-5 : 0;
@@ -37,6 +44,10 @@ TEST_P(Probes, RecordEveryExampleAsTheEmulatorDoes) {
         const Outcome plain = runner.run(setup, progress);
         Job job = *plain.job;
         job.time_limit_s = 1000;
+        if (job.launch.has_clusters()) {  // It goes to a child process; the tests of programs run such kernels.
+            EXPECT_THROW((void)run(job), gpu::Unguardable);
+            continue;
+        }
         const Capture probed = run_and_compare(job, Values::may_differ);
 
         // What a race writes depends on the order of threads. Only an example with a bug to find may have one.

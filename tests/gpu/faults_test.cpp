@@ -129,10 +129,13 @@ TEST_P(Probes, RunRecursionOnlyAtTheCallersRisk) {
     EXPECT_NE(capture.remarks.back().find("recursion"), std::string::npos);
 }
 
-TEST_P(Probes, RefuseTheHeapAndUnknownAccesses) {
+TEST_P(Probes, RefuseTheHeap) {
     EXPECT_THROW((void)run(job_of("unguardable", "heap", {{1}, {1}}, {ints("out", 1)})), gpu::Unguardable);
-    EXPECT_THROW((void)run(job_of("unguardable", "async_copy", {{1}, {1}}, {ints("in", 1), ints("out", 1)})),
-                 gpu::Unguardable);
+}
+
+TEST_P(Probes, FollowAnAsynchronousCopy) {
+    EXPECT_EQ(
+        summary(run_and_compare(job_of("unguardable", "async_copy", {{1}, {1}}, {ints("in", 1), ints("out", 1)}))), "");
 }
 
 TEST_P(Probes, BlameNothingOnMemoryThatTheyDoNotKnow) {
