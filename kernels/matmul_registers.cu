@@ -5,7 +5,7 @@ constexpr int tile = side * each;
 // c = a * b for n x n matrices. A value that is read from shared memory serves four sums in registers.
 __global__ void matmul_registers(const float* a, const float* b, float* c, int n) {
     __shared__ float a_tile[tile][side];
-    __shared__ float b_tile[side][tile + side];  // A warp stores to two rows, which now lie in other banks.
+    __shared__ float b_tile[side][tile + side];  // So that two rows lie in other banks.
     int x = threadIdx.x, y = threadIdx.y;
     int left = blockIdx.x * tile, top = blockIdx.y * tile;
 

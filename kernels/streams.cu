@@ -11,7 +11,8 @@ __global__ void stir(unsigned* data, int n) {
 }
 
 int main(int count, char** words) {
-    const int lanes = count > 1 ? atoi(words[1]) : 4, chunks = 4, n = 1 << 18, bytes = n * sizeof(unsigned);
+    const int lanes = count > 1 ? atoi(words[1]) : 4, chunks = 4, n = 1 << 18;
+    const int bytes = n * sizeof(unsigned);
     unsigned *host, *device[chunks];
     cudaStream_t streams[chunks];
     cudaMallocHost(&host, chunks * bytes);

@@ -42,6 +42,7 @@ TEST_F(Run, EveryExampleIsCleanExceptThoseWithABugToFind) {
                                                       {"bug_bank_conflict", "bank-conflict"},
                                                       {"bug_divergent_reduction", "divergence"},
                                                       {"bug_strided_access", "uncoalesced"},
+                                                      {"matmul_tensor", "bank-conflictbank-conflictbank-conflict"},
                                                       {"two_paths", "divergence"},
                                                       {"scan", "divergencedivergence"},
                                                       {"transpose_naive", "uncoalesced"},

@@ -130,7 +130,7 @@ TEST_P(Guards, EndlessRecursionOverflowsTheStack) {
 TEST_P(Guards, AnUnsupportedInstructionIsNamedWithItsLine) {
     const Job job = job_of(guards_file, "textured", {{1}, {1}}, {scalar(0ULL), ints("out", 1)});
     const std::string place = "test.cu:" + std::to_string(line_of(guards_file, "Unsupported")) + ":";
-    EXPECT_TRUE(refuses([&] { return emulate(job); }, {place, "'tex.2d.v4.f32.f32'", "GPU"}));
+    EXPECT_TRUE(refuses([&] { return emulate(job); }, {place, "'tex.cube.v4.f32.f32'", "GPU"}));
 }
 
 }  // namespace

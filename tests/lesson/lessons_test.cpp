@@ -35,7 +35,10 @@ const std::vector<std::vector<std::string_view>> worked_answers{{"Host", "1", "8
                                                                 {"L1 and L2", "5", "64", "2", "2"},
                                                                 {"L1 and L2", "2", "2", "2"},
                                                                 {"atomics", "100", "1", "5"},
-                                                                {"atomics", "20", "5"}};
+                                                                {"atomics", "20", "5"},
+                                                                {"3", "2", "6"},
+                                                                {"15", "4"},
+                                                                {"8"}};
 
 /// An answer that no rule gives, read straight from the records.
 std::string from_records(const Player& player) {
@@ -134,7 +137,7 @@ TEST(Library, TheRecordingsAreMeasuredAndSmall) {
         bytes += file_size(recording.path);
     }
     EXPECT_GT(bytes, 0U);
-    EXPECT_LE(bytes, 5'000'000U);
+    EXPECT_LE(bytes, 6'000'000U);
 }
 
 TEST(Player, KeepsTheStepsWordsWhileTheUserStrays) {

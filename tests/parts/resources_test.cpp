@@ -127,6 +127,7 @@ TEST(ShippedExamples, HaveTheAssemblersCountsAndAnEstimateComesNear) {
         // Each has a count for every preset; one preset in turn is asked of the assembler again.
         const Device& asked = devices.at(turn++ % devices.size());
         for (const Device& device : devices) {
+            if (example.defaults.cluster && device.major < 9) continue;
             CompiledSource source{.name = example.name, .architecture = ptx::architecture_for(device)};
             ASSERT_TRUE(read_shipped(source)) << "run scripts/examples";
             ASSERT_FALSE(source.shipped_resources.empty()) << device.id;

@@ -18,7 +18,9 @@ def test_a_zip_is_graded_with_pages(toolkit: Toolkit, folder: Path) -> None:
         archive.writestr("a\\add.cu", ADD)
         archive.writestr("b.cu", ADD.replace("] + b", "] - b"))
         archive.writestr("c.cu", '#include "C:/teacher/right.cu"\n')
-    result = toolkit.windows.gridlens("grade", "vector-add", "class.zip", "--json", "--feedback", "pages", folder=folder)
+    result = toolkit.windows.gridlens(
+        "grade", "vector-add", "class.zip", "--json", "--feedback", "pages", folder=folder
+    )
     rows = result.report["submissions"]
     assert [row["passed"] for row in rows] == [True, False, False], rows
     assert rows[1]["reasons"][0].startswith("wrong-result at n=1")

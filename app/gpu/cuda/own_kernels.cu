@@ -141,7 +141,9 @@ __global__ void span_warps(LaunchTotals* totals, const WarpRecord* warps, std::u
 }
 
 /// One warp here takes one block of the launch at a time.
-__global__ void count_blocks(LaunchTotals* totals, Launch launch, const ThreadNote* __restrict__ notes, const std::uint32_t* __restrict__ places, const WarpRecord* __restrict__ warps, ThreadRecord* __restrict__ threads, BlockRecord* __restrict__ blocks) {
+__global__ void count_blocks(LaunchTotals* totals, Launch launch, const ThreadNote* __restrict__ notes,
+                             const std::uint32_t* __restrict__ places, const WarpRecord* __restrict__ warps,
+                             ThreadRecord* __restrict__ threads, BlockRecord* __restrict__ blocks) {
     __shared__ std::uint32_t on_sm[most_sms], packed[1024];
     for (std::uint32_t thread = threadIdx.x; thread < launch.threads_per_block(); thread += block_threads)
         packed[thread] = ThreadRecord::packed(launch.block.position(thread));
@@ -163,7 +165,8 @@ __global__ void count_blocks(LaunchTotals* totals, Launch launch, const ThreadNo
             ThreadRecord record;
             if (thread < size) {
                 record = notes[block * size + thread].record(at, packed[thread]);
-                if (places != nullptr) record.place = record.lane() | places[block * launch.warps_per_block() + start / warp_size];
+                if (places != nullptr)
+                    record.place = record.lane() | places[block * launch.warps_per_block() + start / warp_size];
                 threads[block * size + thread] = record;
             }
             if (start == 0) sm = record.sm();

@@ -60,5 +60,5 @@ __device__ __noinline__ int descend(int n) { return n < 0 ? 0 : descend(n + 1) *
 __global__ void bottomless(int* out) { out[0] = descend(out[0]); }
 
 __global__ void textured(cudaTextureObject_t picture, float* out) {
-    out[0] = tex2D<float>(picture, 0.5f, 0.5f);  // Unsupported.
+    out[0] = texCubemap<float>(picture, 1, 0, 0);  // Unsupported.
 }
