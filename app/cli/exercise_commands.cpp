@@ -44,6 +44,7 @@ std::vector<grade::Row> grade_pile(const Exercise& exercise, grade::Pile pile, c
         answers = answers_of(exercise, runner, deadline.progress);
     } catch (const Cancelled&) {
         std::vector<grade::Row> rows;
+        rows.reserve(pile.submissions.size());
         for (grade::Submission& each : pile.submissions)
             rows.push_back({std::move(each), {checks_of(exercise), {{"timeout", 0, why_stopped}}}});
         return rows;

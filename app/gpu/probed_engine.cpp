@@ -184,7 +184,7 @@ std::optional<Capture> ProbedEngine::attempt(Kernel& kernel, const Job& job, Gua
         return capture;
     }
 
-    const bool may_repeat = capture.is_sound && kernel.is_repeatable &&
+    const bool may_repeat = capture.is_sound && kernel.is_repeatable && job.kernel.textures.empty() &&
                             plan.variant.bound.size() == survey.pointers.size() && guards == Guards::quick;
     const std::optional<LightRun> light = may_repeat ? processor_->run_lightly(job, plan, progress) : std::nullopt;
     const SharedMemory& warps = light ? light->warps : tables.warps;

@@ -76,8 +76,8 @@ const Cost* cost_of(const Capture& capture, const Analysis* analysis) {
 }
 
 std::string times_words(const Capture& capture, const Analysis& analysis) {
-    const std::string own =
-        analysis.plain_ns ? duration_text(*analysis.plain_ns) + " measured without probes"
+    std::string own = analysis.plain_ns
+                          ? duration_text(*analysis.plain_ns) + " measured without probes"
                           : fmt::format("{} {}", duration_text(capture.counts.duration_ns), duration_kind(capture));
     if (capture.engine == EngineKind::emulator || !analysis.cost) return own;
     return fmt::format("{}; {} modelled", own, duration_text(analysis.cost->modelled_ns));

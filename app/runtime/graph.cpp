@@ -79,7 +79,8 @@ std::optional<std::vector<std::uint64_t>> order_of(const Graph& graph) {
     std::multimap<Word, Word> followers;
     std::set<Word> ready;
     for (const auto& [handle, node] : graph.nodes) {
-        if ((missing[handle] = node.after.size()) == 0) ready.insert(handle);
+        missing[handle] = node.after.size();
+        if (node.after.empty()) ready.insert(handle);
         for (const Word earlier : node.after) followers.emplace(earlier, handle);
     }
     std::vector<Word> order;

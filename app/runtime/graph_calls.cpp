@@ -1,5 +1,6 @@
 // Capturing, building and launching graphs.
 #include <algorithm>
+#include <ranges>
 
 #include "runtime/work.hpp"
 
@@ -33,9 +34,9 @@ void begin_capture(Session& session, Word handle, int mode) {
 /// Whether each node comes before the end of the stream in which the capture began.
 bool is_joined(const StreamCapture& capture) {
     std::set<Word> reached = capture.tails.at(capture.origin);
-    for (auto node = capture.graph.nodes.rbegin(); node != capture.graph.nodes.rend(); ++node) {
-        if (!reached.contains(node->first)) return false;
-        reached.insert(node->second.after.begin(), node->second.after.end());
+    for (const auto& [handle, node] : std::views::reverse(capture.graph.nodes)) {
+        if (!reached.contains(handle)) return false;
+        reached.insert(node.after.begin(), node.after.end());
     }
     return true;
 }

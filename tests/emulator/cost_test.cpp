@@ -113,8 +113,8 @@ TEST(Cost, EveryPresetTakesLongerOverAStride) {
 TEST(QuickGuards, StillCatchEachLaneThatLeavesItsBuffer) {
     for (const char* body : {"out[i] = in[i + 1];", "out[i] = in[n - 2 - i];", "out[i + 1] = 1;",
                              "out[i] = in[i == n - 9 ? i + (1LL << 30) : i];",
-                             "__shared__ float a[256], b[256]; b[t] = 1; a[t + (blockIdx.x == 200)] = 2; "
-                             "__syncthreads(); out[i] = a[255 - t] + b[255 - t];"}) {
+                             ("__shared__ float a[256], b[256]; b[t] = 1; a[t + (blockIdx.x == 200)] = 2; "
+                              "__syncthreads(); out[i] = a[255 - t] + b[255 - t];")}) {
         const Capture capture = emulate(costly_job(body));
         ASSERT_EQ(capture.faults.size(), 1U) << body;
         EXPECT_EQ(capture.faults[0].kind, FindingKind::out_of_bounds);
