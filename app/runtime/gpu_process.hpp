@@ -15,6 +15,8 @@ class GpuProcess {
 public:
     /// As toolchain::run_in_child.
     [[nodiscard]] Capture run(const Job& job, Progress& progress);
+    /// Its heap and its limits go with it.
+    void end() { child_.reset(); }
 
 private:
     std::optional<TemporaryDirectory> folder_;

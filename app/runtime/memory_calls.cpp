@@ -173,6 +173,7 @@ void reset_device(Session& session) {
     session.events.clear();
     session.textures.clear();
     session.limits = {};
+    session.gpu_process.end();
     session.last_errors.erase(session.thread);
 }
 

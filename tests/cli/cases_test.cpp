@@ -122,8 +122,7 @@ TEST_P(Case, GivesItsKnownAnswer) {
     if (wanted.contains("stdout")) {
         EXPECT_EQ(Json(result.output), wanted["stdout"]);
         const Json report = Json::parse(read_file(report_file));
-        // The GPU's guards cannot follow malloc.
-        EXPECT_EQ(report["captures"].at(0)["engine"], Json(name.starts_with("heap") ? "emulator" : engine));
+        EXPECT_EQ(report["captures"].at(0)["engine"], Json(engine));
     }
     for (const auto& [part, answer, file] : files) expect_file(part, answer, file);
 }
