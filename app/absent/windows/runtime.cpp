@@ -10,4 +10,6 @@ ProgramRecord run(Plan /*plan*/, Progress& /*progress*/) {
         "source");
 }
 
+void serve_jobs(const std::filesystem::path& /*folder*/) { throw Error("this gridlens runs no whole programs"); }
+
 }  // namespace gridlens::runtime
