@@ -16,7 +16,7 @@ from typing import Self
 from .machines import LINUX_PROGRAM, MOCKS, Windows
 
 COMPILER = r"C:\Program Files\Microsoft Visual Studio\2022\Community\VC\Tools\MSVC\14.44.35207\bin\Hostx64\x64\cl.exe"
-PLAIN_OPTION = re.compile(r"-ptx|-G|-lineinfo|-MMD|-x|cu|-arch=sm_\d+|-o|-MF|--pre-include")
+PLAIN_OPTION = re.compile(r"-ptx|-G|-lineinfo|-MMD|-x|cu|-arch=sm_\d+|-o|-MF|--pre-include|--keep|--keep-dir")
 WINDOWS_PATH = re.compile(r"(-I)?([A-Za-z]:[\\/].*)")
 
 
