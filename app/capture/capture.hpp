@@ -124,6 +124,7 @@ struct Capture {
 
     [[nodiscard]] std::uint64_t idle_threads() const { return launch.threads() - counts.working_threads; }
 
+    [[nodiscard]] std::uint64_t child_grids() const { return children.size() + children_left_out; }
     [[nodiscard]] const CapturedBuffer* find_buffer(std::string_view name) const;
     /// Like find_buffer, but throws an Error that lists the names.
     [[nodiscard]] const CapturedBuffer& buffer(std::string_view name) const;

@@ -49,6 +49,7 @@ struct Job {
     /// a launch may be past the limits on threads and elements.
     bool is_recorded = true;
     bool is_patient = false;  ///< On the emulator, a block that reaches new memory has its time limit start again.
+    std::uint32_t times = 1;  ///< Without records, a GPU can run it several times in a row, under one deadline.
 
     [[nodiscard]] const ptx::Function& entry() const;
     /// The allocation whose slot holds the address, inside its bounds or not; null if there is none.

@@ -137,7 +137,7 @@ Table launch_figures() {
         {"clusters", {[](S s) { return with_commas(s.launch.clusters().count()); }}},
         {"cluster-sms",
          {[](S s) { return with_commas(sms_of_cluster(s.capture, cluster_in_view(s.capture, s.selection)).size()); }}},
-        {"child-grids", {[](S s) { return with_commas(s.capture.children.size() + s.capture.children_left_out); }}},
+        {"child-grids", {[](S s) { return with_commas(s.capture.child_grids()); }}},
         {"elements-per-lane", {[](S s) {
              const auto products = tensor_products(s.capture.kernel);
              if (products.empty()) throw Error("this kernel makes no product on the tensor cores");

@@ -19,9 +19,9 @@ std::string group_rows(const Capture& capture) {
         text += row("Cluster", fmt::format("{} blocks; {} in all", to_string(launch.cluster),
                                            counted(launch.clusters().count(), "cluster")));
     if (capture.children.empty()) return text;
-    return text + row("Children", fmt::format("{} launched by device code, {} deep",
-                                              counted(capture.children.size() + capture.children_left_out, "grid"),
-                                              std::ranges::max(capture.children, {}, &ChildGrid::depth).depth));
+    return text +
+           row("Children", fmt::format("{} launched by device code, {} deep", counted(capture.child_grids(), "grid"),
+                                       std::ranges::max(capture.children, {}, &ChildGrid::depth).depth));
 }
 
 std::string launch_rows(const Capture& capture) {

@@ -55,7 +55,7 @@ public:
                         "the orders that "
                         "CUDA allows. What they wrote is shown as the work of the thread that they stem from, and the "
                         "time is the first grid's alone.",
-                        counted(whole_.children.size() + whole_.children_left_out, "grid")));
+                        counted(whole_.child_grids(), "grid")));
         return std::move(whole_);
     }
 

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "core/text.hpp"
+#include "runtime/copy_ends.hpp"
 #include "runtime/hazards.hpp"
 #include "runtime/textures.hpp"
 #include "runtime/work.hpp"
@@ -11,103 +12,11 @@
 namespace gridlens::runtime {
 namespace {
 
-struct Rows {
-    Word width = 0, height = 1;
-};
-
-/// One end of a copy: rows of bytes, `pitch` apart.
-struct End {
-    Word address = 0, pitch = 0;
-    Region* region = nullptr;  ///< Null for the program's own, pageable memory.
-
-    [[nodiscard]] bool on_device() const { return region && !region->is_host_memory(); }
-    [[nodiscard]] bool in_program() const { return !region || region->on_host(); }
-    [[nodiscard]] Word offset(Word row) const { return address - region->allocation.address + row * pitch; }
-    [[nodiscard]] Word host_address(Word row) const {
-        return region ? region->host_address + offset(row) : address + row * pitch;
-    }
-    [[nodiscard]] ByteRanges bytes(Rows rows) const {
-        ByteRanges ranges;
-        for (Word row = 0; row < rows.height; ++row) append(ranges, {offset(row), offset(row) + rows.width});
-        return ranges;
-    }
-};
-
-End checked_end(Session& session, Word address, Word pitch, Rows rows, std::string_view role, bool must_be_device) {
-    address = session.memory.on_device(address);
-    const End end{address, pitch, session.memory.near(address)};
-    const auto fail = [&](const char* kind, const std::string& message) {
-        session.fail(cudaErrorInvalidValue, kind, message);
-    };
-    if (pitch < rows.width) {
-        session.fail(cudaErrorInvalidPitchValue, "bad-copy",
-                     fmt::format("has rows of {} bytes, but its {} has a pitch of only {}.", rows.width, role, pitch));
-    }
-    if (address == 0) fail("bad-copy", fmt::format("has a null pointer as its {}.", role));
-    if (!end.region && must_be_device) {
-        fail("bad-copy",
-             fmt::format("needs device memory as its {}, but is given a host pointer. Check the direction, and that "
-                         "the destination comes first.",
-                         role));
-    }
-    if (!end.region) return end;
-    if (end.region->freed_at) {
-        fail("use-after-free", fmt::format("has as its {} memory that {} has freed.", role,
-                                           session.journal.line_words(*end.region->freed_at)));
-    }
-    const Word size = rows.height > INT32_MAX || pitch > UINT32_MAX ? std::max(rows.width, rows.height)
-                                                                    : (rows.height - 1) * pitch + rows.width;
-    if (!end.region->holds(address, size)) {
-        fail(
-            "bad-copy",
-            fmt::format("covers {} from byte {} of its {}, which has only {}. Check the size against the allocation's.",
-                        counted(size, "byte"), static_cast<std::int64_t>(end.offset(0)), role,
-                        with_commas(end.region->bytes)));
-    }
-    return end;
-}
-
 void count_traffic(Session& session, const End& end, Region::Traffic Region::* direction, Rows rows) {
     if (end.in_program()) return;
     Region::Traffic& traffic = end.region->*direction;
     if (traffic.copies++ == 0) traffic.first_at = session.where;
     traffic.bytes = end.offset(rows.height - 1) + rows.width;
-}
-
-/// Moves a row a piece at a time, so that a size far too large fails rather than exhausts memory.
-void move_row(Session& session, const End& to, const End& from, Word row, Word width) {
-    std::vector<std::byte> piece;
-    for (Word done = 0; done < width; done += piece.size()) {
-        piece.resize(std::min<Word>(width - done, 1U << 20));
-        bool moved = true;
-        if (!from.in_program()) {
-            std::ranges::copy(from.region->readable().subspan(from.offset(row) + done, piece.size()), piece.begin());
-        } else {
-            moved = session.read(from.host_address(row) + done, piece);
-        }
-        if (!to.in_program()) {
-            std::ranges::copy(piece, &to.region->writable()[to.offset(row) + done]);
-        } else {
-            moved = moved && session.write(to.host_address(row) + done, piece);
-        }
-        if (!moved) {
-            session.fail(cudaErrorInvalidValue, "bad-copy",
-                         "runs past the end of the host's memory. Check the size against the host array's.");
-        }
-    }
-}
-
-/// What is unset at the source is so at the destination too. The host's memory counts as set.
-void carry_unset(const End& to, const End& from, Rows rows) {
-    if (to.in_program()) return;
-    ByteRanges carried;
-    for (Word row = 0; !from.in_program() && row < rows.height; ++row) {
-        for (const auto [first, end] :
-             both({{from.offset(row), from.offset(row) + rows.width}}, from.region->allocation.unset))
-            append(carried, {first - from.offset(row) + to.offset(row), end - from.offset(row) + to.offset(row)});
-    }
-    ByteRanges& unset = to.region->allocation.unset;
-    unset = either(without(unset, to.bytes(rows)), carried);
 }
 
 /// Fetching a result with gaps is fair, and so is timing a copy of memory that no kernel was given.
@@ -203,43 +112,6 @@ cudaMemcpy3DParms without_arrays(Session& session, cudaMemcpy3DParms copy) {
     }
     copy.extent.width *= texel_bytes;
     return copy;
-}
-
-/// A call of cuBLAS or its kin is one piece of work in its stream, for as long as the device's peak rates would take.
-void begin_library_call(Session& session, Word name, Word handle, Word flops, Word bytes, Word on_tensor_cores) {
-    session.library_call = session.call = session.get_text(name);
-    const Streams::Id stream = session.stream_at(handle);
-    if (capture_of(session, stream)) throw Error(fmt::format("gridlens cannot capture {} in a graph", session.call));
-    const Device& device = session.plan.device;
-    const double peak =
-        2e-3 * device.sms * device.clock_mhz * (on_tensor_cores != 0 ? tensor_lanes(device) : device.fp32_lanes);
-    const double ns =
-        std::max(static_cast<double>(flops) / peak, static_cast<double>(bytes) / device.rates.dram_gb_per_s);
-    session.library_work = session.enqueue(
-        stream,
-        {.name = session.call, .alone_ns = device.rates.launch_ns + ns, .sms = static_cast<double>(device.sms)});
-    session.note(ProgramEvent::Kind::on_device, "on the CPU");
-    session.journal.remark(
-        "Calls of cuBLAS, cuRAND and cuFFT are worked out on the CPU. Their times are modelled, from the device's peak "
-        "rates.");
-}
-
-void remark_of_library(Session& session, Word text) { session.journal.remark(session.get_text(text)); }
-
-/// Between the device's memory and the dense copy that the library works on.
-void move_for_library(Session& session, Word device, Word pitch, Word host, Word width, Word height, Word writes) {
-    session.call = session.library_call;
-    if (width == 0 || height == 0) return;
-    const Rows rows = pitch == width ? Rows{width * height} : Rows{width, height};
-    const End theirs =
-        checked_end(session, device, pitch == width ? rows.width : pitch, rows, writes != 0 ? "result" : "input", true);
-    const End own{host, rows.width};
-    Use use{session.library_work, session.call, session.where};
-    (writes != 0 ? use.written : use.read) = theirs.bytes(rows);
-    add_use(session, *theirs.region, std::move(use));
-    if (writes != 0) carry_unset(theirs, own, rows);
-    for (Word row = 0; row < rows.height; ++row)
-        move_row(session, writes != 0 ? theirs : own, writes != 0 ? own : theirs, row, rows.width);
 }
 
 void copy_3d(Session& session, Word parameters, Word handle) {
@@ -381,9 +253,6 @@ void add_copy_calls(Calls& calls) {
     calls.add({"cudaMemcpy2DToArray", "cudaMemcpy2DToArrayAsync", "cudaMemcpy2DFromArray", "cudaMemcpy2DFromArrayAsync",
                "cudaMemcpyToArray", "cudaMemcpyFromArray"},
               copy_2d_with_array);
-    calls.add({"begin_library_call"}, begin_library_call);
-    calls.add({"library_remark"}, remark_of_library);
-    calls.add({"move_for_library"}, move_for_library);
     calls.add({"cudaMemcpyToSymbol", "cudaMemcpyToSymbolAsync"}, copy_to_symbol);
     calls.add({"cudaMemcpyFromSymbol", "cudaMemcpyFromSymbolAsync"}, copy_from_symbol);
     calls.add({"cudaGetSymbolAddress"}, get_symbol_address);

@@ -2,8 +2,6 @@
 
 #include <algorithm>
 
-#include "binding/shapes.hpp"
-#include "core/limits.hpp"
 #include "core/text.hpp"
 #include "engine/wording.hpp"
 #include "ptx/launch_bounds.hpp"
@@ -11,6 +9,7 @@
 #include "runtime/error_words.hpp"
 #include "runtime/launch_checks.hpp"
 #include "runtime/launch_job.hpp"
+#include "runtime/launch_runs.hpp"
 #include "runtime/work.hpp"
 
 // Registering and launching kernels.
@@ -108,116 +107,55 @@ void check_possible(Session& session, const RegisteredKernel& kernel, const Laun
     if (launch.grid.count() > UINT32_MAX) throw Error("a launch has more than gridlens's limit of 2^32 blocks");
 }
 
-/// An access that was near no buffer or array at all.
-bool is_wild(const Finding& fault) { return fault.kind == FindingKind::out_of_bounds && !fault.element; }
-
-/// What a real GPU would make of a fault. It does not notice a small overrun, since it maps memory in large pages.
-cudaError_t error_for(const Finding& fault, const Capture& capture, const ptx::Module& module) {
-    if (fault.kind == FindingKind::misaligned) return cudaErrorMisalignedAddress;
-    if (fault.kind == FindingKind::timeout) return cudaErrorLaunchTimeout;
-    if (fault.kind == FindingKind::assertion)
-        return module.find("__assertfail") ? cudaErrorAssert : cudaErrorLaunchFailure;
-    const CapturedBuffer* buffer = capture.find_buffer(fault.buffer);
-    if (!buffer) return is_wild(fault) ? cudaErrorIllegalAddress : cudaSuccess;
-    constexpr std::int64_t page = 2 << 20;
-    const std::int64_t offset = *fault.element * static_cast<std::int64_t>(buffer->layout.offset_of(1));
-    return offset < -page || offset > static_cast<std::int64_t>(buffer->layout.bytes()) + page ? cudaErrorIllegalAddress
-                                                                                               : cudaSuccess;
+AskedLaunch ask_for(Session& session, Word stub, Launch launch, Word arguments) {
+    RegisteredKernel& kernel = session.kernel_at(stub);
+    if (!launch.has_clusters()) launch.cluster = ptx::required_cluster(*kernel.entry).value_or(launch.cluster);
+    check_possible(session, kernel, launch);
+    return {&kernel, launch, read_parameters(session, kernel, arguments)};
 }
 
-struct Ran {
-    std::shared_ptr<const Job> job;
-    std::shared_ptr<const Capture> capture;
-    std::shared_ptr<PendingLaunch> pending;
-    bool suspect = false;  ///< Of reading unset memory.
-};
-
-/// A launch that is not to be kept runs without records where it can, and again with them if that shows a fault.
-Ran run_job(Session& session, const RegisteredKernel& kernel, Job described) {
-    const bool fits = described.fits_a_capture(), may_keep = fits && session.journal.may_keep(described.kernel.name);
-    if (may_keep) guess_shapes(described, kernel.parameters, session.plan.device, session.progress);
-    auto job = std::make_shared<Job>(std::move(described));
-    Ran ran{job, nullptr, std::make_shared<PendingLaunch>(job)};
-    for (const Allocation& allocation : job->allocations) ran.pending->job_bytes += allocation.layout.bytes();
-    ran.suspect = fits && may_read_unset(session, kernel, *ran.pending);
-    const auto run = [&](bool with_records) {
-        job->is_recorded = with_records;
-        if (with_records) describe_buffers(*job, kernel.parameters);
-        ran.capture = std::make_shared<const Capture>(
-            session.plan.launch(*job, std::bind_front(&GpuProcess::run, &session.gpu_process)));
-    };
-    // What malloc has given out on a GPU cannot be taken back, so such a launch runs once.
-    run(fits && (may_keep || ran.suspect || kernel.uses_heap || !needs_no_records(session, kernel, *job)));
-    if (fits && !job->is_recorded && !ran.capture->faults.empty()) run(true);
-    return ran;
+StreamWork work_of(AskedLaunch asked) {
+    return [asked = std::move(asked)](Session& later, Streams::Id stream) { run_kernel(later, stream, asked); };
 }
 
-void report_too_large(Session& session, const Job& job, const Capture& capture) {
-    session.journal.remark(
-        fmt::format("{} has more than 2^26 threads, or a buffer of more elements, so it ran under the guards "
-                    "with no capture and no deeper checks.",
-                    job.kernel.name));
-    for (const Finding& fault : capture.faults)
-        session.journal.add_finding({std::string(name_of(fault.kind)), severity_of(fault.kind), place_of(job, fault),
-                                     fault.count, fault.message});
-}
-
-void run_kernel(Session& session, Streams::Id stream, RegisteredKernel& kernel, const Launch& launch,
-                const std::vector<std::byte>& parameters) {
-    if (session.pending_fault != cudaSuccess) return;  // The device has stopped, though the host does not know yet.
-    const auto [job, capture, pending, suspect] =
-        run_job(session, kernel, make_job(session, kernel, launch, parameters));
-    keep_results(session, kernel, *job, *capture);
-    if (session.pending_output.empty()) session.printed_at = session.where;
-    if (session.pending_output.size() < limits::printf_bytes) session.pending_output += capture->printf_text;
-    if (capture->printf_calls_dropped > 0 || session.pending_output.size() >= limits::printf_bytes) {
-        session.journal.remark("What kernels print between two synchronisations is cut at 16 MiB.");
-    }
-    for (const Finding& fault : capture->faults) {
-        if (session.pending_fault == cudaSuccess) session.pending_fault = error_for(fault, *capture, *job->module);
-    }
-    ProgramEvent event{.kind = ProgramEvent::Kind::launch,
-                       .name = job->kernel.name,
-                       .detail = launch_words(launch),
-                       .failed = !capture->faults.empty()};
-    ++session.record.launches;
-    session.record.moved_to_emulator += capture->engine != session.plan.engine;
-    if (!job->fits_a_capture()) {
-        report_too_large(session, *job, *capture);
-    } else if (session.journal.keeps(*capture, suspect)) {
-        event.launch = std::make_shared<const RecordedLaunch>(
-            session.record.launches, session.plan.sources[kernel.module], kernel.parameters, job, capture);
-    }
-    const double sms_filled = static_cast<double>(launch.blocks()) / std::max(capture->occupancy.blocks_per_sm, 1U);
-    std::uint64_t alone_ns = capture->counts.duration_ns;
-    for (const ChildGrid& child : capture->children) alone_ns += child.duration_ns;
-    const Streams::Work work = session.enqueue(stream, {.name = job->kernel.name,
-                                                        .alone_ns = static_cast<double>(alone_ns),
-                                                        .sms = std::min<double>(sms_filled, session.plan.device.sms),
-                                                        .launch = session.record.launches});
-    follow_launch(session, kernel, *job, *capture, pending, work, event.launch != nullptr);
-    if (const auto wild = std::ranges::find_if(capture->faults, is_wild); wild != capture->faults.end())
-        blame_pointers(session, kernel, *job, *wild);
-    session.journal.add_event(std::move(event), session.where);
+/// `spans` are where the call's shape stands in the program; its parameters are added.
+void allow_repeats(Session& session, const ptx::Function& entry, Word arguments, std::vector<stand_in::Span> spans,
+                   std::uint32_t times) {
+    spans.push_back({arguments, entry.parameters.size() * sizeof(Word)});
+    std::vector<Word> places(entry.parameters.size());
+    if (!session.read(arguments, std::as_writable_bytes(std::span(places)))) return;
+    for (std::size_t i = 0; i < places.size(); ++i) spans.push_back({places[i], entry.parameters[i].size()});
+    std::erase_if(spans, [](const stand_in::Span& span) { return span.address == 0; });
+    session.reply(stand_in::Reply::Kind::repeatable, times, spans.size());
+    session.child.send(std::as_bytes(std::span(spans)), session.progress.stop_token());
 }
 
 void launch_kernel(Session& session, Word stub, Word grid, Word block, Word arguments, Word shared, Word handle,
                    Word cluster, Word cooperative) {
-    static_cast<void>(session.stream_at(handle));
+    const Streams::Id stream = session.stream_at(handle);
     const Launch launch{session.get<Dim3>(grid), session.get<Dim3>(block),
                         static_cast<std::uint32_t>(std::min<Word>(shared, UINT32_MAX)),
                         cluster != 0 ? session.get<Dim3>(cluster) : Dim3{}, cooperative != 0};
-    do_or_capture(session, handle, cudaGraphNodeTypeKernel, kernel_work(session, stub, launch, arguments));
+    AskedLaunch asked = ask_for(session, stub, launch, arguments);
+    if (!session.captures.empty())
+        return do_or_capture(session, handle, cudaGraphNodeTypeKernel, work_of(std::move(asked)));
+
+    const std::uint32_t times = run_kernel(session, stream, asked);
+    if (times == 0 || session.last_errors[session.thread] != cudaSuccess || !session.unchecked.empty()) return;
+    allow_repeats(session, *asked.kernel->entry, arguments,
+                  {{grid, sizeof(Dim3)}, {block, sizeof(Dim3)}, {cluster, sizeof(Dim3)}}, times);
+    session.repeat = [&session, stream, times, asked = std::move(asked)](Word count) {
+        repeat_kernel(session, stream, asked, std::min<Word>(count, times));
+    };
 }
+
+/// Every request brings its repeats; this one brings nothing else.
+void end_repeats(Session& /*session*/) {}
 
 }  // namespace
 
 StreamWork kernel_work(Session& session, Word stub, Launch launch, Word arguments) {
-    RegisteredKernel& kernel = session.kernel_at(stub);
-    if (!launch.has_clusters()) launch.cluster = ptx::required_cluster(*kernel.entry).value_or(launch.cluster);
-    check_possible(session, kernel, launch);
-    return [&kernel, launch, parameters = read_parameters(session, kernel, arguments)](
-               Session& later, Streams::Id stream) { run_kernel(later, stream, kernel, launch, parameters); };
+    return work_of(ask_for(session, stub, launch, arguments));
 }
 
 void add_launch_calls(Calls& calls) {
@@ -225,6 +163,7 @@ void add_launch_calls(Calls& calls) {
     calls.add({"__cudaRegisterFunction"}, register_kernel);
     calls.add({"__cudaRegisterVar", "__cudaRegisterManagedVar"}, register_variable);
     calls.add({"cudaLaunchKernel"}, launch_kernel);
+    calls.add({"repeats"}, end_repeats, true);
 }
 
 }  // namespace gridlens::runtime

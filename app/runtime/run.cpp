@@ -16,8 +16,8 @@ namespace {
 
 void serve(Session& session) {
     Calls calls;
-    for (const auto add : {add_memory_calls, add_copy_calls, add_launch_calls, add_stream_calls, add_graph_calls,
-                           add_pool_calls, add_query_calls, add_texture_calls, add_watch_calls})
+    for (const auto add : {add_memory_calls, add_copy_calls, add_library_calls, add_launch_calls, add_stream_calls,
+                           add_graph_calls, add_pool_calls, add_query_calls, add_texture_calls, add_watch_calls})
         add(calls);
     const std::stop_token stop = session.progress.stop_token();
     session.serve_until_returned = [&] {

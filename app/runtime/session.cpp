@@ -123,6 +123,7 @@ void Session::fail(cudaError_t code, const std::string& kind, const std::string&
 }
 
 Word Calls::carry_out(Session& session, const stand_in::Request& request) const {
+    if (request.repeats > 0 && session.repeat) session.repeat(request.repeats);  // The session is still at that call.
     session.call.assign(request.name.data(), strnlen(request.name.data(), request.name.size()));
     session.where = request.frames;
     session.thread = request.thread;

@@ -83,7 +83,8 @@ struct Session {
     std::map<Word, Word> symbols;              ///< Device addresses, by those of the host's shadows.
     std::map<Word, Texture> textures;          ///< And surfaces, by their handles.
     GpuProcess gpu_process;
-    Streams::Work library_work;  ///< Of the call of a library that is going on.
+    std::function<void(Word times)> repeat;  ///< Carries out the last repeatable launch again.
+    Streams::Work library_work;              ///< Of the call of a library that is going on.
     std::string library_call;
 
     Streams streams;
@@ -199,6 +200,7 @@ private:
 
 void add_memory_calls(Calls& calls);
 void add_copy_calls(Calls& calls);
+void add_library_calls(Calls& calls);
 void add_launch_calls(Calls& calls);
 void add_stream_calls(Calls& calls);
 void add_graph_calls(Calls& calls);

@@ -265,7 +265,7 @@ void gridlens_register_linked(void (*register_all)(void*), void* binary, void*, 
     register_all(__cudaRegisterFatBinary(binary));
 }
 void __cudaRegisterFatBinaryEnd(void*) {}
-void __cudaUnregisterFatBinary(void*) {}
+void __cudaUnregisterFatBinary(void*) { gridlens::stand_in::send_repeats(); }
 char __cudaInitModule(void*) { return 1; }
 void __cudaRegisterFunction(void* module, const void* kernel, char*, const char* name) {
     call(__func__, module, kernel, name);

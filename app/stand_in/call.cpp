@@ -17,6 +17,7 @@
 #include <vector>
 
 #include "stand_in/protocol.hpp"
+#include "stand_in/repeats.hpp"
 #include "stand_in/watch.hpp"
 
 namespace gridlens::stand_in {
@@ -58,6 +59,18 @@ bool is_touched(void* address, std::size_t size) {
            std::ranges::any_of(resident, [](unsigned char page) { return (page & 1) != 0; });
 }
 
+/// It outlives the program's own destructors, which may make calls.
+Repeats& repeats() {
+    static auto* const only = new Repeats;
+    return *only;
+}
+
+void allow_repeats(const Request& request, const Reply& reply) {
+    std::vector<Span> spans(reply.size);
+    transfer_all(recv, reinterpret_cast<char*>(spans.data()), spans.size() * sizeof(Span));
+    repeats().allow(request, reply.value, std::move(spans));
+}
+
 /// Before the program's own constructors, which may never end.
 [[gnu::constructor(101)]] void end_with_gridlens() {
     prctl(PR_SET_PDEATHSIG, SIGKILL);
@@ -75,12 +88,14 @@ std::uint64_t send_call(const char* name, std::initializer_list<std::uint64_t> a
     std::call_once(started, catch_faults);
     const std::lock_guard lock(one_at_a_time);
 
-    Request request{.name = {}, .arguments = {}, .frames = {}, .thread = thread};
+    Request request{.name = {}, .arguments = {}, .frames = {}, .thread = thread, .repeats = 0};
     std::strncpy(request.name.data(), name, request.name.size() - 1);
     std::ranges::copy(arguments, request.arguments.begin());
     std::array<void*, Frames().size() + 1> frames{};
     backtrace(frames.data(), frames.size());
     std::transform(frames.begin() + 1, frames.end(), request.frames.begin(), word<void*>);
+    if (repeats().absorbs(request)) return 0;
+    request.repeats = repeats().take();
     transfer_all(send, reinterpret_cast<const char*>(&request), sizeof request);
 
     for (Reply reply{};;) {
@@ -95,6 +110,7 @@ std::uint64_t send_call(const char* name, std::initializer_list<std::uint64_t> a
                 request.name = {};
                 transfer_all(send, reinterpret_cast<const char*>(&request), sizeof request);
                 break;
+            case Reply::Kind::repeatable: allow_repeats(request, reply); break;
             case Reply::Kind::unmap: munmap(address, reply.size); break;
             case Reply::Kind::touched: answer(is_touched(address, reply.size)); break;
             case Reply::Kind::allow_all: answer(protect(address, reply.size, PROT_READ | PROT_WRITE)); break;
@@ -102,6 +118,10 @@ std::uint64_t send_call(const char* name, std::initializer_list<std::uint64_t> a
             case Reply::Kind::allow_nothing: answer(protect(address, reply.size, PROT_NONE)); break;
         }
     }
+}
+
+void send_repeats() {
+    if (repeats().any()) send_call("repeats", {});
 }
 
 }  // namespace gridlens::stand_in

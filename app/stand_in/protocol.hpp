@@ -16,7 +16,12 @@ struct Request {
     std::array<char, 64> name;
     std::array<std::uint64_t, 12> arguments;
     Frames frames;
-    std::uint64_t thread;  ///< Numbers the program's threads, from 1.
+    std::uint64_t thread;   ///< Numbers the program's threads, from 1.
+    std::uint64_t repeats;  ///< How often the program has made the last repeatable call again without a word.
+};
+
+struct Span {
+    std::uint64_t address, size;
 };
 
 struct Reply {
@@ -31,6 +36,9 @@ struct Reply {
         allow_reading,
         allow_nothing,
         call,  ///< Call the function at `value` with `size`, then send a Request with no name.
+        /// `size` Spans follow. While they and the Request stay the same, the next `value` calls succeed and are only
+        /// counted, and there is no last error.
+        repeatable,
     };
     Kind kind;
     std::uint64_t value, size;

@@ -1,4 +1,5 @@
 #include "cli/command.hpp"
+#include "report/launch_code.hpp"
 
 namespace gridlens::test {
 namespace {
@@ -56,6 +57,20 @@ TEST(Hierarchy, GridsFromDeviceCodeAreSavedAsATree) {
     EXPECT_EQ(children[0]["kernel"], "split");
     EXPECT_EQ(children[1]["kernel"], "fill");
     EXPECT_EQ(children[1]["depth"], 2);
+}
+
+TEST(Hierarchy, TheCodeOfALaunchWithAttributesCompilesAndRuns) {
+    const TemporaryDirectory folder;
+    for (const bool cooperative : {false, true}) {
+        const Capture capture{.kernel = {.name = "tell", .arguments = {{.name = "n", .value = "7"}}},
+                              .launch = {{4}, {32}, 0, {cooperative ? 1U : 2U}, cooperative}};
+        write_file(folder.path() / "a.cu",
+                   "#include <cstdio>\n__global__ void tell(int n) { if (blockIdx.x + threadIdx.x == 0) "
+                   "printf(\"%d %d\", n, __clusterSizeInBlocks()); }\nint main() {\n" +
+                       launch_code(capture) + "\nreturn cudaDeviceSynchronize(); }");
+        const ProcessResult result = gridlens({"program", folder.path() / "a.cu", "--engine", "emulator"});
+        EXPECT_EQ(result.output, cooperative ? "7 1" : "7 2") << result.errors;
+    }
 }
 
 TEST(Hierarchy, TheKernelOfAPyTorchExtensionRuns) {

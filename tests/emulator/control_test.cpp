@@ -1,3 +1,5 @@
+#include <future>
+
 #include "fixture.hpp"
 
 namespace gridlens::test {
@@ -59,6 +61,27 @@ TEST_P(Control, BlocksThatCannotAllBeResidentTimeOut) {
     const Capture capture = emulate(job);
     ASSERT_EQ(capture.faults.size(), 1);
     EXPECT_EQ(capture.faults[0].kind, FindingKind::timeout);
+}
+
+TEST(Patience, AThreadThatKeepsReachingNewMemoryIsSlowAndOneThatDoesNotIsStuck) {
+    const std::string ptx = ptx_of(R"(__global__ void walk(volatile int* data, unsigned step) {
+        for (unsigned i = 0;; ++i) data[(i >> 10) * step] = i;
+    })");
+    const auto times_out = [&](unsigned step) {
+        Job job = make_job(ptx, {{1}, {1}}, {ints("data", 1 << 24), scalar(step)});
+        job.time_limit_s = 1.5;
+        job.is_patient = true;
+        Progress progress;
+        auto run = std::async(std::launch::async, [&] { return emulator::make_engine(h200(), 0)->run(job, progress); });
+        if (step > 0 && run.wait_for(std::chrono::seconds(4)) == std::future_status::timeout) progress.cancel();
+        try {
+            return run.get().faults.at(0).kind == FindingKind::timeout;
+        } catch (const Cancelled&) {
+            return false;
+        }
+    };
+    EXPECT_TRUE(times_out(0));
+    EXPECT_FALSE(times_out(4));
 }
 
 TEST_P(Control, ABarrierIgnoresThreadsThatHaveExited) {

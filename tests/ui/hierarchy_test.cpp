@@ -1,4 +1,5 @@
 #include "driver.hpp"
+#include "support/kernels.hpp"
 
 namespace gridlens::test {
 namespace {
@@ -13,6 +14,30 @@ TEST(HierarchyViews, AClusterSharesAHueAndItsSmsAreNamed) {
     window.click(window.data_cell({40, 40}));
     window.visit("SMs");
     EXPECT_NE(window.starting("Cluster (1, 1) ran on SMs"), "");
+}
+
+TEST(HierarchyViews, TheLaunchPanelSetsTheCluster) {
+    Driver window({.source = "scale", .grid = Dim3{6, 4}, .engine = EngineChoice::emulator});
+    window.click("Parameters");
+    window.wheel(window.place("Parameters").centre(), -30);
+    window.enter("cluster x", "3");
+    EXPECT_EQ(window.capture().launch.cluster, (Dim3{3}));
+    window.enter("cluster x", "4");
+    ASSERT_TRUE(window.workspace().problem());
+    EXPECT_EQ(window.workspace().problem()->subject(), "cluster");
+}
+
+TEST(HierarchyViews, AChildGridLeadsToTheThreadThatItStemsFrom) {
+    Driver window({.source = test_file("programs/mistakes/parent.cu"),
+                   .kernel = "parent",
+                   .grid = Dim3{1},
+                   .block = Dim3{3},
+                   .engine = EngineChoice::emulator});
+    window.visit("Grids");
+    EXPECT_TRUE(window.shows("Device code launched 3 grids"));
+    window.click("grid 3");
+    EXPECT_EQ(window.workspace().selection,
+              selection_of(window.workspace().current()->outcome.capture, ThreadNumber{2}));
 }
 
 TEST(HierarchyViews, PointingAtAnElementLightsItsLanesFragments) {

@@ -58,6 +58,12 @@ Reg Builder::constant(Width width, u64 value) {
     return reg;
 }
 
+Reg Builder::memo() {
+    const Reg row = fresh(Width::word, Life::invariant);
+    draft_.preamble.push_back({{.run = fill_handler(Width::word), .out = {row.id}}, true});
+    return row;
+}
+
 Builder::Operands Builder::checked(std::span<const Width> widths, Operands operands) const {
     for (std::size_t i = 0; i < widths.size(); ++i) {
         if (width(operands[i]) != widths[i]) throw Error("its operands do not fit its type");

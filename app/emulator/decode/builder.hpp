@@ -25,6 +25,8 @@ public:
     /// The register that is known to hold the same value, and was set earlier.
     [[nodiscard]] Reg source_of(Reg reg) const;
 
+    /// A row that starts as zeros, in which one op keeps what it learns from block to block.
+    [[nodiscard]] Reg memo();
     [[nodiscard]] Reg constant(Width width, u64 value);
     [[nodiscard]] Reg word(u32 value) { return constant(Width::word, value); }
 

@@ -83,6 +83,8 @@ void lower_ld(Lowering& l) {
         form.count = std::min(targets.size() - first, most_elements);
         form.size = form.count * type.bytes();
         Op op = access_op(l, l.operand(1), form, static_cast<s64>(first * type.bytes()));
+        const bool settles = op.access->space == Space::shared && l.b.is_invariant(l.b.source_of({op.in[0]}));
+        if (settles && l.scope.unit.program.is_metered) op.in[1] = l.b.memo().id;
         make_load(op, l.scope.unit.program, type.bytes(), type.is_signed());
         for (u32 i = 0; i < form.count; ++i) op.out[i] = l.b.fresh(type.width()).id;
         l.b.effect(op);

@@ -258,9 +258,15 @@ const Op* store(const Op* op, Warp& warp) {
     });
 }
 
+/// What a warp has learnt of a load from shared memory whose addresses are the same in every block.
+struct Settled {
+    Shape* shape;
+    u32 generation, origin;
+};
+
 /// An access with the shape that this warp had here last, or another just now, in the same region, needs a guard for
 /// its two ends only. Its site's number is in op->taken, and the handler for any other access in op->inner.
-template <typename T, bool Writes>
+template <typename T, bool Writes, bool Settles = false>
 const Op* quick(const Op* op, Warp& warp) {
     const AccessForm& form = *op->access;
     Block& block = warp.block();
@@ -294,6 +300,21 @@ const Op* quick(const Op* op, Warp& warp) {
         read_lanes<T, s32>(op, warp, memory + origin, shape->steps, shape->lanes, shape->runs);
     }
     block.meter()->count(form, warp, block.tally, site, *shape, origin);
+    if (Settles && !warp.program().reaches_cluster)
+        store_as(warp.row<std::byte>(op->in[1]), Settled{shape, shape->generation, static_cast<u32>(origin)});
+    return op + 1;
+}
+
+/// Such a load has passed its guard for good, while the same lanes make it. op->in[1] is the warp's Settled.
+template <typename T>
+const Op* settled(const Op* op, Warp& warp) {
+    const auto [shape, generation, origin] = load_as<Settled>(warp.row<std::byte>(op->in[1]));
+    if (shape == nullptr || shape->generation != generation || shape->lanes != warp.active()) [[unlikely]]
+        return vectorised<quick<T, false, true>>()(op, warp);
+    Block& block = warp.block();
+    warp.working |= shape->lanes;
+    Meter::count_shared(block.tally, *shape);
+    read_lanes<T, s32>(op, warp, block.shared().data() + origin, shape->steps, shape->lanes, shape->runs);
     return op + 1;
 }
 
@@ -307,6 +328,9 @@ void set_handlers(Op& op, bool is_metered) {
     if (!is_metered || op.access->polls || op.access->space == ptx::Space::local) return;
     op.inner = std::exchange(op.run, vectorised<quick<T, Writes>>());
     op.taken = static_cast<s32>(op.access->number);
+    if constexpr (!Writes) {
+        if (op.in[1] != 0) op.run = vectorised<settled<T>>();
+    }
 }
 
 template <typename T>

@@ -6,7 +6,8 @@
 // op->access. A bad access is recorded and skipped, and gives 0.
 namespace gridlens::emulator {
 
-/// Into op->out; elements narrower than a word are extended.
+/// Into op->out; elements narrower than a word are extended. A load from shared memory whose addresses are the same
+/// in every block may have a memo in op->in[1].
 void make_load(Op& op, const Program& program, u32 element_bytes, bool is_signed);
 /// From op->in[1] on.
 void make_store(Op& op, const Program& program, u32 element_bytes);

@@ -54,12 +54,17 @@ public:
         return *(at.latest_shape = at.last_shape[warp.index()] = shape);
     }
 
+    /// One load or store in shared memory.
+    static void count_shared(BlockTally& tally, Shape& shape) {
+        ++shape.repeats;
+        tally.work.traffic.shared_passes += shape.passes.cost;
+    }
+
     /// One access, whose first lane is at `origin` in its memory.
     void count(const AccessForm& form, Warp& warp, BlockTally& tally, Site& at, Shape& shape, u32 origin) {
+        if (shape.space == ptx::Space::shared && form.kind != Fault::Access::atomic) return count_shared(tally, shape);
         ++shape.repeats;
-        if (shape.space == ptx::Space::shared && form.kind != Fault::Access::atomic) {
-            tally.work.traffic.shared_passes += shape.passes.cost;
-        } else if (shape.space == ptx::Space::global && form.kind == Fault::Access::load) {
+        if (shape.space == ptx::Space::global && form.kind == Fault::Access::load) {
             load({form, warp, tally, at, shape, origin});
         } else {
             count_further({form, warp, tally, at, shape, origin});

@@ -27,6 +27,7 @@ bool runs_step_by(const Row<u32>& offsets, u32 step) {
 }  // namespace
 
 void Shape::learn(const AccessForm& form, const Row<u32>& offsets, LaneMask active, ptx::Space where) {
+    ++generation;
     lanes = active;
     first = first_lane(active);
     space = where;

@@ -55,6 +55,7 @@ public:
     u32 first = 0;
     u32 below = 0, above = 0;  ///< How far the lowest and the highest lane are from the first, in bytes.
     u32 signature = 0;
+    u32 generation = 0;  ///< How often it has learnt.
     ptx::Space space = ptx::Space::generic;
     Runs runs = Runs::scattered;
     bool is_sectorwise = false;  ///< Every step is whole sectors, so the first lane's sector decides all the others.

@@ -38,7 +38,9 @@ public:
                                         CU_STREAM_PER_THREAD));
             check(cuda().synchronize(CU_STREAM_PER_THREAD));
         };
-        const auto launch = [&] { library_.launch(job, job.parameters); };
+        const auto launch = [&] {
+            for (std::uint32_t i = 0; i < job.times; ++i) library_.launch(job, job.parameters);
+        };
         const std::shared_ptr<double> wanted = time_ns_.lock();
         if (!wanted) return context.timed(launch, job.time_limit_s, progress, stop);
         return *wanted = time_alone(launch, job.time_limit_s, progress, stop);

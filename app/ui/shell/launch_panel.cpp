@@ -65,7 +65,8 @@ public:
         }
         if (!context.classroom.asking()) draw_result(context, *run);
 
-        if (workspace.problem() && (workspace.problem()->subject().starts_with("arg ") || form.problem_is("shared")))
+        if (workspace.problem() && (workspace.problem()->subject().starts_with("arg ") || form.problem_is("shared") ||
+                                    form.problem_is("cluster")))
             ImGui::SetNextItemOpen(true);
         if (disclosure("Parameters")) {
             const Disabled saved(!run->repeatable());

@@ -56,9 +56,8 @@ void draw_submenu(const char* menu, const std::function<void()>& draw) {
 void draw_menu(Context& context, const std::string& menu) {
     if (!ImGui::BeginMenu(menu.c_str())) return landmark("menu " + menu);
     if (menu == "Learn") {
+        draw_submenu("Lessons", [&] { draw_library(context); });
         draw_submenu("Exercises", [&] { draw_exercise_list(context); });
-        ImGui::Separator();
-        draw_library(context);
     }
     draw_items(context, menu);
     if (menu == "View") {

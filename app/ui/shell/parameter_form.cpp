@@ -150,6 +150,18 @@ void draw_argument(Context& context, Form& form, const Argument& argument) {
     if (open) draw_buffer(context, argument, *buffer);
 }
 
+void draw_cluster(Workspace& workspace, Form& form) {
+    const Capture& capture = workspace.current()->capture();
+    Setup setup = workspace.setup();
+    if (capture.device.major < 9 && !setup.cluster) return;
+    Dim3 cluster = setup.cluster.value_or(capture.launch.cluster);
+    if (drag_extent("cluster", cluster, Form::row("Cluster"), std::max(capture.launch.grid.rank(), cluster.rank()))) {
+        setup.cluster = cluster;
+        workspace.change(std::move(setup));
+    }
+    form.problem({"cluster"});
+}
+
 }  // namespace
 
 void draw_parameters(Context& context, Form& form) {
@@ -170,6 +182,7 @@ void draw_parameters(Context& context, Form& form) {
         workspace.change(std::move(setup));
     }
     form.problem({"shared"});
+    draw_cluster(workspace, form);
 }
 
 }  // namespace gridlens::ui

@@ -47,11 +47,11 @@ private:
     static constexpr float row_points = 44, indent_points = 22;
 
     static void draw_summary(const Capture& capture, Rect strip) {
-        const std::string words = fmt::format(
-            "Device code launched {}{}", counted(capture.children.size() + capture.children_left_out, "grid"),
-            capture.children_left_out > 0
-                ? fmt::format("; these are the first {}", with_commas(capture.children.size()))
-                : "");
+        const std::string words =
+            fmt::format("Device code launched {}{}", counted(capture.child_grids(), "grid"),
+                        capture.children_left_out > 0
+                            ? fmt::format("; these are the first {}", with_commas(capture.children.size()))
+                            : "");
         Pen(strip).text({strip.min.x + px(10), strip.centre().y}, words, theme().text, small_bold_font, left_middle);
         landmark(words, strip);
     }

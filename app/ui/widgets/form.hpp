@@ -26,7 +26,7 @@ private:
 /// A field for each of the first axes, named "NAME x" and so on.
 bool drag_extent(const std::string& name, Dim3& extent, float width, int axes = 3);
 
-/// The kernel's parameters and its dynamic shared memory, each as the text that the command line takes.
+/// The kernel's parameters, its dynamic shared memory and its cluster, each as the text that the command line takes.
 void draw_parameters(Context& context, Form& form);
 
 }  // namespace gridlens::ui
