@@ -37,6 +37,10 @@ dependencies:
   - cuda-profiler-api
   - libcurand-dev
   - eigen
+  # wheel
+  - python=3.13
+  - hatchling
+  - wheel
   # test
   - gtest
   - libxcb

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include "binding/array_sizes.hpp"
 #include "binding/given_values.hpp"
 #include "binding/size_guesses.hpp"
 #include "binding/textures.hpp"
@@ -167,14 +168,8 @@ private:
         const auto tensor = std::ranges::find(slots_, name.substr(0, name.rfind('.')) + ".tensor",
                                               [](const Slot& other) { return other.parameter.name; });
         if (tensor == slots_.end() || !tensor->buffer) return;
-        const Layout& layout = tensor->buffer->layout;
-        std::vector<std::uint32_t> sizes{layout.extent.x, layout.extent.y, layout.extent.z};
-        const std::size_t axes = slot.parameter.layout.scalars();
-        if (layout.channels > 1)
-            sizes.insert(layout.planar ? sizes.begin() + layout.extent.rank() : sizes.begin(), layout.channels);
-        for (; sizes.size() > axes; sizes.pop_back()) sizes[axes - 1] *= sizes.back();
-        sizes.resize(axes, 1);
-        slot.value = fmt::to_string(fmt::join(std::views::reverse(sizes), ","));
+        slot.value =
+            fmt::to_string(fmt::join(sizes_along(tensor->buffer->layout, slot.parameter.layout.scalars()), ","));
         slot.guessed = false;
     }
 
@@ -224,6 +219,7 @@ private:
             allocation.address = address_space::base_of(job.allocations.size());
             store_as(place, parameter.object == ptx::Parameter::Object::none ? allocation.address
                                                                              : add_texture(slot, allocation));
+            if (parameter.fields) store_array_fields(parameter, allocation.layout, job.parameters);
             job.allocations.push_back(std::move(allocation));
         } else if (!parameter.is_pointer) {
             store_scalars(parameter, *slot.value, place);

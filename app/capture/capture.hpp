@@ -142,4 +142,7 @@ void allow_for_timer(Capture& capture, std::uint32_t step_ns);
 /// What the capture's duration is: "modelled", "measured with probes" or "measured with light probes".
 [[nodiscard]] std::string_view duration_kind(const Capture& capture);
 
+/// Whether a source of that name holds a kernel of Numba's or CuPy's.
+[[nodiscard]] inline bool is_python(std::string_view source_name) { return source_name.ends_with(".py"); }
+
 }  // namespace gridlens

@@ -40,7 +40,9 @@ int dispatch(const Request& request) {
     if (request.command == "grade") return grade_command(request.grade);
     if (const ExerciseOptions& files = request.exercise; !(files.start + files.copy + files.handout).empty())
         return write_exercise_files(files);
+    if (request.exercise.json) return check_exercise(request.exercise);
     if (request.command == "glossary") return glossary_command();
+    if (request.only_chosen) return chosen_device_command(options.setup);
     if (request.command == "devices") return devices_command(options.json);
     return run_window(request);
 }

@@ -41,6 +41,8 @@ struct OccupancyOptions {
 struct ExerciseOptions {
     std::string name, work;
     std::string start, copy, handout;  ///< Files to write, in place of opening the window.
+    std::string html, save;            ///< Of the size that the work fails at first, or else of the largest.
+    bool json = false;
 };
 
 struct GradeOptions {
@@ -63,9 +65,12 @@ int examples_command();
 int lessons_command(const std::string& name, const RunOptions& options);
 int exercises_command(bool json);
 int write_exercise_files(const ExerciseOptions& options);
+/// Prints an exercise as JSON, with the checks of the work if there is any.
+int check_exercise(const ExerciseOptions& options);
 int grade_command(const GradeOptions& options);
 int glossary_command();
 int devices_command(bool json);
+int chosen_device_command(const Setup& setup);
 int doctor_command();
 /// What toolchain::run_in_child starts.
 int job_command(const std::string& job_file, const std::string& capture_file);

@@ -11,6 +11,7 @@
 #include "core/text.hpp"
 #include "lesson/glossary.hpp"
 #include "report/report.hpp"
+#include "run/engines.hpp"
 #include "setup/examples.hpp"
 #include "setup/recordings.hpp"
 
@@ -61,6 +62,11 @@ int devices_command(bool json) {
     }
     fmt::print("\nTo add one, copy a file from {}\ninto {} and edit it.\n",
                (data_directory() / "assets/devices").string(), (config_directory() / "devices").string());
+    return 0;
+}
+
+int chosen_device_command(const Setup& setup) {
+    fmt::print("{}", json_text(preset_json(Engines().choose(setup).device())));
     return 0;
 }
 

@@ -161,6 +161,11 @@ void add_exercise_commands(CLI::App& app, Request& request) {
            into(request.exercise.copy));
     option(exercise, "--handout", "FILE.exercise", "Only write a copy for students, without the reference",
            into(request.exercise.handout));
+    CLI::Option* json = exercise.add_flag("--json", request.exercise.json, "Only print it, with the checks of WORK");
+    exercise.add_option("--html", request.exercise.html, "With those, a page of the first size that fails")
+        ->type_name("FILE")
+        ->needs(json);
+    exercise.add_option("--save", request.exercise.save, "Likewise its capture")->type_name("FILE")->needs(json);
     option(exercise, "--size", "WxH", "The window, in pixels", extent(request.options.size, "--size"));
 
     GradeOptions& options = request.grade;
@@ -233,8 +238,10 @@ Request parse_command_line(int argc, char** argv) {
     add_page_option(*lessons, options);
     add_exercise_commands(app, request);
     app.add_subcommand("glossary", "Print the glossary");
-    app.add_subcommand("devices", "List the GPUs that the emulator can model")
-        ->add_flag("--json", options.json, "Print JSON");
+    CLI::App& devices = *app.add_subcommand("devices", "List the GPUs that the emulator can model");
+    devices.add_flag("--json", options.json, "Print JSON");
+    devices.add_flag("--chosen", request.only_chosen, "Only the one that a launch would get, as JSON");
+    add_group(devices, options.setup, SetupOption::Group::place, "With --chosen");
     app.add_subcommand("doctor", "What this machine has, and what to do about the rest");
     app.add_option("SOURCE", source, source_help + ", or a .lesson or .exercise");
     option(app, "--lesson", "LESSON", "Start a lesson, by its number or its file", into(request.lesson));

@@ -19,6 +19,7 @@ struct Request {
     std::vector<std::string> rivals;
     std::string lesson;
     bool presenting = false;
+    bool only_chosen = false;   ///< Of the devices.
     bool source_named = false;  ///< Or a lesson, or any other part of a set-up.
 };
 

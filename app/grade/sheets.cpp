@@ -79,20 +79,24 @@ std::string csv_text(const Exercise& exercise, std::span<const Row> rows) {
     return text;
 }
 
+Json checks_json(const std::vector<Check>& all) {
+    Json checks = Json::array();
+    for (const Check& check : all) {
+        Json& each = checks.emplace_back(
+            Json{{"name", check.name}, {"state", name_of(check.state)}, {"reasons", texts_of(check.reasons)}});
+        if (!check.figures.empty()) each["figures"] = check.figures;
+    }
+    return checks;
+}
+
 std::string class_json(const Exercise& exercise, std::span<const Row> rows) {
     Json all = Json::array();
     for (const Row& row : rows) {
-        Json checks = Json::array();
-        for (const Check& check : row.mark.checks) {
-            Json& each = checks.emplace_back(
-                Json{{"name", check.name}, {"state", name_of(check.state)}, {"reasons", texts_of(check.reasons)}});
-            if (!check.figures.empty()) each["figures"] = check.figures;
-        }
         all.push_back({{"file", row.submission.file},
                        {"passed", row.mark.passed()},
                        {"score", score_of(exercise, row.mark.checks)},
                        {"reasons", texts_of(row.mark.reasons())},
-                       {"checks", std::move(checks)}});
+                       {"checks", checks_json(row.mark.checks)}});
     }
     return json_text({{"format", 1},
                       {"exercise", exercise.name},

@@ -86,7 +86,7 @@ void describe_object(Parameter& parameter, const Usage& usage) {
 
 }  // namespace
 
-Signatures::Signatures(std::string_view ptx) : entries_(read_debug_info(ptx)) {}
+Signatures::Signatures(std::string_view ptx) : entries_(read_debug_info(ptx)), declared_(read_declarations(ptx)) {}
 
 std::vector<Parameter> Signatures::parameters(const Module& module, const Function& entry) const {
     const bool exact =
@@ -105,8 +105,8 @@ std::vector<Parameter> Signatures::parameters(const Module& module, const Functi
     const bool described = declared.size() == entry.parameters.size();
     const Usage usage = usage_of(module, entry);
     const auto offsets = parameter_offsets(entry);
-    std::vector<Parameter> parameters;
-    for (std::uint32_t i = 0; i < entry.parameters.size(); ++i) {
+    std::vector<Parameter> parameters = declared_.parameters;
+    for (std::uint32_t i = 0; declared_.parameters.empty() && i < entry.parameters.size(); ++i) {
         Parameter parameter{.name = std::to_string(i), .position = i, .offset = offsets[i]};
         if (!described) {
             parameters.push_back(bare_parameter(entry.parameters[i], parameter, usage));
@@ -117,12 +117,22 @@ std::vector<Parameter> Signatures::parameters(const Module& module, const Functi
     }
     for (Parameter& parameter : parameters) describe_object(parameter, usage);
     std::erase_if(parameters, [&](const Parameter& each) {
-        return !is_storable(each.layout) || each.offset + (each.is_pointer ? 8 : each.layout.bytes()) > offsets.back();
+        return !is_storable(each.layout) || !lies_within(each, offsets.back());
     });
     return parameters;
 }
 
 std::optional<Parameter> Signatures::variable(const Variable& variable) const {
+    if (const auto stated = declared_.shared.find(variable.name); stated != declared_.shared.end()) {
+        // What is dynamic has no length, and a shape that is not the variable's is passed over.
+        Parameter found = stated->second;
+        double elements = 1;
+        for (const std::uint32_t side : found.shape) elements *= side;
+        if (elements * static_cast<double>(found.layout.bytes()) != static_cast<double>(variable.size()))
+            return variable.size() == 0 && elements == 0 ? std::optional(found) : std::nullopt;
+        found.layout.extent.x = static_cast<std::uint32_t>(elements);
+        return found;
+    }
     const std::string name = source_name(variable.name);
     Walk walk{entries_};
     for (const auto& [offset, candidate] : entries_) {

@@ -8,6 +8,11 @@
 namespace gridlens {
 
 std::string launch_code(const Capture& capture) {
+    const Launch& launch = capture.launch;
+    if (is_python(capture.kernel.source_name)) {
+        const auto tuple = [](Dim3 sides) { return to_string(sides, ", ") + (sides.rank() == 1 ? "," : ""); };
+        return fmt::format("block = ({})\ngrid = ({})", tuple(launch.block), tuple(launch.grid));
+    }
     std::vector<std::string> values;
     for (const Argument& argument : capture.kernel.arguments) {
         // A struct stands once for all its fields.
@@ -16,7 +21,6 @@ std::string launch_code(const Capture& capture) {
         if (argument.is_variable || (by_name && !values.empty() && values.back() == name)) continue;
         values.push_back(argument.value == "null" ? "nullptr" : by_name ? name : argument.value);
     }
-    const Launch& launch = capture.launch;
     const std::string shapes =
         fmt::format("dim3 block({});\ndim3 grid({});\n", to_string(launch.block, ", "), to_string(launch.grid, ", "));
     if (launch.has_clusters() || launch.cooperative) {

@@ -34,6 +34,16 @@ bool is_self_contained(const toolchain::CompileRequest& request) {
     return request.include_directories.empty();
 }
 
+void read_python_code(CompiledSource& source, const Setup& setup) {
+    const std::string stem = source.path.string();
+    if (std::error_code absent; !std::filesystem::exists(stem + ".ptx", absent) ||
+                                (setup.edited_source && *setup.edited_source != read_file(source.path)))
+        throw Error(fmt::format("only Python can compile {}: give its kernel to gridlens.run there", source.name),
+                    "source");
+    source.ptx = read_file(stem + ".ptx", limits::source_bytes);
+    source.ptx_as_written = read_file(stem + ".debug.ptx", limits::source_bytes);
+}
+
 /// Fills in the text and both PTX texts.
 void produce_ptx(CompiledSource& source, const Setup& setup, toolchain::CompileRequest request, Progress& progress) {
     const std::string& instance = source.instance;
@@ -45,6 +55,7 @@ void produce_ptx(CompiledSource& source, const Setup& setup, toolchain::CompileR
         source.ptx = source.text;
         return;
     }
+    if (setup.source.is<PythonFile>()) return read_python_code(source, setup);
     const bool as_shipped = (setup.source.is<ExampleName>() || (setup.may_be_example && setup.edited_source)) &&
                             setup.defines.empty() && instance.empty();
     if (as_shipped && (setup.edited_source ? read_example_code(source) : read_shipped(source))) return;
@@ -101,7 +112,7 @@ std::shared_ptr<const CompiledSource> Sources::open(const Setup& setup, int arch
                old.compiled->instance == instance &&
                (!setup.relocatable || old.compiled->ptx.ends_with(toolchain::relocatable_mark));
     };
-    const bool self_contained = request.confined || is_self_contained(request);
+    const bool self_contained = request.confined || (is_self_contained(request) && !setup.source.is<PythonFile>());
     const auto known =
         std::ranges::find_if(recent_, [&](const Opened& old) { return same_request(old) && old.self_contained; });
     if (self_contained && known != recent_.end()) return known->compiled;

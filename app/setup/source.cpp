@@ -16,6 +16,8 @@ Source::Source(const std::string& text) {
         kind_ = CudaFile{text};
     } else if (ending == ".ptx") {
         kind_ = PtxFile{text};
+    } else if (ending == ".py") {
+        kind_ = PythonFile{text};
     } else if (lower_case(text).ends_with(".gridlens")) {
         kind_ = CaptureFile{text};
     } else if (const Recording* recording = find_recording(text)) {

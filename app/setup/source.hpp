@@ -21,6 +21,8 @@ struct SourceFile {
 
 using CudaFile = SourceFile<struct CudaKind>;
 using PtxFile = SourceFile<struct PtxKind>;
+/// Python has compiled its kernel, into NAME.py.ptx and NAME.py.debug.ptx.
+using PythonFile = SourceFile<struct PythonKind>;
 using CaptureFile = SourceFile<struct CaptureKind>;
 
 /// What a kernel comes from. Its kind is settled when it is named, and nowhere else.
@@ -53,7 +55,7 @@ public:
     [[nodiscard]] Source absolute() const;
 
 private:
-    std::variant<ExampleName, CudaFile, PtxFile, CaptureFile> kind_;
+    std::variant<ExampleName, CudaFile, PtxFile, PythonFile, CaptureFile> kind_;
 };
 
 }  // namespace gridlens

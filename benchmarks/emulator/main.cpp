@@ -1,6 +1,7 @@
 // Times `gridlens run` on the emulator beside Oclgrind, as whole processes, and shows how its costs grow.
 #include <fmt/format.h>
 
+#include <algorithm>
 #include <array>
 #include <cstdio>
 #include <thread>
@@ -29,7 +30,10 @@ void compare_speed(bool checks) {
         checks ? "All checks, beside oclgrind --data-races --uninitialized" : "--no-check, beside plain oclgrind", "",
         "gridlens", "Oclgrind", "ratio");
     const TemporaryDirectory folder;
-    for (const Workload& workload : workloads()) {
+    std::vector<Workload> all;
+    std::ranges::copy(workloads(), std::back_inserter(all));
+    if (!checks) all.push_back(all.back().with_size({512, 512}));  // With them, Oclgrind would take ten minutes.
+    for (const Workload& workload : all) {
         workload.with_size({48, 48}).compare_results(folder.path());  // This also warms the compile cache.
         const double ours = measure(workload.gridlens_command(checks), runs).seconds;
         const double theirs = measure(workload.oclgrind_command(folder.path(), checks), 1).seconds;
@@ -37,6 +41,8 @@ void compare_speed(bool checks) {
                    theirs, theirs / ours);
         std::fflush(stdout);
     }
+    fmt::print("{:<22}{:>9.1f} ms\n", "product, one block",
+               1000 * measure(all.back().with_size({16, 16}).gridlens_command(checks), runs).seconds);
 }
 
 void show_growth() {

@@ -1,2 +1,2 @@
-gridlens_tests(gridlens_capture GIF::GIF)
+gridlens_tests(gridlens_report GIF::GIF)
 add_dependencies(cli_tests gridlens)

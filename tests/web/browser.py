@@ -54,6 +54,7 @@ class Page:
         self.chromium = browser == "chromium"
         self.driver = start_chromium(downloads) if self.chromium else start_firefox(downloads)
         self.script = self.driver.execute_script
+        self.origin = (0, 0)  # Of the frame that the viewer is in.
         self.resize(1280, 720)
 
     def resize(self, width, height, density=1):
@@ -104,7 +105,7 @@ class Page:
 
     def click(self, name, x=0.5, y=0.5, settle=True):
         actions = ActionBuilder(self.driver, duration=0)
-        actions.pointer_action.move_to_location(*self.at(name, x, y))
+        actions.pointer_action.move_to_location(*map(sum, zip(self.at(name, x, y), self.origin, strict=True)))
         actions.perform()
         self.frames(2)
         actions = ActionBuilder(self.driver, duration=0)

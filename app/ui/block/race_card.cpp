@@ -32,7 +32,7 @@ void draw_racer(Context& context, Rect row, const Finding& race, const Finding::
         constexpr Font font{Face::mono, 15};
         draw_code(pen, {number.max.x + px(10), y - px(font.size) / 2},
                   shortened(readable(trim(lines[access.line - 1])), font, row.max.x - number.max.x - px(16)), false,
-                  font);
+                  font, language_of(trace.job->kernel.source_name));
     }
     landmark(words, row);
     if (!pointer_in(row) || !ImGui::IsMouseClicked(ImGuiMouseButton_Left)) return;

@@ -126,7 +126,7 @@ void CodeEditor::draw_code_lines(Rect view, ImVec2 origin, const Look& look) con
         const float y = origin.y + (number - 1) * line_height();
         pen.fill({{view.min.x, y}, {view.max.x, y + line_height()}}, tint_of(number, look));
         const std::string_view code = std::string_view(text_).substr(line.start, std::min(line.length, longest_line));
-        draw_code(pen, {origin.x, y}, code, line.in_comment, font_);
+        draw_code(pen, {origin.x, y}, code, line.in_comment, font_, look.language);
         const Rect row{{view.min.x, y}, {view.max.x, y + line_height()}};
         if (look.lit.first > 0 && (number < look.lit.first || number > look.lit.last))
             pen.fill(row, with_alpha(theme().canvas, 0.6F));

@@ -4,6 +4,7 @@
 #include <vector>
 
 #include "ui/editor/source_marks.hpp"
+#include "ui/editor/syntax.hpp"
 
 namespace gridlens::ui {
 
@@ -16,6 +17,7 @@ public:
         int marked_line = 0;
         LineRange lit;  ///< All other lines are dimmed; from 0 for none.
         bool counts = true, read_only = false;
+        Language language = Language::cuda;
     };
 
     /// `identity` changes whenever the text is replaced from outside, since an active field keeps a copy of its own.

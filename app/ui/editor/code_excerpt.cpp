@@ -12,7 +12,7 @@
 namespace gridlens::ui {
 namespace {
 
-void draw_excerpt(const Excerpt& excerpt, Rect& rect, bool alone, float largest) {
+void draw_excerpt(const Excerpt& excerpt, Rect& rect, bool alone, float largest, Language language) {
     const std::string source = readable(excerpt.source);
     const std::vector<std::string_view> all = split(source, "\n");
     if (excerpt.lines.first == 0 || excerpt.lines.last > std::ssize(all)) return;
@@ -44,7 +44,7 @@ void draw_excerpt(const Excerpt& excerpt, Rect& rect, bool alone, float largest)
             pen.fill({{plate.min.x, y}, {plate.max.x, y + height}}, with_alpha(theme().accent, 0.2F));
         pen.text({plate.min.x + px(gutter - 12), y + px(1)}, fmt::to_string(number++), theme().muted, font, {1, 0});
         draw_code(pen, {plate.min.x + px(gutter), y + px(1)},
-                  shortened(unindented(line), font, plate.width() - px(gutter + 2)), false, font);
+                  shortened(unindented(line), font, plate.width() - px(gutter + 2)), false, font, language);
         y += height;
     }
 }
@@ -54,15 +54,16 @@ void draw_excerpt(const Excerpt& excerpt, Rect& rect, bool alone, float largest)
 void draw_code_excerpt(Context& context, Rect& rect) {
     Excerpt excerpt = context.view.excerpt;
     if (context.place() == Place::block) excerpt.marked = context.view.line;
-    draw_excerpt(excerpt, rect, context.view.code_only, context.view.code_only ? 22 : 18);
+    draw_excerpt(excerpt, rect, context.view.code_only, context.view.code_only ? 22 : 18, Language::cuda);
 }
 
 void draw_lines_around(const Context& context, Rect& rect, int line, int count) {
     if (context.view.excerpt.lines.first > 0 || line <= 0) return;
-    const std::string& source = context.workspace.current()->capture().kernel.source;
+    const KernelCall& kernel = context.workspace.current()->capture().kernel;
+    const std::string& source = kernel.source;
     const int first = std::max(line - count / 2, 1),
               last = std::min<int>(first + count - 1, std::ranges::count(source, '\n') + 1);
-    if (first <= last) draw_excerpt({source, {first, last}, line}, rect, false, 16);
+    if (first <= last) draw_excerpt({source, {first, last}, line}, rect, false, 16, language_of(kernel.source_name));
     rect.cut_top(px(4));
 }
 

@@ -49,7 +49,7 @@ public:
             rect, text,
             document ? fmt::format("{} {}", document->path().string(), document->revision()) : run->setup.source.text(),
             {marks, marks.current ? context.view.line : 0, marks.current ? context.view.excerpt.lines : LineRange{},
-             counts, document == nullptr});
+             counts, document == nullptr, language_of(run ? run->capture().kernel.source_name : "")});
         context.view.editing = editor_.has_keyboard();
     }
 

@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <cctype>
 
+#include "capture/capture.hpp"
 #include "core/text.hpp"
 
 namespace gridlens::ui {
@@ -26,6 +27,14 @@ TokenKind kind_of(std::string_view word) {
     if (word.starts_with('#') || std::ranges::count(keywords, word) > 0) return TokenKind::keyword;
     const bool builtin = word.starts_with("__") || word.starts_with("atomic") || std::ranges::count(builtins, word) > 0;
     return builtin ? TokenKind::builtin : TokenKind::plain;
+}
+
+/// Python's strings may hold CUDA, so its words are coloured too.
+TokenKind python_kind_of(std::string_view word) {
+    static const std::vector<std::string_view> keywords =
+        split("and as def elif False from import in is lambda None not or pass range True with", " ");
+    if (word == "cuda" || word == "jit") return TokenKind::builtin;
+    return std::ranges::count(keywords, word) > 0 ? TokenKind::keyword : kind_of(word);
 }
 
 std::size_t string_length(std::string_view text) {
@@ -66,11 +75,20 @@ std::string as_bytes(std::string_view text) {
     return bytes;
 }
 
-std::vector<Token> tokens_of(std::string_view line, bool& in_comment) {
+Language language_of(std::string_view source_name) {
+    return is_python(source_name) ? Language::python : Language::cuda;
+}
+
+std::vector<Token> tokens_of(std::string_view line, bool& in_comment, Language language) {
+    const bool python = language == Language::python;
     std::vector<Token> tokens;
     while (!line.empty()) {
         Token token{line, TokenKind::comment};
-        if (in_comment || line.starts_with("/*")) {
+        if (line.starts_with(python ? "#" : "//") && !in_comment) {
+            tokens.push_back(token);
+            break;
+        }
+        if (!python && (in_comment || line.starts_with("/*"))) {
             const std::size_t end = line.find("*/", in_comment ? 0 : 2);
             in_comment = end == std::string_view::npos;
             if (!in_comment) token.text = line.substr(0, end + 2);
@@ -80,8 +98,8 @@ std::vector<Token> tokens_of(std::string_view line, bool& in_comment) {
             const bool number = kind_of(line) == TokenKind::number;
             token.text = {line.begin(),
                           std::ranges::find_if(line, [&](char c) { return !in_word(c) && (!number || c != '.'); })};
-            token.kind = kind_of(token.text);
-        } else if (!line.starts_with("//")) {
+            token.kind = python ? python_kind_of(token.text) : kind_of(token.text);
+        } else {
             const auto starts_token = [](char c) { return in_word(c) || c == '/' || c == '"' || c == '\''; };
             token = {{line.begin(), std::find_if(line.begin() + 1, line.end(), starts_token)}};
         }
@@ -91,10 +109,11 @@ std::vector<Token> tokens_of(std::string_view line, bool& in_comment) {
     return tokens;
 }
 
-float draw_code(const render::Pen& pen, ImVec2 at, std::string_view line, bool in_comment, render::Font font) {
+float draw_code(const render::Pen& pen, ImVec2 at, std::string_view line, bool in_comment, render::Font font,
+                Language language) {
     using namespace render;
     const std::array colours{theme().text, theme().keyword, theme().builtin, theme().number, theme().muted};
-    for (const Token& token : tokens_of(line, in_comment)) {
+    for (const Token& token : tokens_of(line, in_comment, language)) {
         pen.text(at, token.text, colours.at(static_cast<std::size_t>(token.kind)), font);
         at.x += text_size(token.text, font).x;  // Unrounded, so that a text field's cursor keeps in step.
     }

@@ -1,0 +1,124 @@
+"""Compiles CuPy's kernels to PTX, with NVRTC and the options that CuPy gives it."""
+
+import ast
+import inspect
+import linecache
+from collections import Counter
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import contextmanager
+from typing import Any
+from unittest.mock import patch
+
+import numpy
+from cupy._core.core import assemble_cupy_compiler_options
+from cupy.cuda.compiler import CompileException, _NVRTCProgram
+from cupyx.jit import _compile, _cuda_typerules, _cuda_types
+
+from ._command import Error
+from ._compiled import Compiled, Function, Parameters, bound, file_name, name_files, plain, text_of
+
+ARRAY_HEAD = ("offset", "count_at")
+
+
+def both_forms(code: str, options: Sequence[str], instances: Sequence[str], architecture: int) -> list[str]:
+    """Optimised, and as written."""
+    common = (
+        *assemble_cupy_compiler_options(tuple(each for each in options if each not in ("-G", "-lineinfo"))),
+        *("-ftz=true", "--device-as-default-execution-space", f"-arch=compute_{architecture}"),
+    )
+    try:
+        return [
+            _NVRTCProgram(code, name_expressions=instances).compile((*common, form))[0].decode().rstrip("\0")
+            for form in ("-lineinfo", "-G")
+        ]
+    except CompileException as error:
+        raise Error(f"CuPy cannot compile the kernel:\n{error}") from error
+
+
+def home_of(code: str) -> tuple[str, int]:
+    """The Python that holds the string, and the line that it starts on; the code itself where there is none.
+
+    It may have been formatted or dedented since, so most of its lines must match, not all.
+    """
+    own = {line.strip(): number for number, line in enumerate(code.split("\n")) if len(line.strip()) > 3}
+    callers = [frame.filename for frame in inspect.stack(0)]
+    best = (len(own) // 2, code, 1)
+    for file in dict.fromkeys([*callers, *reversed(list(linecache.cache))]):
+        lines = linecache.getlines(file)
+        starts = Counter(number - own[text] for number, line in enumerate(lines, 1) if (text := line.strip()) in own)
+        if len(own) == 1:
+            starts.update(
+                number - at for number, line in enumerate(lines, 1) for text, at in own.items() if text in line
+            )
+        for start, count in starts.most_common(1):
+            if count > best[0] and start > 0:
+                best = (count, "".join(lines), start)
+    return best[1:]
+
+
+def compile_raw(source: Any, kernel: str | None, architecture: int) -> Compiled:
+    if not source.code:
+        raise Error("this kernel was loaded from a file that is compiled already; give its source")
+    name = f"{plain(kernel or 'module')}.py"
+    text, line = home_of(source.code)
+    instances = [kernel] if kernel and "<" in kernel else list(getattr(source, "name_expressions", None) or ())
+    texts = both_forms(f'#line {line} "{name}"\n{source.code}', source.options, instances, architecture)
+    return Compiled(name, text, *(name_files(ptx, name, {name: name}) for ptx in texts))
+
+
+@contextmanager
+def marking_lines(names: dict[str, str]) -> Iterator[None]:
+    """Has CuPy's translator say which line of Python each statement is from. `names` gets the files."""
+    translate, whole, statement = _compile._transpile_func_obj, _compile._transpile_function, _compile._transpile_stmt
+    functions: list[Function] = []
+
+    def mark(node: ast.stmt) -> str:
+        code = functions[-1].__code__
+        name = names.setdefault(code.co_filename, file_name(functions[-1]))
+        return f'#line {code.co_firstlineno - 1 + getattr(node, "lineno", 1)} "{name}"'
+
+    def entering(function: Function, *rest: Any) -> Any:
+        functions.append(function)
+        mark(ast.Pass())
+        try:
+            return translate(function, *rest)
+        finally:
+            functions.pop()
+
+    def marked_whole(node: ast.stmt, *rest: Any, **named: Any) -> Any:
+        code, environment = whole(node, *rest, **named)
+        return f"{mark(node)}\n{code}", environment
+
+    def marked_statement(node: ast.stmt, *rest: Any) -> Any:
+        return [mark(node), *statement(node, *rest)]
+
+    with patch.multiple(
+        _compile, _transpile_func_obj=entering, _transpile_function=marked_whole, _transpile_stmt=marked_statement
+    ):
+        yield
+
+
+def compile_jit(kernel: Any, args: Mapping[Any, object], architecture: int) -> tuple[Compiled, dict[Any, object]]:
+    """With the arguments by name."""
+    function = kernel._func
+    values = bound(function, args)
+    parameters = Parameters()
+    types = []
+    names: dict[str, str] = {}
+    try:
+        for name, value in values.items():
+            if isinstance(value, numpy.ndarray):
+                types.append(_cuda_types.CArray(value.dtype, value.ndim, True, True))
+                parameters.add_array(name, value.dtype, value.shape, ARRAY_HEAD)
+            else:
+                types.append(_cuda_typerules.get_ctype_from_scalar(kernel._mode, value))
+                dtype = numpy.dtype("f4") if types[-1].dtype == "f2" else types[-1].dtype
+                parameters.add_scalar(name, dtype, dtype.itemsize)
+        with marking_lines(names):
+            result = _compile.transpile(function, ['extern "C"', "__global__"], kernel._mode, types, _cuda_types.void)
+    except Exception as error:  # CuPy raises Python's own kinds.
+        raise Error(f"CuPy cannot compile {function.__name__}: {error}") from error
+    own = file_name(function)
+    texts = both_forms(result.code, result.options, (), architecture)
+    marked = [parameters.declare(name_files(ptx, own, {name: name for name in names.values()}), {}) for ptx in texts]
+    return Compiled(own, text_of(function), *marked), values
