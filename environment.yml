@@ -53,5 +53,6 @@ dependencies:
   - clang-22
   - ruff
   - mypy
+  - numpy
   - typescript
   - biome

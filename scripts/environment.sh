@@ -106,6 +106,11 @@ has_library() {
     [[ $(PATH=$PATH:/sbin:/usr/sbin ldconfig -p) =~ $1 ]]
 }
 
+need_browser() {
+    command -v chromium >/dev/null && command -v chromedriver >/dev/null ||
+        need_packages "a browser" --no-install-recommends chromium chromium-driver
+}
+
 need_opengl() {
     has_library 'libGLX_(mesa|nvidia)' && has_library 'libEGL_(mesa|nvidia)' ||
         need_packages "an OpenGL driver" libgl1-mesa-dri libglx-mesa0 libegl-mesa0

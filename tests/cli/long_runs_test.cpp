@@ -21,7 +21,7 @@ int main() {
 })");
     const ProcessResult result = gridlens({"program", folder.path() / "a.cu"});
     EXPECT_EQ(result.status, 1);
-    EXPECT_TRUE(mentions(result.errors, {"out-of-bounds", "list[101]"}));
+    EXPECT_TRUE(mentions(result.errors, {"out-of-bounds", "element 101 of list"}));
 }
 
 TEST(LongRuns, ATerminalShowsProgressAndAPipeDoesNot) {

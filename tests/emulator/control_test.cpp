@@ -69,7 +69,7 @@ TEST(Patience, AThreadThatKeepsReachingNewMemoryIsSlowAndOneThatDoesNotIsStuck) 
     })");
     const auto times_out = [&](unsigned step) {
         Job job = make_job(ptx, {{1}, {1}}, {ints("data", 1 << 24), scalar(step)});
-        job.time_limit_s = 1.5;
+        job.time_limit_s = 2.5;  // Memory is counted once a second, and the first count only sets the mark.
         job.is_patient = true;
         Progress progress;
         auto run = std::async(std::launch::async, [&] { return emulator::make_engine(h200(), 0)->run(job, progress); });

@@ -1,16 +1,19 @@
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 
+#include <array>
 #include <span>
 
 #include "core/error.hpp"
 #include "fuzz/targets.hpp"
 #include "ptx/launch_bounds.hpp"
+#include "ptx/link.hpp"
 #include "ptx/names.hpp"
 #include "ptx/parse.hpp"
 #include "ptx/print.hpp"
 #include "ptx/signature.hpp"
 #include "ptx/source_scan.hpp"
+#include "ptx/torch_source.hpp"
 #include "ptx/usage.hpp"
 
 namespace gridlens::fuzz {
@@ -44,7 +47,9 @@ std::string section(std::string_view name, std::string_view bytes) {
 
 void ptx(std::string_view input) {
     static_cast<void>(scan_source(input));
+    if (is_torch_extension(input)) static_cast<void>(without_torch(input));
     const ptx::Module module = ptx::parse(input);
+    static_cast<void>(ptx::linked(std::string(input), std::array{&module}));
     require(!ptx::print(module).empty());
     check_signatures(module, ptx::Signatures(input));
     for (const ptx::Function& function : module.functions) {

@@ -33,6 +33,7 @@ TEST(FuzzInputs, Picture) { replay("fuzz/inputs/picture", picture); }
 TEST(FuzzInputs, Capture) { replay("fuzz/inputs/capture", capture); }
 TEST(FuzzInputs, Lesson) { replay("fuzz/inputs/lesson", lesson); }
 TEST(FuzzInputs, Exercise) { replay("fuzz/inputs/exercise", exercise); }
+TEST(FuzzInputs, Link) { replay("fuzz/inputs/link", link); }
 TEST(FuzzInputs, Options) { replay("fuzz/inputs/options", options); }
 TEST(FuzzInputs, Arguments) { replay("fuzz/inputs/arguments", arguments); }
 

@@ -25,6 +25,8 @@ void lesson(std::string_view input);
 /// With its formulas, and the same text as a submission.
 void exercise(std::string_view input);
 
+/// The pairs of a page's address, as JSON.
+void link(std::string_view input);
 /// A command line, with spaces between its words. Nothing is run.
 void options(std::string_view input);
 /// The name of a kernel in arguments.cu, after "bare " for its PTX alone; then a line NAME=VALUE for each argument.

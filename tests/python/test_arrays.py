@@ -2,10 +2,9 @@ import json
 import subprocess
 import sys
 
+import gridlens
 import numpy
 import pytest
-
-import gridlens
 
 SCALE = """
 __global__ void scale(const float* in, float* out, int width, int height, float gain) {

@@ -1,11 +1,10 @@
 from pathlib import Path
 
 import cupy
+import gridlens
 import numpy
 import pytest
 from cupyx import jit
-
-import gridlens
 
 LINES = Path(__file__).read_text().splitlines()
 VALUES = numpy.arange(100, dtype="f4")

@@ -1,13 +1,12 @@
 """Each kernel gives on the GPU engine what its own library gives."""
 
 import cupy
+import gridlens
 import numpy
 import pytest
 from numba import cuda
 from test_cupy import mirror, shift
 from test_numba import MATRIX, turn
-
-import gridlens
 
 pytestmark = pytest.mark.skipif(not cuda.is_available(), reason="there is no GPU")
 

@@ -7,12 +7,11 @@ import sys
 import time
 from pathlib import Path
 
+import gridlens
 import nbformat
 import pytest
 from browser import Page
 from nbclient import NotebookClient
-
-import gridlens
 
 ROOT = Path(__file__).parents[2]
 

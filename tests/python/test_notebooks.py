@@ -2,13 +2,12 @@ import os
 import time
 from pathlib import Path
 
+import gridlens
 import nbformat
 import pytest
 from jupyter_client.manager import start_new_kernel
 from nbclient import NotebookClient
 from nbformat.v4 import new_code_cell, new_notebook
-
-import gridlens
 
 ROOT = Path(__file__).parents[2]
 FILL = "__global__ void fill(int* out) {\n    out[threadIdx.x + 1] = 7;\n}"

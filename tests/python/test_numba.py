@@ -1,10 +1,9 @@
 import inspect
 
+import gridlens
 import numpy
 import pytest
 from numba import cuda, float32
-
-import gridlens
 
 MATRIX = numpy.arange(24 * 40, dtype="f4").reshape(24, 40)
 

@@ -31,8 +31,10 @@ function seekViewer(name) {
     let known;
     return new Promise(resolve => {
         const hear = (/** @type {unknown} */ news) => {
-            if (news instanceof Blob) resolve((known = news));
-            else if (news === 'wanted' && known) channel.postMessage(known);
+            if (news instanceof Blob) known = news;
+            if (!known) return;
+            resolve(known);
+            if (news === 'wanted') channel.postMessage(known);
         };
         channel.onmessage = event => hear(event.data);
         channel.postMessage('wanted');
