@@ -3,7 +3,6 @@
 #include <fmt/format.h>
 
 #include "analysis/trial.hpp"
-#include "core/text.hpp"
 #include "engine/wording.hpp"
 
 namespace gridlens::analysis {

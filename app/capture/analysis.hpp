@@ -20,6 +20,7 @@ struct AccessCounts {
     std::uint64_t fewest = 0;  ///< The least that the same bytes could have cost.
 
     bool operator==(const AccessCounts&) const = default;
+    [[nodiscard]] std::uint64_t excess() const { return cost - fewest; }
 };
 
 struct MemoryCounts {

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <cstdint>
 #include <map>
 #include <optional>
@@ -36,6 +37,11 @@ struct Argument {
     bool guessed = false;
 
     bool operator==(const Argument&) const = default;
+
+    /// By its type's spelling in C++ or in Python.
+    [[nodiscard]] bool is_real() const {
+        return type.ends_with("float") || type.ends_with("double") || type == "float32" || type == "float64";
+    }
 };
 
 /// What a kernel was and how it was called: the annotations that an engine passes through.
@@ -124,6 +130,9 @@ struct Capture {
 
     [[nodiscard]] std::uint64_t idle_threads() const { return launch.threads() - counts.working_threads; }
 
+    [[nodiscard]] bool timed_out() const {
+        return std::ranges::count(faults, FindingKind::timeout, &Finding::kind) > 0;
+    }
     [[nodiscard]] std::uint64_t child_grids() const { return children.size() + children_left_out; }
     [[nodiscard]] const CapturedBuffer* find_buffer(std::string_view name) const;
     /// Like find_buffer, but throws an Error that lists the names.

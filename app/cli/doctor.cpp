@@ -70,11 +70,10 @@ std::string run_whole_program(Runner& runner) {
 }
 
 std::string write_into(const fs::path& folder, std::size_t bytes) {
-    std::error_code error;
-    fs::create_directories(folder, error);
-    if (error) throw Error(fmt::format("cannot make {}: {}", folder.string(), error.message()));
+    make_folder(folder);
     const fs::path trial = folder / ".doctor";
     write_file(trial, std::string(bytes, ' '));
+    std::error_code error;
     fs::remove(trial, error);
     return folder.string();
 }

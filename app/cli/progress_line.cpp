@@ -2,9 +2,7 @@
 
 #include <fmt/format.h>
 
-#include <chrono>
-#include <condition_variable>
-#include <mutex>
+#include <algorithm>
 
 #include "core/system.hpp"
 
@@ -13,12 +11,8 @@ namespace gridlens::cli {
 ProgressLine::ProgressLine(const Progress& progress) {
     if (!errors_go_to_terminal()) return;
     writer_ = std::jthread([&progress](const std::stop_token& stop) {
-        std::mutex mutex;
-        std::unique_lock lock(mutex);
-        std::condition_variable_any never;
         std::size_t width = 0;
-        for (int seconds = 1;
-             !never.wait_for(lock, stop, std::chrono::seconds(1), [&] { return stop.stop_requested(); }); ++seconds) {
+        for (int seconds = 1; sleep_for(1, stop); ++seconds) {
             const float share = progress.fraction();
             const std::string line = fmt::format("gridlens: {}{}, after {} s", progress.stage(),
                                                  share < 0 ? "" : fmt::format(", {:.0f}%", 100 * share), seconds);

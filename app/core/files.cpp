@@ -116,4 +116,10 @@ TemporaryDirectory::~TemporaryDirectory() {
     fs::remove_all(path_, ignored);
 }
 
+void make_folder(const std::filesystem::path& path) {
+    std::error_code error;
+    create_directories(path, error);
+    if (error) throw Error(fmt::format("cannot make {}: {}", path.string(), error.message()));
+}
+
 }  // namespace gridlens

@@ -14,6 +14,9 @@ namespace gridlens {
 
 /// Writes a file atomically: on any failure it throws an Error, and what was at `path` stays.
 void write_file(const std::filesystem::path& path, const std::function<void(std::ostream&)>& write);
+
+/// With those above it. Throws an Error if it cannot.
+void make_folder(const std::filesystem::path& path);
 void write_file(const std::filesystem::path& path, std::string_view contents);
 
 /// Holds assets/, fonts/, kernels/, ptx/ and shaders/. GRIDLENS_DATA overrides where it is sought.

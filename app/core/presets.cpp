@@ -25,7 +25,7 @@ std::map<std::string, fs::path> preset_files() {
     for (const fs::path& folder : {data_directory() / "assets/devices", config_directory() / "devices"}) {
         std::error_code absent;
         for (const fs::path& file : fs::directory_iterator(folder, absent)) {
-            if (file.extension() == ".json") files[lower_case(file.stem().string())] = file;
+            if (is_preset_file(file.string())) files[lower_case(file.stem().string())] = file;
         }
     }
     return files;
@@ -58,7 +58,7 @@ std::vector<Device> device_presets(std::vector<std::string>* problems) {
 }
 
 Device device_preset(std::string_view id) {
-    if (id.ends_with(".json")) return read_preset(id, std::filesystem::path(id).filename().string());
+    if (is_preset_file(id)) return read_preset(id, std::filesystem::path(id).filename().string());
     const auto files = preset_files();
     const auto found = files.find(lower_case(id));
     if (found == files.end()) {
@@ -86,7 +86,7 @@ fs::path save_preset(const Device& device) {
         if (!word.empty()) id += "-" + lower_case(word);
     }
     const fs::path path = config_directory() / "devices" / (id + ".json");
-    fs::create_directories(path.parent_path());
+    make_folder(path.parent_path());
     Json json = preset_json(device);
     json.erase("id");
     write_file(path, json_text(json));
@@ -110,5 +110,7 @@ std::string model_standing(const Device& device) {
                        : basis == Basis::published ? "come from published figures"
                                                    : "are assumed from its size and clock");
 }
+
+bool is_preset_file(std::string_view name) { return lower_case(name).ends_with(".json"); }
 
 }  // namespace gridlens

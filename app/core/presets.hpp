@@ -26,4 +26,7 @@ std::filesystem::path save_preset(const Device& device);
 /// How far the time model can be trusted for the device, and for which chips it was checked.
 [[nodiscard]] std::string model_standing(const Device& device);
 
+/// Whether a device is named by its file, not its id.
+[[nodiscard]] bool is_preset_file(std::string_view name);
+
 }  // namespace gridlens

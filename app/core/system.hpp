@@ -11,6 +11,9 @@
 // The operating system's calls, which each platform's folder defines.
 namespace gridlens {
 
+/// False if it was stopped first. Not in a browser.
+bool sleep_for(double seconds, const std::stop_token& stop);
+
 /// While it lives, Ctrl+C calls `on_interrupt`, on another thread, rather than ending the process.
 class InterruptWatch {
 public:

@@ -6,6 +6,7 @@
 
 #include <array>
 #include <cctype>
+#include <cmath>
 
 #include "core/error.hpp"
 
@@ -46,6 +47,23 @@ std::string to_string(Dim3 extent, std::string_view separator) {
 }
 
 std::string to_string(Index3 position) { return fmt::format("({}, {}, {})", position.x, position.y, position.z); }
+
+std::string ratio_text(double ratio) {
+    if (ratio >= 9.95) return with_commas(std::llround(ratio));
+    return ratio >= 0.995 ? fmt::format("{:.1f}", ratio) : fmt::format("{:.2g}", ratio);
+}
+
+std::string bytes_text(double bytes) {
+    constexpr std::array units{"bytes", "kB", "MB", "GB", "TB"};
+    std::size_t unit = 0;
+    for (; bytes >= 999.5 && unit + 1 < units.size(); ++unit) bytes /= 1000;
+    return fmt::format("{:.3g} {}", bytes, units[unit]);
+}
+
+std::string amount_text(double amount) {
+    if (amount < 1e6) return with_commas(std::llround(amount));
+    return amount < 999.5e6 ? fmt::format("{:.3g} million", amount / 1e6) : ratio_text(amount / 1e9) + " billion";
+}
 
 std::string position_text(Index3 position, Dim3 extent) {
     switch (extent.rank()) {

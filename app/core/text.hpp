@@ -19,6 +19,17 @@ namespace gridlens {
 
 /// "850 ns", "20.1 µs", "0.62 ms" style, in the unit that suits.
 [[nodiscard]] std::string duration_text(double nanoseconds);
+/// "37.7 MB", in powers of 1,000 as rates are.
+[[nodiscard]] std::string bytes_text(double bytes);
+/// "906 million", "1.2 billion", "4,096".
+[[nodiscard]] std::string amount_text(double amount);
+/// "0.25", "3.1", "128": to two figures, or whole.
+[[nodiscard]] std::string ratio_text(double ratio);
+
+inline constexpr std::string_view byte_order_mark = "\xEF\xBB\xBF";
+[[nodiscard]] constexpr std::string_view without_byte_order_mark(std::string_view text) {
+    return text.substr(text.starts_with(byte_order_mark) ? byte_order_mark.size() : 0);
+}
 
 /// Reads "5", "5,4" or "5x4x2". Throws an Error whose subject is `what`.
 [[nodiscard]] Dim3 parse_dim3(std::string_view text, const std::string& what);

@@ -84,7 +84,7 @@ char separator_of(std::string_view text) {
 class Table {
 public:
     Table(std::string_view text, std::string name) : text_(text), name_(std::move(name)) {
-        if (text_.starts_with("\xEF\xBB\xBF")) text_.remove_prefix(3);
+        text_ = without_byte_order_mark(text_);
         if (text_.find('\0') != npos) throw Error(fmt::format("{} is not UTF-8 text; save it as \"CSV UTF-8\"", name_));
         separator_ = text_.starts_with("sep=") && text_.size() > 4 ? text_[4] : separator_of(text_);
         check_count(text_.substr(0, text_.find_first_of("\r\n")),

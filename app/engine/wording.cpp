@@ -5,14 +5,6 @@
 #include "core/text.hpp"
 
 namespace gridlens {
-namespace {
-
-std::string coordinates(Index3 at, Dim3 extent) {
-    if (extent.rank() == 1) return std::to_string(at.x);
-    return extent.rank() == 2 ? fmt::format("({}, {})", at.x, at.y) : to_string(at);
-}
-
-}  // namespace
 
 Finding finding_at(FindingKind kind, int line, const Launch& launch, ThreadNumber thread) {
     return {.kind = kind, .line = line, .block = launch.block_idx(thread), .thread = launch.thread_idx(thread)};
@@ -20,8 +12,8 @@ Finding finding_at(FindingKind kind, int line, const Launch& launch, ThreadNumbe
 
 std::string thread_words(const Launch& launch, ThreadNumber thread, bool capital) {
     return fmt::format("{}hread {} of block {}", capital ? 'T' : 't',
-                       coordinates(launch.thread_idx(thread), launch.block),
-                       coordinates(launch.block_idx(thread), launch.grid));
+                       position_text(launch.thread_idx(thread), launch.block),
+                       position_text(launch.block_idx(thread), launch.grid));
 }
 
 std::string launch_words(const Launch& launch) {

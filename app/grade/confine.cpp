@@ -67,7 +67,7 @@ struct Joined {
 };
 
 std::string with_plain_line_ends(std::string_view text) {
-    if (text.starts_with("\xEF\xBB\xBF")) text.remove_prefix(3);
+    text = without_byte_order_mark(text);
     std::string plain;
     for (std::size_t i = 0; i < text.size(); ++i) {
         if (text.substr(i, 2) != "\r\n") plain += text[i] == '\r' ? '\n' : text[i];

@@ -60,7 +60,7 @@ std::string reason_html(Reason reason) {
 
 std::string source_html(std::string_view source, const std::vector<Reason>& reasons) {
     constexpr int most_lines = 2000;
-    if (source.starts_with("\xEF\xBB\xBF")) source.remove_prefix(3);
+    source = without_byte_order_mark(source);
     std::string html = "<h2>The code</h2>\n<pre>";
     int number = 0;
     for (const std::string_view line : split(source.substr(0, source.find_last_not_of("\r\n") + 1), "\n")) {

@@ -25,7 +25,7 @@ void read_lines(std::string_view text, const std::filesystem::path& file,
                 const std::function<void()>& finish) {
     if (text.find('\0') != std::string_view::npos)
         throw Error(fmt::format("{} is not plain text; save it as UTF-8", file.string()));
-    if (text.starts_with("\xEF\xBB\xBF")) text.remove_prefix(3);
+    text = without_byte_order_mark(text);
     int number = 0;
     try {
         for (const std::string_view line : split(text, text.find('\n') == std::string_view::npos ? "\r" : "\n"))

@@ -11,6 +11,8 @@ namespace gridlens::ptx {
 
 /// One thing to give a value to: a parameter, or a field of a struct that is passed by value, such as "a.width".
 struct Parameter {
+    static constexpr std::uint32_t of_variable = UINT32_MAX;  ///< The position of a variable among parameters.
+
     std::string name;
     std::string type;            ///< As the source spells it.
     std::uint32_t position = 0;  ///< Of the parameter that it is, or is part of.

@@ -62,7 +62,6 @@ Usage usage_of(const Module& module, const Function& entry) {
             const auto* instruction = std::get_if<Instruction>(&statement);
             if (!instruction) continue;
             for (const Operand& operand : instruction->operands) note_operand(operand, usage);
-            usage.uses_tensor_cores |= instruction->opcode == "wmma" || instruction->opcode == "mma";
             if (function != &entry) continue;
             note_access(*instruction, entry, origins, arithmetic, usage);
             arithmetic.execute(*instruction);

@@ -27,7 +27,6 @@ struct Usage {
     bool tells_blocks_apart = false;  ///< It reads its block index.
     std::set<std::string> specials;   ///< The special registers that it reads, such as "%tid.x".
     bool has_dynamic_shared = false;
-    bool uses_tensor_cores = false;
     /// By offset in the parameter bytes. A pointer that is only handed to other functions is missing.
     std::map<std::uint32_t, PointerUse> pointers;
     std::set<std::string> symbols;  ///< The variables that it names.

@@ -16,10 +16,7 @@ namespace {
 
 using Count = std::uint64_t;
 
-Count conflicts_in(const MemoryCounts& memory) {
-    return memory.shared_loads.cost - memory.shared_loads.fewest + memory.shared_stores.cost -
-           memory.shared_stores.fewest;
-}
+Count conflicts_in(const MemoryCounts& memory) { return memory.shared_loads.excess() + memory.shared_stores.excess(); }
 
 Count waiting_lanes(const LineCounts& line) { return line.warp_steps * warp_size - line.active_lanes; }
 

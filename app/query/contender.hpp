@@ -35,7 +35,7 @@ enum class TimeKind { modelled, measured };
 /// How many times as fast as the first the second is; empty where either has no time.
 [[nodiscard]] std::optional<double> speed_up(const Contender& from, const Contender& to, TimeKind kind);
 
-/// "4.1× as fast: 8.0× fewer bytes through L1"; empty for the first.
+/// "4.1× as fast, modelled; 8.0× fewer bytes through L1"; empty for the first.
 [[nodiscard]] std::string step_words(std::span<const Contender> all, std::size_t index);
 /// "same result", "other result", "race"; for the first, which the others are held against, "reference".
 [[nodiscard]] std::string result_word(std::span<const Contender> all, std::size_t index);

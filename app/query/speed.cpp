@@ -117,23 +117,6 @@ std::string costly_lines_words(const Cost& cost) {
     return fmt::to_string(fmt::join(parts, ", "));
 }
 
-std::string ratio_text(double ratio) {
-    if (ratio >= 9.95) return with_commas(std::llround(ratio));
-    return ratio >= 0.995 ? fmt::format("{:.1f}", ratio) : fmt::format("{:.2g}", ratio);
-}
-
-std::string bytes_text(double bytes) {
-    constexpr std::array units{"bytes", "kB", "MB", "GB", "TB"};
-    std::size_t unit = 0;
-    for (; bytes >= 999.5 && unit + 1 < units.size(); ++unit) bytes /= 1000;
-    return fmt::format("{:.3g} {}", bytes, units[unit]);
-}
-
-std::string amount_text(double amount) {
-    if (amount < 1e6) return with_commas(std::llround(amount));
-    return amount < 999.5e6 ? fmt::format("{:.3g} million", amount / 1e6) : ratio_text(amount / 1e9) + " billion";
-}
-
 Roofline::Roofline(const Cost& cost, const Device& device)
     : bandwidth(device.rates.dram_gb_per_s),
       intensity(quotient(cost.flops, cost.dram_bytes)),

@@ -6,6 +6,7 @@
 
 #include "capture/analysis.hpp"
 #include "capture/capture.hpp"
+#include "core/text.hpp"
 
 // A launch's cost, in figures and words.
 namespace gridlens {
@@ -16,19 +17,12 @@ namespace gridlens {
 /// Each time that is known, with its kind: "12.1 µs measured without probes; 11.0 µs modelled".
 [[nodiscard]] std::string times_words(const Capture& capture, const Analysis& analysis);
 
-/// "DRAM", "L1 and L2", "arithmetic".
+/// "DRAM", "L1 and L2", "instructions".
 [[nodiscard]] std::string_view title_of(Bound bound);
 /// What bounds the launch and why, in a sentence.
 [[nodiscard]] std::string bound_words(const Cost& cost, const Capture& capture);
-/// "line 12 (71%) and line 9 (20%)"; empty where no line is to blame.
+/// "line 12 (71%), line 9 (20%)"; empty where no line is to blame.
 [[nodiscard]] std::string costly_lines_words(const Cost& cost);
-
-/// "37.7 MB", in powers of 1,000 as rates are.
-[[nodiscard]] std::string bytes_text(double bytes);
-/// "906 million", "1.2 billion", "4,096".
-[[nodiscard]] std::string amount_text(double amount);
-/// "0.25", "3.1", "128": to two figures, or whole.
-[[nodiscard]] std::string ratio_text(double ratio);
 
 /// A launch against its device's peaks. Rates are in GFLOP/s and GB/s.
 struct Roofline {

@@ -9,8 +9,8 @@ namespace {
 Json memory_json(const MemoryCounts& memory) {
     return {{"global_load_sectors", memory.global_loads.cost},
             {"global_store_sectors", memory.global_stores.cost},
-            {"shared_load_conflicts", memory.shared_loads.cost - memory.shared_loads.fewest},
-            {"shared_store_conflicts", memory.shared_stores.cost - memory.shared_stores.fewest}};
+            {"shared_load_conflicts", memory.shared_loads.excess()},
+            {"shared_store_conflicts", memory.shared_stores.excess()}};
 }
 
 Json buffer_json(const CapturedBuffer& buffer, const Analysis& analysis) {

@@ -74,8 +74,8 @@ std::string data_rows(const Capture& capture, const Analysis& analysis) {
                                                   counted(capture.launch.blocks(), "block"))
                                     : "",
                                 counted(memory->global_loads.cost, "sector"), with_commas(memory->global_stores.cost),
-                                counted(memory->shared_loads.cost - memory->shared_loads.fewest, "bank conflict"),
-                                with_commas(memory->shared_stores.cost - memory->shared_stores.fewest)));
+                                counted(memory->shared_loads.excess(), "bank conflict"),
+                                with_commas(memory->shared_stores.excess())));
     }
     return text;
 }

@@ -85,7 +85,7 @@ std::shared_ptr<const Analysis> analyze(const Setup& setup, const Outcome& outco
     Analysis analysis = outcome.saved_analysis ? *outcome.saved_analysis : Analysis{};
     progress.begin("Checking");
     // A timeout leaves threads half done, and all else that would be found follows from that.
-    const bool finished = std::ranges::count(capture.faults, FindingKind::timeout, &Finding::kind) == 0;
+    const bool finished = !capture.timed_out();
     if (outcome.job && finished) analysis = check_launch_again(setup, outcome, progress);
     for (const auto& [name, reference] : setup.expected) {
         const CapturedBuffer& buffer = capture.buffer(name);

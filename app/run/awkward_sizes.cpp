@@ -37,7 +37,7 @@ public:
           rank_(ptx::usage_of(*outcome.job->module, outcome.job->entry()).rank) {
         std::vector<ptx::Parameter> parameters;
         for (const Argument& argument : arguments_) {
-            const bool real = argument.type.ends_with("float") || argument.type.ends_with("double");
+            const bool real = argument.is_real();
             parameters.push_back({.name = argument.name,
                                   .is_pointer = argument.is_buffer || argument.is_variable,
                                   .layout = {real ? Scalar::f32 : Scalar::i32}});

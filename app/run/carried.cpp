@@ -7,6 +7,7 @@
 #include "core/json.hpp"
 #include "core/text.hpp"
 #include "engine/job_file.hpp"
+#include "engine/wording.hpp"
 #include "setup/value.hpp"
 
 namespace gridlens::carried {
@@ -24,9 +25,8 @@ std::string digest_of(std::span<const std::byte> bytes) {
     return digest({reinterpret_cast<const char*>(bytes.data()), bytes.size()});
 }
 
-std::string launch_words(const KernelCall& kernel, const Launch& launch) {
-    std::string words = fmt::format("{} {} {} {} {}", digest(kernel.ptx), kernel.entry, to_string(launch.grid),
-                                    to_string(launch.block), launch.shared_bytes);
+std::string call_words(const KernelCall& kernel, const Launch& launch) {
+    std::string words = fmt::format("{} {} {}", digest(kernel.ptx), kernel.entry, launch_words(launch));
     for (const Argument& argument : kernel.arguments) {
         std::optional<BufferValue> buffer = Value(argument.value).buffer_if_any();
         const bool from_file = buffer && buffer->file();
@@ -42,7 +42,7 @@ std::string code_name(const CompiledSource& source) { return "page/" + digest(so
 
 std::string capture_name(const Job& job, std::uint32_t seed) {
     const std::string words =
-        fmt::format("{} {} {}", launch_words(job.kernel, job.launch), digest_of(job.parameters), seed);
+        fmt::format("{} {} {}", call_words(job.kernel, job.launch), digest_of(job.parameters), seed);
     return fmt::format("page/{}.gridlens", digest(words));
 }
 

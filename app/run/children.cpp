@@ -9,10 +9,10 @@
 #include "core/limits.hpp"
 #include "core/text.hpp"
 #include "engine/child_queue.hpp"
+#include "engine/kernel_call.hpp"
 #include "engine/toolchain.hpp"
 #include "engine/wording.hpp"
 #include "ptx/driver_state.hpp"
-#include "ptx/estimate.hpp"
 #include "ptx/launch_bounds.hpp"
 #include "ptx/names.hpp"
 #include "ptx/versions.hpp"
@@ -149,9 +149,10 @@ private:
 
     const KernelResources& resources_for(const ptx::Function& entry) {
         if (!resources_.contains(entry.name)) {
-            const auto counted =
-                toolchain::resources_of(first_.kernel.ptx, entry.name, ptx::architecture_for(whole_.device));
-            resources_[entry.name] = counted ? *counted : ptx::estimate_resources(*first_.module, entry);
+            const CompiledSource source{.architecture = ptx::architecture_for(whole_.device),
+                                        .ptx = first_.kernel.ptx,
+                                        .module = first_.module};
+            resources_[entry.name] = resources_of(source, entry, progress_.stop_token());
         }
         return resources_.at(entry.name);
     }
@@ -182,7 +183,7 @@ private:
                 allocation.unset = without(allocation.unset, analysis::written_bytes(buffer));
         }
         next_.heap = capture.heap;
-        stopped_ = std::ranges::count(capture.faults, FindingKind::timeout, &Finding::kind) > 0;
+        stopped_ = capture.timed_out();
     }
 
     void add(ChildGrid& child, const Capture& capture) {

@@ -12,7 +12,7 @@
 namespace gridlens {
 namespace {
 
-bool is_parameter(const ptx::Parameter& each) { return each.position != UINT32_MAX; }
+bool is_parameter(const ptx::Parameter& each) { return each.position != ptx::Parameter::of_variable; }
 
 /// Where only one of two kernels writes a buffer that held data, it uses that as scratch space.
 bool holds_result(const CapturedBuffer& a, const CapturedBuffer& b) {

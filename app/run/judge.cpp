@@ -122,7 +122,7 @@ private:
         run.outcome = runner_.run(launched, progress_);
         Analysis analysis = *analyze(setup, run.outcome, progress_);
         const Capture& capture = run.capture();
-        const bool finished = std::ranges::count(capture.faults, FindingKind::timeout, &Finding::kind) == 0;
+        const bool finished = !capture.timed_out();
         for (const auto& [name, right] : results) {
             const CapturedBuffer& buffer = capture.buffer(own_name(name));
             if (buffer.layout.bytes() != right.layout.bytes() || buffer.layout.scalar != right.layout.scalar)

@@ -36,7 +36,7 @@ void move_data_files(Setup& setup, const std::function<std::string(const fs::pat
         value = *buffer;
     }
     for (auto& [name, reference] : setup.expected) reference = move(reference);
-    if (setup.device.ends_with(".json")) setup.device = move(setup.device);
+    if (is_preset_file(setup.device)) setup.device = move(setup.device);
 }
 
 /// Gathers a page's files. None keeps the folder that it has on this machine.
@@ -154,7 +154,7 @@ private:
     /// What it takes to run a set-up again, and what a GPU made of it.
     void add_launch(const Setup& setup, const Outcome& outcome) {
         add_code(setup, outcome);
-        if (!setup.device.empty() && !setup.device.ends_with(".json"))
+        if (!setup.device.empty() && !is_preset_file(setup.device))
             add_data(fmt::format("assets/devices/{}.json", lower_case(setup.device)),
                      json_text(preset_json(device_preset(setup.device))));
         if (outcome.capture->engine != EngineKind::gpu) return;

@@ -30,11 +30,9 @@ std::vector<std::byte> parameters_from_text(const Capture& capture, const Compil
         if (argument.is_buffer && buffer) store_as(&bytes[parameter.offset], buffer->address);
         if (argument.is_buffer) continue;
         // PTX gives a parameter's width, but not always its kind.
-        const char kind =
-            argument.type.ends_with("float") || argument.type.ends_with("double") || is_real(parameter.layout.scalar)
-                ? 'f'
-            : argument.value.starts_with('-') ? 'i'
-                                              : 'u';
+        const char kind = argument.is_real() || is_real(parameter.layout.scalar) ? 'f'
+                          : argument.value.starts_with('-')                      ? 'i'
+                                                                                 : 'u';
         if (!parameter.is_typed)
             parameter.layout.scalar = scalar_named(fmt::format("{}{}", kind, 8 * size_of(parameter.layout.scalar)))
                                           .value_or(parameter.layout.scalar);

@@ -100,7 +100,7 @@ std::vector<ptx::Parameter> Runner::parameters(const Setup& setup, Progress& pro
     const ChosenKernel kernel = kept_->sources.choose(with_defaults(setup), kept_->engines.choose(setup), progress);
     std::vector<ptx::Parameter> all = kernel.source->signatures.parameters(*kernel.source->module, *kernel.entry);
     for (UserVariable& variable : user_variables(*kernel.source, all)) {
-        variable.type.position = UINT32_MAX;
+        variable.type.position = ptx::Parameter::of_variable;
         all.push_back(std::move(variable.type));
     }
     return all;

@@ -14,6 +14,7 @@
 #include "engine/toolchain.hpp"
 #include "ptx/kernel_names.hpp"
 #include "ptx/link.hpp"
+#include "ptx/parse.hpp"
 #include "ptx/shipped.hpp"
 #include "ptx/torch_source.hpp"
 #include "ptx/versions.hpp"
@@ -34,14 +35,23 @@ bool is_self_contained(const toolchain::CompileRequest& request) {
     return request.include_directories.empty();
 }
 
+/// What Numba would link follows the kernel's module, each after a form feed.
+std::string joined_modules(const std::string& text) {
+    const std::vector<std::string_view> parts = split(text, "\f");
+    std::deque<ptx::Module> modules;
+    std::vector<const ptx::Module*> others;
+    for (std::size_t i = 1; i < parts.size(); ++i) others.push_back(&modules.emplace_back(ptx::parse(parts[i])));
+    return others.empty() ? text : ptx::linked(std::string(parts[0]), others);
+}
+
 void read_python_code(CompiledSource& source, const Setup& setup) {
     const std::string stem = source.path.string();
     if (std::error_code absent; !std::filesystem::exists(stem + ".ptx", absent) ||
                                 (setup.edited_source && *setup.edited_source != read_file(source.path)))
         throw Error(fmt::format("only Python can compile {}: give its kernel to gridlens.run there", source.name),
                     "source");
-    source.ptx = read_file(stem + ".ptx", limits::source_bytes);
-    source.ptx_as_written = read_file(stem + ".debug.ptx", limits::source_bytes);
+    source.ptx = joined_modules(read_file(stem + ".ptx", limits::source_bytes));
+    source.ptx_as_written = joined_modules(read_file(stem + ".debug.ptx", limits::source_bytes));
 }
 
 /// Fills in the text and both PTX texts.
@@ -91,7 +101,7 @@ toolchain::CompileRequest compile_request(const Setup& setup, int architecture) 
     std::string text = setup.edited_source ? *setup.edited_source
                        : example           ? example->text
                                            : read_file(path, limits::source_bytes);
-    if (text.starts_with("\xEF\xBB\xBF")) text.erase(0, 3);
+    text = without_byte_order_mark(text);
     if (text.find('\0') != std::string::npos)
         throw Error(fmt::format("{} is not UTF-8 text; save it as UTF-8", path.string()), "source");
     return {.path = path,

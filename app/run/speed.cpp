@@ -12,9 +12,7 @@
 namespace gridlens {
 namespace {
 
-bool has_finished(const Capture& capture) {
-    return std::ranges::count(capture.faults, FindingKind::timeout, &Finding::kind) == 0;
-}
+bool has_finished(const Capture& capture) { return !capture.timed_out(); }
 
 bool lacks_cost(const Run& run) {
     return !cost_of(run.capture(), run.analysis.get()) && has_code(run.capture()) && has_finished(run.capture());

@@ -168,7 +168,7 @@ Setup trial_code(const Exercise& exercise, Setup code) {
 std::vector<Answers::Parameter> parameters_of(const Setup& code, Runner& runner, Progress& progress) {
     std::vector<Answers::Parameter> parameters;
     for (const ptx::Parameter& each : runner.parameters(code, progress)) {
-        if (each.position != UINT32_MAX)
+        if (each.position != ptx::Parameter::of_variable)
             parameters.push_back({each.name, each.type, each.is_pointer, each.layout.scalar, each.layout.channels});
     }
     return parameters;

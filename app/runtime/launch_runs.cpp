@@ -6,7 +6,6 @@
 
 #include "binding/shapes.hpp"
 #include "core/limits.hpp"
-#include "core/text.hpp"
 #include "engine/wording.hpp"
 #include "ptx/driver_state.hpp"
 #include "runtime/launch_checks.hpp"

@@ -45,7 +45,7 @@ bool is_same_launch(const Setup& a, const Setup& b) {
     const auto launch_of = [](const Setup& setup) {
         const Setup whole = with_defaults(setup);
         return std::tuple(whole.source, whole.edited_source, whole.kernel, whole.grid, whole.block, whole.per_thread,
-                          whole.shared_bytes, whole.defines);
+                          whole.cluster, whole.cover, whole.shared_bytes, whole.defines);
     };
     return launch_of(a) == launch_of(b);
 }

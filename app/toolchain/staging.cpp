@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include "core/conventions.hpp"
+#include "core/text.hpp"
 #include "toolchain/host.hpp"
 #include "toolchain/preludes.hpp"
 
@@ -34,7 +35,7 @@ Staging::Staging(const CompileRequest& request) {
     for (const std::string& define : request.defines) defines += define_line(define);
 
     std::string_view source = request.source;
-    if (source.starts_with("\xEF\xBB\xBF")) source.remove_prefix(3);  // The compiler skips it only at the very start.
+    source = without_byte_order_mark(source);  // The compiler skips it only at the very start.
     const std::string name = request.path.filename().string(), line_name = host::line_name(name);
     const fs::path staged = file("gridlens-source.cu"), macros = file("gridlens-defines.h");
     try {

@@ -16,8 +16,6 @@ namespace {
 
 namespace fs = std::filesystem;
 
-constexpr std::string_view byte_order_mark = "\xEF\xBB\xBF";
-
 /// A file with mixed line ends is edited as it is, so that each line keeps its own.
 bool has_windows_line_ends(std::string_view text) {
     const auto lines = split(text, "\n");

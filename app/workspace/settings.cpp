@@ -65,6 +65,7 @@ void copy_fields(const Fields& field, Setup& setup) {
     field("kernel", setup.kernel);
     field("grid", setup.grid);
     field("block", setup.block);
+    field("cluster", setup.cluster);
     field("fit", setup.fit);
     field("per_thread", setup.per_thread);
     field("cover", setup.cover);
@@ -141,9 +142,7 @@ void save_settings(const std::filesystem::path& path, const Settings& settings) 
     Settings copy = settings;
     copy_fields({object, false}, copy);
     try {
-        std::error_code error;
-        if (path.has_parent_path()) create_directories(path.parent_path(), error);
-        if (error) throw Error(fmt::format("cannot make {}: {}", path.parent_path().string(), error.message()));
+        if (path.has_parent_path()) make_folder(path.parent_path());
         write_file(path, object.dump(2, ' ', false, json::error_handler_t::replace));
     } catch (const Error& error) {
         throw Error(fmt::format("settings are not remembered: {}. {} chooses their folder", error.what(),

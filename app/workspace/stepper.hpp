@@ -2,7 +2,7 @@
 
 #include "analysis/trace/journey.hpp"
 #include "run/run.hpp"
-#include "run/tracer.hpp"
+#include "workspace/tracer.hpp"
 
 namespace gridlens {
 

@@ -25,6 +25,14 @@ def finding_text(finding: Finding) -> str:
     return f"{finding['severity']}: {finding['kind']}{line}: {finding['message']}"
 
 
+def summary(head: str, findings: list[Finding]) -> str:
+    return "\n".join([head, *(finding_text(finding) for finding in findings if finding["severity"] != "note")])
+
+
+def has_error(findings: list[Finding]) -> bool:
+    return any(finding["severity"] == "error" for finding in findings)
+
+
 class Recorded:
     """A .gridlens file with its report."""
 
@@ -87,7 +95,7 @@ class Capture(Recorded):
     @property
     def ok(self) -> bool:
         """Whether no finding is an error."""
-        return all(finding["severity"] != "error" for finding in self.findings)
+        return not has_error(self.findings)
 
     @property
     def output(self) -> str:
@@ -150,8 +158,7 @@ class Capture(Recorded):
         launch = self.report["launch"]
         grid, block = (tuple(launch[sides]) for sides in ("grid", "block"))
         head = f"{launch['kernel']}<<<{grid}, {block}>>> on {self.report['device']} ({self.report['placement']})"
-        found = [finding_text(finding) for finding in self.findings if finding["severity"] != "note"]
-        return "\n".join([f"{head}: {self.report['verdict']}", *found])
+        return summary(f"{head}: {self.report['verdict']}", self.findings)
 
 
 class Program(Recorded):
@@ -179,7 +186,7 @@ class Program(Recorded):
     @property
     def ok(self) -> bool:
         """Whether it ended with status 0, and no finding is an error."""
-        return self.report["status"] == 0 and all(finding["severity"] != "error" for finding in self.findings)
+        return self.report["status"] == 0 and not has_error(self.findings)
 
     def _repr_png_(self) -> bytes | None:
         return self.captures[0]._repr_png_() if self.captures else None
@@ -187,5 +194,4 @@ class Program(Recorded):
     def __repr__(self) -> str:
         launches = f"{self.report['launches']:,} launch{'' if self.report['launches'] == 1 else 'es'}"
         end = self.report.get("stopped_by") or f"status {self.report['status']}"
-        found = [finding_text(finding) for finding in self.findings if finding["severity"] != "note"]
-        return "\n".join([f"{launches}; the program ended with {end}", *found])
+        return summary(f"{launches}; the program ended with {end}", self.findings)

@@ -54,7 +54,7 @@ def bound(function: Function, args: Mapping[Any, object]) -> dict[Any, Any]:
     for name, value in values.items():
         for part in value if isinstance(value, tuple) else [value]:
             if not isinstance(part, numpy.generic | int | float | complex) and not isinstance(value, numpy.ndarray):
-                raise Error(f"{name} is a {type(part).__name__}; a kernel in Python takes arrays and numbers")
+                raise Error(f"{name} is a {type(value).__name__}; give an array, a number or a tuple of numbers")
     return values
 
 

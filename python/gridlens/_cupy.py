@@ -1,9 +1,7 @@
 """Compiles CuPy's kernels to PTX, with NVRTC and the options that CuPy gives it."""
 
 import ast
-import inspect
-import linecache
-from collections import Counter
+import re
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from typing import Any
@@ -16,14 +14,17 @@ from cupyx.jit import _compile, _cuda_typerules, _cuda_types
 
 from ._command import Error
 from ._compiled import Compiled, Function, Parameters, bound, file_name, name_files, plain, text_of
+from ._string_lines import with_python_lines
 
 ARRAY_HEAD = ("offset", "count_at")
+NOT_FOR_NVRTC = re.compile(r"-G|-lineinfo|-O\d|--?(gpu-)?arch.*")
+JIT_HEADERS = ("complex.cuh", "carray.cuh", "atomics.cuh", "math_constants.h")
 
 
 def both_forms(code: str, options: Sequence[str], instances: Sequence[str], architecture: int) -> list[str]:
     """Optimised, and as written."""
     common = (
-        *assemble_cupy_compiler_options(tuple(each for each in options if each not in ("-G", "-lineinfo"))),
+        *assemble_cupy_compiler_options(tuple(each for each in options if not NOT_FOR_NVRTC.fullmatch(each))),
         *("-ftz=true", "--device-as-default-execution-space", f"-arch=compute_{architecture}"),
     )
     try:
@@ -31,38 +32,17 @@ def both_forms(code: str, options: Sequence[str], instances: Sequence[str], arch
             _NVRTCProgram(code, name_expressions=instances).compile((*common, form))[0].decode().rstrip("\0")
             for form in ("-lineinfo", "-G")
         ]
-    except CompileException as error:
+    except (CompileException, RuntimeError) as error:  # The second is for an NVRTC that is missing.
         raise Error(f"CuPy cannot compile the kernel:\n{error}") from error
 
 
-def home_of(code: str) -> tuple[str, int]:
-    """The Python that holds the string, and the line that it starts on; the code itself where there is none.
-
-    It may have been formatted or dedented since, so most of its lines must match, not all.
-    """
-    own = {line.strip(): number for number, line in enumerate(code.split("\n")) if len(line.strip()) > 3}
-    callers = [frame.filename for frame in inspect.stack(0)]
-    best = (len(own) // 2, code, 1)
-    for file in dict.fromkeys([*callers, *reversed(list(linecache.cache))]):
-        lines = linecache.getlines(file)
-        starts = Counter(number - own[text] for number, line in enumerate(lines, 1) if (text := line.strip()) in own)
-        if len(own) == 1:
-            starts.update(
-                number - at for number, line in enumerate(lines, 1) for text, at in own.items() if text in line
-            )
-        for start, count in starts.most_common(1):
-            if count > best[0] and start > 0:
-                best = (count, "".join(lines), start)
-    return best[1:]
-
-
-def compile_raw(source: Any, kernel: str | None, architecture: int) -> Compiled:
+def compile_raw(source: Any, kernel: str | None, options: Sequence[str], architecture: int) -> Compiled:
     if not source.code:
         raise Error("this kernel was loaded from a file that is compiled already; give its source")
     name = f"{plain(kernel or 'module')}.py"
-    text, line = home_of(source.code)
+    text, code = with_python_lines(source.code, name)
     instances = [kernel] if kernel and "<" in kernel else list(getattr(source, "name_expressions", None) or ())
-    texts = both_forms(f'#line {line} "{name}"\n{source.code}', source.options, instances, architecture)
+    texts = both_forms(code, (*source.options, *options), instances, architecture)
     return Compiled(name, text, *(name_files(ptx, name, {name: name}) for ptx in texts))
 
 
@@ -119,6 +99,7 @@ def compile_jit(kernel: Any, args: Mapping[Any, object], architecture: int) -> t
     except Exception as error:  # CuPy raises Python's own kinds.
         raise Error(f"CuPy cannot compile {function.__name__}: {error}") from error
     own = file_name(function)
-    texts = both_forms(result.code, result.options, (), architecture)
+    headers = "".join(f"#include <cupy/{header}>\n" for header in JIT_HEADERS)
+    texts = both_forms(headers + result.code, result.options, (), architecture)
     marked = [parameters.declare(name_files(ptx, own, {name: name for name in names.values()}), {}) for ptx in texts]
     return Compiled(own, text_of(function), *marked), values

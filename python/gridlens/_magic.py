@@ -1,18 +1,22 @@
 """`%%gridlens` and `%gridlens`."""
 
+import inspect
+import os
 import re
 import shlex
 import sys
 from collections.abc import Mapping
-from typing import Any
+from typing import Any, cast
 
-from ._capture import Capture, Program
+from ._capture import Capture, Program, Recorded
 from ._command import Error
 from ._exercise import Exercise, Verdict, exercise
 from ._run import program, run
 from ._viewer import forget_lost_carrier
 
 COMMENTS_AND_STRINGS = re.compile(r'//[^\n]*|/\*.*?\*/|"(?:\\.|[^"\\\n])*"', re.DOTALL)
+FILLS = ("zeros", "ones", "iota", "shuffled", "random", "picture", "null", "true", "false")
+OWN_OPTIONS = ("--arg=", "--expect=", "--as=", "--save=", "--html=")
 
 
 def take_option(words: list[str], name: str) -> list[str]:
@@ -34,6 +38,8 @@ def take_variables(words: list[str], option: str, namespace: Mapping[str, object
             raise Error(f"{option} {setting}: write it as NAME=VALUE")
         if value.startswith("@") and value[1:] not in namespace:
             raise Error(f"{option} {setting}: the notebook has no variable '{value[1:]}'")
+        if value in namespace and value not in FILLS and not os.path.exists(value):
+            raise Error(f"{option} {setting}: for the notebook's variable, write {name}=@{value}")
         settings[name] = namespace[value[1:]] if value.startswith("@") else value
     return settings
 
@@ -41,8 +47,8 @@ def take_variables(words: list[str], option: str, namespace: Mapping[str, object
 def carry_out(words: list[str], code: str | None, shell: Any) -> Capture | Program | Exercise | Verdict:
     has_main = re.search(r"\bmain\s*\(", COMMENTS_AND_STRINGS.sub("", code or ""))
     command = words.pop(0) if words[:1] in (["run"], ["program"], ["exercise"]) else "program" if has_main else "run"
-    if code is None and not words:
-        raise Error("name an example or a file, or put %%gridlens above a cell of CUDA")
+    if code is None and (not words or words[0].startswith("-")):
+        raise Error("name an example or a file first, or put %%gridlens above a cell of CUDA")
     if command == "exercise":
         if len(words) != 1:
             raise Error("write %%gridlens exercise NAME; `!gridlens exercises` lists them")
@@ -79,9 +85,16 @@ def load_ipython_extension(shell: Any) -> None:
             words = shlex.split(line)
         except ValueError as error:
             raise Error(f"cannot read the options: {error}") from error
+        if {"--help", "-h"} & set(words):
+            print(inspect.getdoc(gridlens))
+            return None
+        words = [part for word in words for part in word.split("=", word.startswith(OWN_OPTIONS))]
         names = take_option(words, "--as")
+        files = take_option(words, "--save") + take_option(words, "--html") if words[:1] != ["exercise"] else []
         result = carry_out(words, cell and f"// %%gridlens\n{cell}", shell)  # So that lines have the cell's numbers.
         shell.user_ns.update(dict.fromkeys(names, result))
+        for file in files:
+            cast(Recorded, result).save(file)
         return result
 
     vars(gridlens)["_ipython_magic_no_var_expand"] = True  # Braces are lists of numbers here.

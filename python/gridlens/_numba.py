@@ -5,14 +5,16 @@ import re
 import sys
 import warnings
 from collections.abc import Iterator, Mapping
-from contextlib import contextmanager
+from contextlib import AbstractContextManager, contextmanager, nullcontext
 from types import CellType, FunctionType, SimpleNamespace
 from typing import Any
 from unittest.mock import patch
 
 import numba
 import numpy
+from llvmlite import ir
 from numba import cuda
+from numba.cuda.cudadrv import nvrtc
 from numba.np.numpy_support import as_dtype, from_dtype
 
 from ._command import Error
@@ -21,6 +23,35 @@ from ._values import scalar_type
 
 ARRAY_HEAD = ("", "", "count_at", "item_at", "offset")
 SHARED_SPACE = 3
+
+# In place of the two functions of CUDA's device runtime that Numba's grid group calls.
+GRID_WAIT = """
+#include <cooperative_groups.h>
+extern "C" __device__ unsigned long long gridlensCGGetIntrinsicHandle(int) { return 0; }
+extern "C" __device__ int gridlensCGSynchronize(unsigned long long, unsigned) {
+    cooperative_groups::this_grid().sync();
+    return 0;
+}
+"""
+
+
+def module_text(module: Any) -> str:
+    code = getattr(module, "code", None) or getattr(module, "data", module)
+    text = (code.decode("latin-1") if isinstance(code, bytes) else str(code)).rstrip("\0")
+    if ".version" not in text[:1000]:
+        raise Error(f"the kernel links {getattr(module, 'name', 'a file')}, which is neither CUDA C++ nor PTX")
+    return text
+
+
+@contextmanager
+def without_a_gpu(capability: tuple[int, int]) -> Iterator[None]:
+    """Numba asks the GPU for its version whenever it meets a device function, and the driver whenever it links C++."""
+    device = SimpleNamespace(compute_capability=capability)
+    with (
+        patch("numba.cuda.dispatcher.get_current_device", lambda: device),
+        patch.object(sys.modules.get("cuda.core._program", device), "driver_version", lambda: (99, 0, 0), create=True),
+    ):
+        yield
 
 
 class Build:
@@ -72,22 +103,40 @@ class Build:
         with patch.object(cudaimpl, "_generic_array", noting):
             yield
 
+    def trapping_exceptions(self) -> AbstractContextManager[object]:
+        """With debug=True Numba reports an assert or a raise; otherwise it only ends the thread."""
+        if not self.kernel.targetoptions.get("debug"):
+            return nullcontext()
+        kind = (sys.modules.get("numba.cuda.core.callconv") or numba.core.callconv).MinimalCallConv
+        leave = kind.return_user_exc
+
+        def trapping(convention: Any, builder: Any, *rest: Any, **named: Any) -> Any:
+            builder.asm(ir.FunctionType(ir.VoidType(), ()), "trap;", "", (), side_effect=True)
+            return leave(convention, builder, *rest, **named)
+
+        return patch.object(kind, "return_user_exc", trapping)
+
     def compile(self, types: tuple[Any, ...], architecture: int) -> str:
         capability = divmod(architecture, 10)
-        options = {
+        options = {"lineinfo": True, "opt": self.optimised, "cc": capability, "device": False, "abi": "numba"}
+        options |= {
             name: value for name in ("fastmath", "launch_bounds") if (value := self.kernel.targetoptions.get(name))
         }
-        # Numba asks the GPU for its version whenever it meets a device function.
-        device = SimpleNamespace(compute_capability=capability)
         with (
-            patch.object(sys.modules[type(self.kernel).__module__], "get_current_device", lambda: device),
+            without_a_gpu(capability),
+            self.trapping_exceptions(),
             self.noting_shared_arrays(),
             warnings.catch_warnings(),
         ):
             warnings.simplefilter("default" if self.optimised else "ignore")
             function = self.copy_of(self.kernel.py_func)
-            ptx, _ = cuda.compile_ptx(function, types, lineinfo=True, opt=self.optimised, cc=capability, **options)
-        return str(ptx)
+            if not hasattr(cuda, "compile_all"):  # Older versions cannot say what they would link.
+                return str(cuda.compile_ptx(function, types, **options)[0])
+            texts = [module_text(each) for each in cuda.compile_all(function, types, output="ptx", **options)[0]]
+            if "cudaCGSynchronize" in texts[0]:
+                texts[0] = texts[0].replace("cudaCG", "gridlensCG")
+                texts.append(module_text(nvrtc.compile(GRID_WAIT, "grid.cu", capability)[0]))
+        return "\f".join(texts)
 
     def in_users_names(self, ptx: str, parameters: Parameters) -> str:
         """Numba's symbols differ from one compile to the next."""

@@ -3,6 +3,7 @@
 import json
 import os
 import re
+import shlex
 import sys
 from collections.abc import Mapping, Sequence
 from numbers import Integral
@@ -37,9 +38,25 @@ def words_of(**settings: object) -> list[str]:
 def compiler_words(defines: Mapping[str, object] | None, include: Sequence[File]) -> list[str]:
     folders = [include] if isinstance(include, str | os.PathLike) else include
     return [
-        *(word for name, value in (defines or {}).items() for word in ("-D", f"{name}={value}")),
-        *(word for folder in folders for word in ("-I", os.path.abspath(folder))),
+        *(f"-D{name}={value}" for name, value in by_name("defines", defines).items()),
+        *(f"-I{os.path.abspath(folder)}" for folder in folders),
     ]
+
+
+def by_name(what: str, values: object) -> Mapping[str, object]:
+    if values is not None and not isinstance(values, Mapping):
+        raise Error(f"{what} is a {type(values).__name__}; give a dict by name")
+    return values or {}
+
+
+def option_words(options: Sequence[str]) -> list[str]:
+    words = shlex.split(options) if isinstance(options, str) else [str(word) for word in options]
+    for word in words:
+        if word.partition("=")[0] in ("--save", "--html", "--record", "--report", "--help", "-h"):
+            raise Error(
+                f"{word} cannot be given here; the result has save() and report, and `gridlens --help` is a command"
+            )
+    return words
 
 
 def output_words(place: Scratch) -> list[str]:
@@ -103,7 +120,7 @@ def run(
         raise Error(f"args is a {type(args).__name__}; give a dict by name, or a tuple in order")
     given = dict(args) if isinstance(args, Mapping) else dict(enumerate(args))
     with scratch() as place:
-        staged = stage(source, given, Target(kernel, engine, device), place)
+        staged = stage(source, given, Target(kernel, engine, device, compiler_words(defines, include)), place)
         values = Values(place.folder)
         settings = words_of(
             kernel=staged.kernel or kernel,
@@ -120,8 +137,8 @@ def run(
             color_by=color_by,
         )
         settings += [] if check else ["--no-check"]
-        settings += compiler_words(defines, include) + values.arguments(staged.args) + values.references(expect or {})
-        report = json.loads(place.answer(["run", *staged.words, "--json", *settings, *options, *output_words(place)]))
+        settings += values.arguments(staged.args) + values.references(by_name("expect", expect)) + option_words(options)
+        report = json.loads(place.answer(["run", *staged.words, "--json", *settings, *output_words(place)]))
         if (file := place.take("launch.gridlens")) is None:
             raise Error(report["findings"][0]["message"])
         warn_of_aliases(given, report)
@@ -158,7 +175,16 @@ def program(
         outputs = words_of(report=place.folder / "report.json", record=place.folder / "program.gridlens")
         settings = words_of(engine=engine, device=device, total_time=total_time) + compiler_words(defines, include)
         ended = place.call(
-            ["program", *files, *settings, *options, *outputs, *output_words(place), "--", *map(str, args)]
+            [
+                "program",
+                *files,
+                *settings,
+                *option_words(options),
+                *outputs,
+                *output_words(place),
+                "--",
+                *map(str, args),
+            ]
         )
         if (text := place.take("report.json")) is None:
             raise ended.error()

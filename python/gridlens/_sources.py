@@ -1,14 +1,16 @@
 """Each kind of source as a file for the program."""
 
+import inspect
 import json
 import os
 import re
 from dataclasses import dataclass
-from pathlib import Path
 from typing import Any
 
 from ._command import Error, Scratch
-from ._compiled import Compiled
+from ._compiled import Compiled, plain
+
+FORALL_THREADS = 256
 
 
 @dataclass
@@ -16,6 +18,7 @@ class Target:
     kernel: str | None
     engine: str | None
     device: str | None
+    options: list[str]  # For the compiler.
 
 
 @dataclass
@@ -53,28 +56,45 @@ def write_compiled(compiled: Compiled, place: Scratch) -> list[str]:
     return [str(place.write(compiled.name, compiled.text))]
 
 
+def stage_numba(source: Any, args: dict[Any, object], target: Target, place: Scratch) -> Staged:
+    """The source may have its launch, by [grid, block] or by forall."""
+    from ._numba import compile_numba
+
+    kernel = getattr(source, "dispatcher", source)
+    compiled, args = compile_numba(kernel, args, architecture_for(target, place))
+    grid, block = getattr(source, "griddim", None), getattr(source, "blockdim", None)
+    if hasattr(source, "ntasks"):
+        block = source.thread_per_block or FORALL_THREADS
+        grid = -(-source.ntasks // block)
+    name = plain(kernel.py_func.__name__)
+    return Staged(write_compiled(compiled, place), args, name, grid, block, getattr(source, "sharedmem", 0))
+
+
+def stage_jit(source: Any, args: dict[Any, object], target: Target, place: Scratch) -> Staged:
+    """With its [grid, block], such a kernel is a closure."""
+    from ._cupy import compile_jit
+
+    held = inspect.getclosurevars(source).nonlocals if inspect.isfunction(source) else {"self": source}
+    compiled, args = compile_jit(held["self"], args, architecture_for(target, place))
+    name = held["self"]._func.__name__
+    return Staged(write_compiled(compiled, place), args, name, held.get("grid"), held.get("block"), 0)
+
+
 def stage(source: Any, args: dict[Any, object], target: Target, place: Scratch) -> Staged:
-    if isinstance(source, str | Path | os.PathLike):
-        return Staged(stage_file(source, place), args)
-    library = type(source).__module__.split(".")[0]
-    if library in ("numba", "numba_cuda"):
-        from ._numba import compile_numba
-
-        compiled, args = compile_numba(getattr(source, "dispatcher", source), args, architecture_for(target, place))
-        grid, block, shared = (getattr(source, name, None) for name in ("griddim", "blockdim", "sharedmem"))
-        return Staged(write_compiled(compiled, place), args, None, grid, block, shared or None)
-    if library == "cupyx" and type(source).__name__ == "_JitRawKernel":
-        from ._cupy import compile_jit
-
-        compiled, args = compile_jit(source, args, architecture_for(target, place))
-        return Staged(write_compiled(compiled, place), args)
+    if isinstance(source, str | os.PathLike):
+        return Staged([*stage_file(source, place), *target.options], args)
+    library = (source if inspect.isfunction(source) else type(source)).__module__.split(".")[0]
     if library == "cupy" and hasattr(source, "code"):
         from ._cupy import compile_raw
 
         kernel = target.kernel or getattr(source, "name", None)
-        compiled = compile_raw(source, kernel, architecture_for(target, place))
-        return Staged(write_compiled(compiled, place), args, kernel, passes_bits=True)
-    raise Error(
-        f"the source is a {type(source).__name__}; give CUDA text, a path, an example's name, a function under "
-        "@numba.cuda.jit or @cupyx.jit.rawkernel, or a cupy.RawKernel"
-    )
+        compiled = compile_raw(source, kernel, target.options, architecture_for(target, place))
+        return Staged(write_compiled(compiled, place), args, kernel, shared=0, passes_bits=True)
+    if library not in ("numba", "numba_cuda", "cupyx"):
+        raise Error(
+            f"the source is a {type(source).__name__}; give CUDA text, a path, an example's name, a function under "
+            "@numba.cuda.jit or @cupyx.jit.rawkernel, or a cupy.RawKernel"
+        )
+    if target.options:
+        raise Error("defines and include are for CUDA C++, and this kernel is written in Python")
+    return (stage_jit if library == "cupyx" else stage_numba)(source, args, target, place)

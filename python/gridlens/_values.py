@@ -71,7 +71,8 @@ class Form:
 
 
 def is_picture(array: Array) -> bool:
-    return array.ndim == 3 and array.shape[2] in (3, 4) and min(array.shape[:2]) > 4 and array.dtype.kind in "iuf"
+    channels = (3, 4) if array.dtype == "u1" else (3,)
+    return array.ndim == 3 and array.shape[2] in channels and min(array.shape[:2]) > 4 and array.dtype.kind in "iuf"
 
 
 def number_text(name: str, value: object) -> str:

@@ -34,6 +34,10 @@ def warn_of_aliases(given: Mapping[Any, object], report: Mapping[str, Any]) -> N
 
 def warn_of_conversions(given: Mapping[Any, object], report: Mapping[str, Any]) -> None:
     """CuPy hands a RawKernel the bits as they are."""
+    if missing := [
+        argument["name"] for argument in report["arguments"] if argument["guessed"] and not argument["variable"]
+    ]:
+        warnings.warn(f"gridlens guessed {', '.join(missing)}, and CuPy would not", stacklevel=3)
     for argument, value in described(given, report):
         name = argument["name"]
         if name in report["buffers"] and isinstance(getattr(value, "dtype", None), numpy.dtype):

@@ -107,7 +107,7 @@ TEST(Presets, AUserCanAddOneAndABrokenOneIsNamed) {
     setenv("XDG_CONFIG_HOME", home.path().c_str(), 1);
     std::filesystem::create_directories(config_directory() / "devices");
     std::string text = read_file(data_directory() / "assets/devices/toy.json");
-    write_file(config_directory() / "devices/Board.json",
+    write_file(config_directory() / "devices/Board.JSON",
                "\xEF\xBB\xBF" + text.replace(text.find("\"sms\": 2"), 8, "\"sms\": 3"));
     write_file(config_directory() / "devices/broken.json", text.replace(text.find("\"sms\": 3"), 8, "\"sms\": 0"));
     EXPECT_EQ(device_preset("board").sms, 3U);

@@ -125,6 +125,8 @@ def test_bugs_are_findings():
         ({"args": {"in": object()}}, "in is a object"),
         ({"args": {"width": 2.5}}, "2.5"),
         ({"args": PICTURE}, "a dict by name"),
+        ({"expect": [PICTURE]}, "expect is a list"),
+        ({"options": "--seed 2 --save a.gridlens"}, "--save cannot"),
         ({"device": "voodoo"}, "voodoo"),
         ({"kernel": "other"}, "no kernel called other"),
     ],

@@ -67,6 +67,32 @@ def test_a_kernel_written_in_python_runs_and_races_on_its_own_lines():
     assert {access["line"] for access in race["accesses"]} == {line_of("row[x] ="), line_of("= row[63")}
 
 
+HELPER = """
+__device__ float beyond(const float* values, int index) {
+    return values[index + 100];
+}
+"""
+
+
+def test_lines_are_found_in_code_that_was_formatted_and_joined():
+    size = 4
+    code = f"""
+    extern "C" __global__ void joined(const float* x, float* y) {{
+        y[threadIdx.x + {size}] = beyond(x, FIRST);
+    }}"""
+    kernel = cupy.RawKernel(HELPER + code, "joined")
+    capture = gridlens.run(kernel, grid=1, block=1, args=(VALUES, VALUES[:size]), defines={"FIRST": 0})
+    assert {finding["line"] for finding in capture.findings} == {line_of("index + 100"), line_of("= beyond(x")}
+
+
+def test_a_kernel_in_python_takes_its_launch_and_complex_numbers():
+    @jit.rawkernel()
+    def square(values):
+        values[jit.threadIdx.x] *= values[jit.threadIdx.x]
+
+    assert gridlens.run(square[1, 1], args=([2j, 2j],)).buffers["values"].tolist() == [-4, 2j]
+
+
 def test_bad_input_names_its_cause():
     with pytest.raises(gridlens.Error, match="oops"):
         gridlens.run(cupy.RawKernel('extern "C" __global__ void f() { oops; }', "f"))

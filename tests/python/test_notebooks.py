@@ -61,7 +61,7 @@ def test_the_magic_has_the_cells_lines_and_the_notebooks_variables():
     solution = (ROOT / "assets/exercises/11-blur.exercise").read_text().split("```cuda\n")[2].split("```")[0]
     cells = run_cells(
         "mine = [1, 2, 3]",
-        f"%%gridlens --block 3 --arg out=@mine --as result\n{FILL}",
+        f"%%gridlens --block 3 --arg=out=@mine --as result --save mine.gridlens\n{FILL}",
         "result.buffers['out'].tolist()",
         f"%%gridlens --block 1 --arg out={{5,5}} --expect out=@absent\n{FILL}",
         "%%gridlens\n// no main() here\n__global__ void f() { '<b>oops'; x; }",
@@ -70,6 +70,7 @@ def test_the_magic_has_the_cells_lines_and_the_notebooks_variables():
     )
     texts = [text_of(cell) for cell in cells]
     assert "out-of-bounds on line 3" in texts[1]
+    assert gridlens.open("mine.gridlens").buffers["out"].tolist() == [1, 7, 7]
     assert texts[2] == "[1, 7, 7]"
     assert "no variable 'absent'" in texts[3]
     assert "cell.cu(3)" in texts[4] and "_command.py" not in texts[4]

@@ -107,6 +107,43 @@ def test_atomics_dynamic_shared_memory_and_printing_work():
     assert capture.ok and capture.output == "size 1000\n"
 
 
+def test_a_launch_by_forall_and_one_without_its_shared_memory_are_as_stated():
+    @cuda.jit
+    def count(total):
+        cuda.atomic.add(total, 0, 1)
+
+    @cuda.jit
+    def forgetful(out):
+        own = cuda.shared.array(0, float32)
+        own[cuda.threadIdx.x] = out[0]
+
+    assert gridlens.run(count.forall(100, tpb=32), args=([0],)).buffers["total"][0] == 128
+    assert gridlens.run(forgetful[1, 4], args=([0.0],)).findings[0]["kind"] == "out-of-bounds"
+
+
+def test_what_numba_links_is_linked():
+    @cuda.jit
+    def halves(values, out):
+        i = cuda.grid(1)
+        values[i] = values[i] + values[i]
+        cuda.cg.this_grid().sync()
+        out[i] = values[63 - i]
+
+    values = numpy.arange(64, dtype="f2")
+    capture = gridlens.run(halves[2, 32], args=(values, 0 * values))
+    assert capture.ok and (capture.buffers["out"] == 2 * values[::-1]).all()
+
+
+def test_an_exception_counts_where_numba_would_report_it():
+    @cuda.jit(debug=True, opt=False)
+    def positive(values):
+        if values[cuda.threadIdx.x] <= 0:
+            raise ValueError
+
+    finding = gridlens.run(positive[1, 2], args=([1, 0],)).findings[0]
+    assert (finding["kind"], finding["thread"]) == ("assert", [1, 0, 0])
+
+
 @cuda.jit
 def untyped(out):
     out[0] = out.colour

@@ -1,4 +1,6 @@
+#include "core/files.hpp"
 #include "driver.hpp"
+#include "setup/rivals.hpp"
 #include "support/kernels.hpp"
 
 namespace gridlens::test {
@@ -25,6 +27,14 @@ TEST(HierarchyViews, TheLaunchPanelSetsTheCluster) {
     window.enter("cluster x", "4");
     ASSERT_TRUE(window.workspace().problem());
     EXPECT_EQ(window.workspace().problem()->subject(), "cluster");
+}
+
+TEST(HierarchyViews, TheClusterIsRememberedAndTellsLaunchesApart) {
+    const TemporaryDirectory folder;
+    const gridlens::Setup clustered{.source = "scale", .cluster = Dim3{2, 2}};
+    save_settings(folder.path() / "settings.json", {.last = clustered});
+    EXPECT_EQ(load_settings(folder.path() / "settings.json").last->cluster, clustered.cluster);
+    EXPECT_FALSE(is_same_launch(clustered, {.source = "scale"}));
 }
 
 TEST(HierarchyViews, AChildGridLeadsToTheThreadThatItStemsFrom) {

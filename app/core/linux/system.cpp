@@ -8,7 +8,6 @@
 #include <unistd.h>
 
 #include <array>
-#include <atomic>
 #include <cerrno>
 #include <csignal>
 #include <cstdlib>
@@ -20,23 +19,10 @@
 namespace gridlens {
 namespace {
 
-std::atomic<bool> interrupted = false;
-
 // A write past `ulimit -f` then fails as on a full disk, rather than ending the process. Children inherit no handler.
 const auto on_oversized_file = std::signal(SIGXFSZ, [](int) {});
 
 }  // namespace
-
-InterruptWatch::InterruptWatch(std::function<void()> on_interrupt)
-    : watcher_([on_interrupt = std::move(on_interrupt)](const std::stop_token& stop) {
-          while (!stop.stop_requested() && !interrupted.exchange(false))
-              std::this_thread::sleep_for(std::chrono::milliseconds(10));
-          if (!stop.stop_requested()) on_interrupt();
-      }) {
-    std::signal(SIGINT, [](int) { interrupted = true; });
-}
-
-InterruptWatch::~InterruptWatch() { std::signal(SIGINT, SIG_DFL); }
 
 std::filesystem::path executable_path() { return std::filesystem::read_symlink("/proc/self/exe"); }
 

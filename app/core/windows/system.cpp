@@ -1,28 +1,11 @@
 #include "core/system.hpp"
 
-#include <atomic>
-#include <csignal>
 #include <new>
 
 #include "core/text.hpp"
 #include "core/windows/win32.hpp"
 
 namespace gridlens {
-namespace {
-
-std::atomic<bool> interrupted = false;
-
-}  // namespace
-
-InterruptWatch::InterruptWatch(std::function<void()> on_interrupt)
-    : watcher_([on_interrupt = std::move(on_interrupt)](const std::stop_token& stop) {
-          while (!stop.stop_requested() && !interrupted.exchange(false)) Sleep(10);
-          if (!stop.stop_requested()) on_interrupt();
-      }) {
-    std::signal(SIGINT, [](int) { interrupted = true; });
-}
-
-InterruptWatch::~InterruptWatch() { std::signal(SIGINT, SIG_DFL); }
 
 std::filesystem::path executable_path() {
     return win32::text_from([](wchar_t* text, DWORD room) { return GetModuleFileNameW(nullptr, text, room); });

@@ -2,25 +2,12 @@
 
 #include <fmt/format.h>
 
-#include <condition_variable>
 #include <cstdlib>
-#include <mutex>
 
+#include "core/system.hpp"
 #include "core/text.hpp"
 
 namespace gridlens {
-namespace {
-
-/// False if it was stopped first.
-bool sleep_for(double seconds, const std::stop_token& stop) {
-    std::mutex mutex;
-    std::unique_lock lock(mutex);
-    std::condition_variable_any().wait_for(lock, stop, std::chrono::duration<double>(std::min(seconds, 1e9)),
-                                           [] { return false; });
-    return !stop.stop_requested();
-}
-
-}  // namespace
 
 Deadline::Deadline(std::optional<double> seconds) : seconds_(seconds.value_or(0)) {
     if (!seconds) return;

@@ -18,7 +18,7 @@ namespace fs = std::filesystem;
 /// All that stands in quotes or angle brackets in a directive, so also a header that a macro names.
 std::vector<std::string_view> header_names(std::string_view text) {
     std::vector<std::string_view> names;
-    if (text.starts_with("\xEF\xBB\xBF")) text.remove_prefix(3);
+    text = without_byte_order_mark(text);
     for (const std::string_view line : split(text, "\n")) {
         if (!trim(line).starts_with('#')) continue;
         const auto parts = split(line, "\"<>");

@@ -106,9 +106,10 @@ constexpr std::array<Column, 3> all_columns{{
      [](const LineCounts& of) { return cost_figure(of.memory.shared_loads, of.memory.shared_stores, "passes", 1); }},
 }};
 
-}  // namespace
-
+/// False for a .ptx file with line information, whose line numbers are those of the source that it was made from.
 bool has_own_lines(const Job& job) { return job.kernel.source != job.kernel.ptx || job.entry().file.empty(); }
+
+}  // namespace
 
 SourceMarks marks_for(const Context& context, std::string_view text) {
     const Workspace& workspace = context.workspace;

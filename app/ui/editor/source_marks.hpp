@@ -24,9 +24,6 @@ struct SourceMarks {
     bool current = false;               ///< The text is the very one that ran.
 };
 
-/// False for a .ptx file with line information, whose line numbers are those of the source that it was made from.
-[[nodiscard]] bool has_own_lines(const Job& job);
-
 /// The findings and counts of the last run and the compiler's messages, moved to where their lines now are in `text`.
 [[nodiscard]] SourceMarks marks_for(const Context& context, std::string_view text);
 

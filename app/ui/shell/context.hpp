@@ -8,13 +8,13 @@
 #include "render/cell_canvas.hpp"
 #include "render/cube_map.hpp"
 #include "render/scene.hpp"
-#include "run/sweep.hpp"
 #include "ui/classroom/classroom.hpp"
 #include "ui/shell/place.hpp"
 #include "ui/views/timeline_map.hpp"
 #include "ui/widgets/file_dialog.hpp"
 #include "workspace/editor.hpp"
 #include "workspace/settings.hpp"
+#include "workspace/sweeper.hpp"
 #include "workspace/workspace.hpp"
 
 namespace gridlens::ui {

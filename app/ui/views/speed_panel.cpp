@@ -125,8 +125,7 @@ void draw_costly_lines(Context& context, Rect& rect, const Cost& cost, const Cap
 
 std::string why_no_cost(const Workspace& workspace, const Run& run) {
     if (!has_code(run.capture())) return "This handout holds no cost, and no code to count it by.";
-    if (std::ranges::count(run.capture().faults, FindingKind::timeout, &Finding::kind) > 0)
-        return "A launch that did not finish has no cost.";
+    if (run.capture().timed_out()) return "A launch that did not finish has no cost.";
     if (workspace.activity() || !run.analysis) return "Counting on the CPU…";
     return run.analysis->remarks.empty() ? "The cost was not counted." : run.analysis->remarks.back();
 }

@@ -1,4 +1,4 @@
-#include "run/tracer.hpp"
+#include "workspace/tracer.hpp"
 
 #include "run/revival.hpp"
 
