@@ -10,6 +10,9 @@ endif()
 # races as they are, all in the one file that touches the kernel's memory.
 function(gridlens_exempt_from_sanitizers)
     target_compile_options(gridlens_stand_in PRIVATE -fno-sanitize=all)
+    if(TARGET mock_driver) # Its functions leave out the parameters that they ignore.
+        target_compile_options(mock_driver PRIVATE -fno-sanitize=all)
+    endif()
     set_source_files_properties(app/emulator/machine/access.cpp TARGET_DIRECTORY gridlens_emulator
         PROPERTIES COMPILE_OPTIONS -fno-sanitize=thread SKIP_PRECOMPILE_HEADERS ON)
 endfunction()

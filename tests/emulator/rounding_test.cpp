@@ -143,7 +143,8 @@ TEST(Rounding, FlushesWhatIsTinyAtFullPrecision) {
             const auto flush = [](float v) { return std::abs(v) < least ? std::copysign(0.0F, v) : v; };
             const float result = operation(flush(x), flush(y), flush(z));
             const float doubled = operation(2 * flush(x), flush(y), 2 * flush(z));
-            return std::abs(doubled) < 2 * least ? std::copysign(0.0F, result) : flush(result);
+            return std::abs(result) <= least && std::abs(doubled) < 2 * least ? std::copysign(0.0F, result)
+                                                                              : flush(result);
         };
     };
     const std::vector<Triple> triples = HardOperands<float>().draw();

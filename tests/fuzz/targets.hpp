@@ -25,7 +25,7 @@ void lesson(std::string_view input);
 /// With its formulas, and the same text as a submission.
 void exercise(std::string_view input);
 
-/// The pairs of a page's address, as JSON.
+/// The part of a page's address after its #, with nothing escaped.
 void link(std::string_view input);
 /// A command line, with spaces between its words. Nothing is run.
 void options(std::string_view input);

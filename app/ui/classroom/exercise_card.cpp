@@ -150,7 +150,7 @@ void draw_exercise_list(Context& context) {
         const auto progress = context.settings.exercises.find(entry.key);
         const bool begun = progress != context.settings.exercises.end();
         const Disabled impossible(in_browser && entry.needs_compiler);
-        ImGui::PushID(&entry);
+        ImGui::PushID(entry.file.string().c_str());
         if (choice(entry.title, attempt && attempt->exercise().file == entry.file,
                    begun                  ? (progress->second.solved ? "solved" : "begun")
                    : entry.needs_compiler ? (in_browser ? "needs nvcc" : "")

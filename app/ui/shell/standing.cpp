@@ -83,7 +83,7 @@ void offer_kernels(Context& context, Rect rect) {
             theme().text, title_font);
     ImGui::Spacing();
     for (const std::string& kernel : kernels) {
-        ImGui::PushID(&kernel);
+        ImGui::PushID(kernel.c_str());
         if (ImGui::Button("##kernel", {-FLT_MIN, px(40)})) choose_kernel(workspace, kernel);
         ImGui::PopID();
         landmark("run " + kernel);
