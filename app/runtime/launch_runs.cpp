@@ -117,7 +117,7 @@ void enter_launch(Session& session, Streams::Id stream, RegisteredKernel& kernel
 }
 
 bool is_quiet(const Capture& capture) {
-    const bool ran_here = capture.threads.size() == 0;  // A child process always records.
+    const bool ran_here = capture.threads.empty();  // A child process always records.
     return capture.faults.empty() && capture.printf_text.empty() &&
            (capture.engine == EngineKind::emulator || (capture.is_sound && ran_here));
 }
