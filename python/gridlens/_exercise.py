@@ -4,7 +4,6 @@ import html
 import json
 import os
 import re
-from collections.abc import Iterable
 from typing import Any
 
 from ._capture import Capture
@@ -16,8 +15,8 @@ from ._viewer import text_html
 MARKS = {"passed": "✓", "failed": "✗", "not tried": "–"}
 
 
-def prose_html(paragraphs: Iterable[str]) -> str:
-    text = "".join(f"<p>{html.escape(paragraph)}</p>" for paragraph in paragraphs)
+def prose_html(prose: str) -> str:
+    text = "".join(f"<p>{html.escape(paragraph)}</p>" for paragraph in prose.split("\n\n"))
     return re.sub(r"\*\*(.+?)\*\*", r"<b>\1</b>", re.sub(r"`(.+?)`", r"<code>\1</code>", text))
 
 
@@ -89,10 +88,10 @@ class Exercise:
 
     def _repr_html_(self) -> str:
         hints = "".join(
-            f"<details><summary>Hint {number}</summary>{prose_html(hint.split(2 * chr(10)))}</details>"
+            f"<details><summary>Hint {number}</summary>{prose_html(hint)}</details>"
             for number, hint in enumerate(self.hints, 1)
         )
-        task = prose_html(self.task.split("\n\n"))
+        task = prose_html(self.task)
         starter = f"<details><summary>The starter</summary>{text_html(self.starter)}</details>"
         return (
             f'<div class="tex2jax_ignore mathjax_ignore"><h3>{html.escape(self.title)}</h3>{task}{starter}{hints}</div>'
