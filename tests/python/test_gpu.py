@@ -6,7 +6,7 @@ import numpy
 import pytest
 from numba import cuda
 from test_cupy import mirror, shift
-from test_numba import MATRIX, turn
+from test_numba import MATRIX, halves, turn
 
 pytestmark = pytest.mark.skipif(not cuda.is_available(), reason="there is no GPU")
 
@@ -22,6 +22,14 @@ def test_numba():
     capture = measured(turn[(5, 3), (8, 8)], args=(source, target, True))
     turn[(5, 3), (8, 8)](source, target, True)
     assert (capture.buffers["target"] == target.copy_to_host()).all()
+
+
+def test_numba_with_a_wait_for_the_whole_grid():
+    values = numpy.random.default_rng(1).random(100 * 128).astype("f2")
+    args = cuda.to_device(values), cuda.to_device(0 * values)
+    capture = measured(halves[100, 128], args=args)
+    halves[100, 128](*args)
+    assert (capture.buffers["out"] == args[1].copy_to_host()).all()
 
 
 def test_cupy_in_cuda():

@@ -121,14 +121,15 @@ def test_a_launch_by_forall_and_one_without_its_shared_memory_are_as_stated():
     assert gridlens.run(forgetful[1, 4], args=([0.0],)).findings[0]["kind"] == "out-of-bounds"
 
 
-def test_what_numba_links_is_linked():
-    @cuda.jit
-    def halves(values, out):
-        i = cuda.grid(1)
-        values[i] = values[i] + values[i]
-        cuda.cg.this_grid().sync()
-        out[i] = values[63 - i]
+@cuda.jit
+def halves(values, out):
+    i = cuda.grid(1)
+    values[i] = values[i] + values[i]
+    cuda.cg.this_grid().sync()
+    out[i] = values[values.size - 1 - i]
 
+
+def test_what_numba_links_is_linked():
     values = numpy.arange(64, dtype="f2")
     capture = gridlens.run(halves[2, 32], args=(values, 0 * values))
     assert capture.ok and (capture.buffers["out"] == 2 * values[::-1]).all()
