@@ -12,6 +12,7 @@ namespace {
 
 /// Reads nvcc's "file(12): error: …" and the preprocessor's "file:12:3: fatal error: …".
 std::optional<Diagnostic> parse_diagnostic(std::string_view line) {
+    if (line.starts_with(' ')) return std::nullopt;  // A line of the source, quoted.
     for (const std::string_view kind : {": error", ": fatal error", ": catastrophic error", ": warning"}) {
         const std::size_t at = line.find(kind), colon = line.find(": ", at == std::string_view::npos ? at : at + 1);
         if (colon == std::string_view::npos) continue;

@@ -59,13 +59,8 @@ std::map<std::string_view, Life> lives_in(const Function& function) {
 
 /// In 32-bit registers; predicates have a file of their own.
 int width_of(const Function& function, std::string_view name) {
-    for (const Registers& declared : function.registers) {
-        const bool in_range = declared.count && name.starts_with(declared.name) &&
-                              parse_number<std::uint32_t>(name.substr(declared.name.size()));
-        if (in_range || name == declared.name)
-            return declared.type == "pred" ? 0 : static_cast<int>(ceil_div(type_size(declared.type), 4U));
-    }
-    return 0;
+    const Registers* declared = function.declaration_of(name);
+    return !declared || declared->type == "pred" ? 0 : static_cast<int>(ceil_div(type_size(declared->type), 4U));
 }
 
 int most_alive(const Function& function) {

@@ -13,6 +13,16 @@
 namespace gridlens::ptx {
 namespace {
 
+void replace_symbol(std::string& initializer, const std::string& name, const std::string& by) {
+    constexpr std::string_view marks = " \t\n{}(),+-";
+    for (std::size_t at = 0, size = 0; at < initializer.size(); at += size + 1) {
+        size = std::min(initializer.find_first_of(marks, at), initializer.size()) - at;
+        if (initializer.compare(at, size, name) != 0) continue;
+        initializer.replace(at, size, by);
+        size = by.size();
+    }
+}
+
 class Linker {
 public:
     Linker(const Module& own, std::span<const Module* const> others) : own_(own), others_(others) {
@@ -57,34 +67,36 @@ private:
             return true;
         }
         if (variable == module.variables.end() || (must_be_visible && !variable->is_visible)) return false;
-        added.variables.push_back(*variable);
-        added.variables.back().name = as;
-        for (const Relocation& relocation : variable->relocations) {
-            if (seen_.insert(relocation.symbol).second) take(module, relocation.symbol, relocation.symbol, false);
-        }
+        Variable copy = *variable;
+        copy.name = as;
+        // What it points at goes first, as the assembler asks.
+        for (const Relocation& relocation : variable->relocations)
+            replace_symbol(copy.initializer, relocation.symbol, follow(module, relocation.symbol));
+        added.variables.push_back(std::move(copy));
         return true;
     }
 
     void follow(const Module& module, std::vector<Operand>& operands) {
         for (Operand& operand : operands) {
             follow(module, operand.items);
-            if (operand.kind != Operand::Kind::symbol) continue;
-            const Function* function = module.find(operand.name);
-            const auto variable = std::ranges::find(module.variables, operand.name, &Variable::name);
-            if (!function && variable == module.variables.end()) continue;
-            const bool is_common =
-                function ? function->is_visible || !function->has_body
-                         : variable->is_visible || (variable->is_extern && variable->space != Space::shared);
-            if (is_common) {
-                resolve(operand.name);
-                continue;
-            }
-            // Two files may each have a private one of that name.
-            const std::string name = std::exchange(
-                operand.name,
-                fmt::format("{}${}", operand.name, std::ranges::find(others_, &module) - others_.begin()));
-            if (seen_.insert(operand.name).second) take(module, name, operand.name, false);
+            if (operand.kind == Operand::Kind::symbol) operand.name = follow(module, operand.name);
         }
+    }
+
+    /// Brings along what the module means by a name, and returns what that is called from now on.
+    std::string follow(const Module& module, const std::string& name) {
+        const Function* function = module.find(name);
+        const auto variable = std::ranges::find(module.variables, name, &Variable::name);
+        if (!function && variable == module.variables.end()) return name;
+        if (function ? function->is_visible || !function->has_body
+                     : variable->is_visible || (variable->is_extern && variable->space != Space::shared)) {
+            resolve(name);
+            return name;
+        }
+        // Two files may each have a private one of that name.
+        const std::string renamed = fmt::format("{}${}", name, std::ranges::find(others_, &module) - others_.begin());
+        if (seen_.insert(renamed).second) take(module, name, renamed, false);
+        return renamed;
     }
 
     const Module& own_;

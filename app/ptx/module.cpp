@@ -5,6 +5,7 @@
 #include <utility>
 
 #include "core/dim3.hpp"
+#include "core/text.hpp"
 
 namespace gridlens::ptx {
 
@@ -95,6 +96,15 @@ const Function* Module::find(std::string_view name) const {
 std::string Module::header_at(int line) const {
     const auto found = headers.find(header_of(line));
     return found == headers.end() ? "" : found->second;
+}
+
+const Registers* Function::declaration_of(std::string_view wanted) const {
+    for (const Registers& run : registers) {
+        if (!wanted.starts_with(run.name)) continue;
+        const auto number = parse_number<std::uint32_t>(wanted.substr(run.name.size()));
+        if (run.count ? number && number < run.count : wanted == run.name) return &run;
+    }
+    return nullptr;
 }
 
 std::vector<const Function*> Module::reachable_from(const Function& entry) const {

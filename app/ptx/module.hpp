@@ -17,8 +17,9 @@ namespace gridlens::ptx {
 
 enum class Space { reg, param, local, shared, constant, global, generic };
 
-/// As PTX spells it, without the dot: "const". A qualifier such as "::cta" is passed over.
+/// As PTX spells it, without the dot: "const".
 [[nodiscard]] std::string_view name_of(Space space);
+/// A qualifier such as "::cta" is passed over.
 [[nodiscard]] std::optional<Space> space_named(std::string_view word);
 
 struct Operand {
@@ -69,6 +70,9 @@ struct Instruction {
     [[nodiscard]] bool reads_clock() const;
     /// Its second operand then holds the texture and the coordinates.
     [[nodiscard]] bool samples_texture() const;
+    /// Of a call: which operand is the function, or the register that points at it.
+    [[nodiscard]] std::size_t callee_index() const { return operands.at(0).kind == Operand::Kind::list ? 1 : 0; }
+    [[nodiscard]] const Operand& callee() const { return operands.at(callee_index()); }
     /// "ld.global.v2.f32".
     [[nodiscard]] std::string mnemonic() const;
 };
@@ -150,6 +154,9 @@ struct Function {
     std::string file;  ///< The source file that defines it; empty without line information.
     int line = 0;
     std::vector<Local> locals;  ///< From debug information, for the user's own functions.
+
+    /// Null where `registers` has none of that name.
+    [[nodiscard]] const Registers* declaration_of(std::string_view wanted) const;
 };
 
 struct Module {
@@ -164,6 +171,16 @@ struct Module {
     [[nodiscard]] std::string header_at(int line) const;
     /// `entry`, then every function that it can reach by name or through a variable's initialiser.
     [[nodiscard]] std::vector<const Function*> reachable_from(const Function& entry) const;
+
+    /// Calls `visit` with each instruction of those functions.
+    template <typename Visit>
+    void for_each_instruction(const Function& entry, const Visit& visit) const {
+        for (const Function* function : reachable_from(entry)) {
+            for (const Statement& statement : function->body) {
+                if (const auto* instruction = std::get_if<Instruction>(&statement)) visit(*instruction);
+            }
+        }
+    }
 };
 
 /// In the PTX that gridlens compiles, a header's name starts with one of these in place of its folder.

@@ -84,7 +84,7 @@ private:
             while (tokens_.accept(",")) tokens_.take();
         } else if (tokens_.accept(".section")) {
             tokens_.take();
-            tokens_.take_section();
+            tokens_.skip_section();
         } else if (tokens_.accept(".pragma")) {
             tokens_.take_until(";");
         } else if (tokens_.accept(".alias")) {

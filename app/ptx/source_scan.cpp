@@ -5,6 +5,7 @@
 
 #include <algorithm>
 #include <cctype>
+#include <map>
 #include <span>
 
 #include "core/text.hpp"
@@ -14,9 +15,24 @@ namespace {
 
 using Words = std::span<const std::string_view>;
 
-std::string likely_argument(Words parameter) {
+bool in_word(char letter) { return std::isalnum(static_cast<unsigned char>(letter)) || letter == '_'; }
+
+/// `earlier` has the arguments by their parameters' names, which a default may use.
+std::string likely_argument(Words parameter, const std::map<std::string_view, std::string>& earlier) {
     if (const auto equals = std::ranges::find(parameter, "="); equals != parameter.end()) {
-        return fmt::format("{}", fmt::join(equals + 1, parameter.end(), " "));
+        std::string text;
+        for (const std::string_view word : Words(equals + 1, parameter.end())) {
+            if (!text.empty() && in_word(text.back()) && in_word(word[0])) text += ' ';
+            const auto known = earlier.find(word);
+            if (known == earlier.end()) {
+                text += word;
+            } else {
+                const bool is_sum = known->second.find_first_of("+-*/%|&") != std::string::npos ||
+                                    known->second.find("<<") != std::string::npos;
+                text += is_sum ? '(' + known->second + ')' : known->second;
+            }
+        }
+        return text;
     }
     if (parameter.front() == "typename" || parameter.front() == "class") return "float";
     if (parameter.front() == "bool") return "true";
@@ -28,17 +44,23 @@ std::string likely_argument(Words parameter) {
 /// `words` starts after "template <".
 void scan_template(Words words, SourceScan& scan) {
     std::vector<std::string> arguments;
+    std::map<std::string_view, std::string> by_name;
     auto start = words.begin(), word = start;
+    int brackets = 0;
     for (int depth = 1; depth > 0 && word != words.end(); ++word) {
+        brackets += (*word == "(") - (*word == ")");
+        if (brackets > 0) continue;
         depth += (*word == "<") - (*word == ">");
         if (depth > 1 || (depth == 1 && *word != ",") || start == word) continue;
-        arguments.push_back(likely_argument({start, word}));
+        arguments.push_back(likely_argument({start, word}, by_name));
+        by_name[std::find(start + 1, word, "=")[-1]] = arguments.back();
         start = word + 1;
     }
     bool is_kernel = false;
     for (; word != words.end() && *word != ";" && *word != "{"; ++word) {
         is_kernel |= *word == "__global__";
-        if (*word != "(" || word[-1].starts_with("__")) continue;  // Such as __launch_bounds__.
+        brackets += (*word == "(") - (*word == ")");
+        if (*word != "(" || brackets > 1 || word[-1].starts_with("__")) continue;  // Such as __launch_bounds__.
         const std::string name(word[-1]);
         if (is_kernel && !arguments.empty() && std::ranges::count(scan.templates, name, &KernelTemplate::name) == 0) {
             scan.templates.push_back({name, fmt::format("{}<{}>", name, fmt::join(arguments, ", "))});
@@ -50,7 +72,6 @@ void scan_template(Words words, SourceScan& scan) {
 }  // namespace
 
 std::vector<std::string_view> source_words(std::string_view text) {
-    const auto in_word = [](char c) { return std::isalnum(static_cast<unsigned char>(c)) || c == '_'; };
     std::vector<std::string_view> words;
     while (!text.empty()) {
         std::size_t size = 1;
@@ -63,7 +84,10 @@ std::vector<std::string_view> source_words(std::string_view text) {
                 size += text[size] == '\\' ? 2 : 1;
             ++size;
         } else if (!std::isspace(static_cast<unsigned char>(text[0]))) {
-            if (in_word(text[0])) size = std::ranges::find_if_not(text, in_word) - text.begin();
+            const bool is_number = std::isdigit(static_cast<unsigned char>(text[0]));
+            const auto goes_on = [&](char letter) { return in_word(letter) || (is_number && letter == '\''); };
+            if (in_word(text[0])) size = std::ranges::find_if_not(text, goes_on) - text.begin();
+            if (text.starts_with("<<")) size = 2;
             words.push_back(text.substr(0, size));
         }
         text.remove_prefix(std::min(size, text.size()));

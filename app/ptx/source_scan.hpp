@@ -17,7 +17,7 @@ struct SourceScan {
     std::vector<KernelTemplate> templates;
 };
 
-/// The words and the single marks of the text, outside comments and strings.
+/// The words and the single marks of the text, outside comments and strings. "<<" is one mark.
 [[nodiscard]] std::vector<std::string_view> source_words(std::string_view text);
 
 /// Looks at the words of the text outside comments and strings; macros are not expanded.

@@ -151,13 +151,11 @@ std::string_view Tokens::take_until(std::string_view mark) {
     return text;
 }
 
-std::string_view Tokens::take_section() {
+void Tokens::skip_section() {
     if (token_ != "{") fail_expecting("'{'");
-    const std::string_view contents = rest_.substr(0, rest_.find('}'));
-    skip(contents.size());
+    skip(std::min(rest_.find('}'), rest_.size()));
     advance();
     expect("}");
-    return contents;
 }
 
 void Tokens::fail(std::string_view message) const {

@@ -29,8 +29,8 @@ public:
     std::uint64_t take_count(std::uint64_t most);
     /// The text from here to the mark, which is taken too.
     std::string_view take_until(std::string_view mark);
-    /// Takes a { } section without looking at its tokens.
-    std::string_view take_section();
+    /// Passes a { } section without looking at its tokens.
+    void skip_section();
 
     /// Where the next token starts in the text.
     [[nodiscard]] const char* position() const { return token_.data(); }

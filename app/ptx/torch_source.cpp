@@ -120,7 +120,7 @@ std::string without_torch(std::string_view text) {
         words = words.subspan(definition.size());
         const auto has = [&](std::string_view word) { return std::ranges::count(definition, word) > 0; };
         const auto needs_torch = [&](std::string_view word) { return is_torch_word(word) || dropped.contains(word); };
-        const bool is_function = has("(") && !has("__global__") && !has("__device__");
+        const bool is_function = has("(") && !has("__global__") && !has("__device__") && !has("C10_HOST_DEVICE");
         if (!(is_function || has("Tensor") || (has("using") && has("namespace"))) || has("__global__") ||
             std::ranges::none_of(definition, needs_torch))
             continue;

@@ -64,6 +64,8 @@ int release_in(std::string_view text) {
     return parse_number<int>(numbers[0]).value_or(0) * 1000 + parse_number<int>(numbers[1]).value_or(0) * 10;
 }
 
+std::string cuda_version_text(int version) { return fmt::format("{}.{}", version / 1000, version % 1000 / 10); }
+
 std::string within_cuda(std::string_view ptx, int cuda_version) {
     constexpr std::string_view directive = ".version";
     const std::pair newest = newest_version(cuda_version);

@@ -6,6 +6,7 @@
 #include <set>
 
 #include "core/conventions.hpp"
+#include "core/system.hpp"
 #include "core/text.hpp"
 #include "engine/toolchain.hpp"
 #include "ptx/diagnostics.hpp"
@@ -121,6 +122,15 @@ std::string portable(std::string_view ptx, const std::vector<fs::path>& headers,
     return text;
 }
 
+/// nvcc passes such a call without a word. The driver has the functions of the C library that it declares.
+bool calls_another_file(std::string_view ptx) {
+    return std::ranges::any_of(split(ptx, "\n"), [](std::string_view line) {
+        const std::string_view name = line.substr(line.rfind(' ') + 1);
+        return line.starts_with(".extern .func") && name != "vprintf" && name != "malloc" && name != "free" &&
+               !name.starts_with("__") && !name.starts_with("cuda");
+    });
+}
+
 /// The request that nvcc's words ask for, if they do: with the device runtime, as relocatable code, or for the
 /// instructions that only its own architecture has.
 std::optional<CompileRequest> as_needed(CompileRequest request, std::string_view said, std::string_view ptx) {
@@ -128,8 +138,8 @@ std::optional<CompileRequest> as_needed(CompileRequest request, std::string_view
     if (!request.launches_children &&
         (says("requires separate compilation mode") || ptx.find(" __cudaCDP2") != std::string_view::npos)) {
         request.relocatable = request.launches_children = true;
-    } else if (!request.relocatable &&
-               (says("Unresolved extern function") || says("is treated as a static definition"))) {
+    } else if (!request.relocatable && (says("Unresolved extern function") ||
+                                        says("is treated as a static definition") || calls_another_file(ptx))) {
         request.relocatable = true;
     } else if (!request.for_this_chip_only && request.architecture >= 90 && says("not supported on .target")) {
         request.for_this_chip_only = true;
@@ -184,6 +194,7 @@ Compiled compile(const CompileRequest& request, const std::stop_token& stop) {
     const fs::path nvcc = nvcc_path();
     std::vector<std::string> options = options_for(request);
     if (request.relocatable) options.emplace_back("-rdc");
+    for (const char* name : {"NVCC_PREPEND_FLAGS", "NVCC_APPEND_FLAGS"}) options.push_back(environment_variable(name));
     std::vector<std::string> folders;
     folders.reserve(request.include_directories.size());
     for (const std::string& folder : request.include_directories)

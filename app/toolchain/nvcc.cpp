@@ -8,6 +8,7 @@
 #include "core/system.hpp"
 #include "core/text.hpp"
 #include "engine/toolchain.hpp"
+#include "ptx/versions.hpp"
 #include "toolchain/host.hpp"
 #include "toolchain/process.hpp"
 
@@ -93,12 +94,8 @@ std::string describe() {
         throw Error(fmt::format("{} cannot compile an empty file; install the CUDA Toolkit again. It said: {}",
                                 nvcc_path().string(), trim(result.output + result.errors)));
     }
-    constexpr std::string_view mark = "release ";
-    const std::string ptx = read_file(output);
-    const std::size_t at = ptx.find(mark);
-    const std::string version =
-        at == std::string::npos ? "unknown" : ptx.substr(at + mark.size(), ptx.find(',', at) - at - mark.size());
-    return fmt::format("{}, CUDA {}", nvcc_path().string(), version);
+    const int version = ptx::release_in(read_file(output));
+    return fmt::format("{}, CUDA {}", nvcc_path().string(), version == 0 ? "unknown" : ptx::cuda_version_text(version));
 }
 
 }  // namespace gridlens::toolchain

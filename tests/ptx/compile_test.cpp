@@ -58,5 +58,22 @@ TEST(Compile, ErrorsHaveTheirFileAndLine) {
     }
 }
 
+TEST(Compile, AQuotedLineIsNoDiagnostic) {
+    const Compiled compiled =
+        compile({.path = "/k.cu", .source = "__global__ void k() { int unused = sizeof(\"k: error: x\"); }"});
+    const auto diagnostics = ptx::diagnostics_in(compiled.warnings);
+    ASSERT_EQ(diagnostics.size(), 1U) << compiled.warnings;
+    EXPECT_FALSE(diagnostics[0].is_error);
+}
+
+TEST(Compile, NvccsOwnVariablesAreNoticed) {
+    const CompileRequest request{.path = "/k.cu",
+                                 .source = "#ifndef V\n#define V 1111\n#endif\n__global__ void k(int* p) { *p = V; }"};
+    EXPECT_TRUE(test::mentions(compile(request).ptx, {"1111"}));
+    setenv("NVCC_APPEND_FLAGS", "-DV=2222", 1);
+    EXPECT_TRUE(test::mentions(compile(request).ptx, {"2222"}));
+    unsetenv("NVCC_APPEND_FLAGS");
+}
+
 }  // namespace
 }  // namespace gridlens::toolchain

@@ -4,6 +4,7 @@
 
 #include "core/error.hpp"
 #include "gpu/cuda/driver_library.hpp"
+#include "ptx/versions.hpp"
 
 namespace gridlens::gpu {
 namespace {
@@ -26,7 +27,7 @@ int usable_version() {
     if (version < oldest_cuda) {
         throw Error(fmt::format("the NVIDIA driver supports CUDA {}, and gridlens needs CUDA {}: install driver {} or "
                                 "later",
-                                cuda_version_text(version), cuda_version_text(oldest_cuda), oldest_driver),
+                                ptx::cuda_version_text(version), ptx::cuda_version_text(oldest_cuda), oldest_driver),
                     "engine");
     }
     return version;
@@ -62,7 +63,5 @@ std::string Driver::words_for(CUresult result) const {
     const char* words = nullptr;
     return error_string(result, &words) == CUDA_SUCCESS ? words : fmt::format("error {}", static_cast<int>(result));
 }
-
-std::string cuda_version_text(int version) { return fmt::format("{}.{}", version / 1000, version % 1000 / 10); }
 
 }  // namespace gridlens::gpu

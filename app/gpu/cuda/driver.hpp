@@ -87,7 +87,4 @@ private:
     [[nodiscard]] static void* find(const char* name, int since);
 };
 
-/// "12.4" for 12040.
-[[nodiscard]] std::string cuda_version_text(int version);
-
 }  // namespace gridlens::gpu

@@ -50,7 +50,7 @@ CUmodule compile_in_driver(const std::string& ptx, int most_registers, bool vers
     if (result == CUDA_ERROR_JIT_COMPILER_NOT_FOUND || result == CUDA_ERROR_JIT_COMPILATION_DISABLED) {
         throw Error(fmt::format("the NVIDIA driver cannot compile PTX ({}): install all of the driver and unset "
                                 "CUDA_DISABLE_PTX_JIT, or install the CUDA Toolkit {}",
-                                cuda().words_for(result), cuda_version_text(cuda().version)),
+                                cuda().words_for(result), ptx::cuda_version_text(cuda().version)),
                     "engine");
     }
     log.resize(log.find('\0'));
@@ -61,7 +61,7 @@ CUmodule compile_in_driver(const std::string& ptx, int most_registers, bool vers
         throw Error(fmt::format("the PTX does not assemble with this NVIDIA driver, which supports CUDA {0} and no "
                                 "instruction newer than that: update the driver, compile with nvcc {0}, or use "
                                 "--engine emulator. It said:\n{1}",
-                                cuda_version_text(cuda().version), words),
+                                ptx::cuda_version_text(cuda().version), words),
                     "source");
     }
     check(result);

@@ -54,11 +54,7 @@ ptx::Operand Emitter::located(ptx::Operand operand) const {
 }
 
 std::uint32_t Emitter::register_size(const std::string& name) const {
-    for (const ptx::Registers& run : function.registers) {
-        if (!name.starts_with(run.name)) continue;
-        const auto number = parse_number<std::uint32_t>(std::string_view(name).substr(run.name.size()));
-        if (run.count ? number && number < run.count : name == run.name) return ptx::type_size(run.type);
-    }
+    if (const ptx::Registers* declared = function.declaration_of(name)) return ptx::type_size(declared->type);
     for (const auto* list : {&function.parameters, &function.returns}) {
         for (const ptx::Variable& parameter : *list) {
             if (parameter.name == name) return parameter.size();

@@ -179,7 +179,7 @@ void replace_driver_calls(ptx::Module& module) {
         for (ptx::Statement& statement : function.body) {
             auto* call = std::get_if<ptx::Instruction>(&statement);
             if (!call || call->opcode != "call") continue;
-            const std::string& callee = callee_of(*call).name;
+            const std::string& callee = call->callee().name;
             std::string helper = assert_helper;
             if (callee == "vprintf") {
                 const std::string name = fmt::format("__gridlens_printf_{}", printers.size());

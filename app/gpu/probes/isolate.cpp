@@ -19,8 +19,6 @@ using ptx::Operand;
 using ptx::Variable;
 using Kind = Operand::Kind;
 
-std::size_t callee_index(const Instruction& call) { return call.operands.at(0).kind == Kind::list ? 1 : 0; }
-
 template <typename Visit>
 void for_each_symbol(std::vector<Operand>& operands, const Visit& visit) {
     for (Operand& operand : operands) {
@@ -118,7 +116,7 @@ private:
     }
 
     void rewrite_call(Function& function, Instruction& call) {
-        const std::size_t target = callee_index(call);
+        const std::size_t target = call.callee_index();
         const bool has_arguments = target + 1 < call.operands.size() && call.operands[target + 1].kind == Kind::list;
         call.operands.resize(target + (has_arguments ? 2 : 1));
         call.operands.resize(target + 2, {.kind = Kind::list});
@@ -136,7 +134,7 @@ private:
 
     /// Picks the real address without a branch, since none may stand between a call and the stores of its arguments.
     void route_pointer(Function& function, Instruction& call) {
-        const std::size_t target = callee_index(call);
+        const std::size_t target = call.callee_index();
         const auto declarations = [&](const Operand& list) {
             std::vector<Variable> found;
             for (const Operand& item : list.items) {
@@ -200,7 +198,5 @@ private:
 IsolatedKernel isolate_kernel(const ptx::Module& original, const ptx::Function& entry) {
     return Isolator(original, entry).finish();
 }
-
-const ptx::Operand& callee_of(const ptx::Instruction& call) { return call.operands.at(callee_index(call)); }
 
 }  // namespace gridlens::gpu

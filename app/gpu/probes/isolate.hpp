@@ -21,7 +21,4 @@ struct IsolatedKernel {
 /// - shared variables belong to the module, so that every function can name them all.
 [[nodiscard]] IsolatedKernel isolate_kernel(const ptx::Module& original, const ptx::Function& entry);
 
-/// A call's function name, or the register that holds its address.
-[[nodiscard]] const ptx::Operand& callee_of(const ptx::Instruction& call);
-
 }  // namespace gridlens::gpu

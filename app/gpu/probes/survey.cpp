@@ -94,7 +94,7 @@ void Survey::note(const ptx::Instruction& instruction, const ptx::Origins& trace
         if (instruction.line != 0 && std::ranges::count(call_lines, instruction.line) == 0) {
             call_lines.push_back(instruction.line);
         }
-        const ptx::Function* callee = module.find(callee_of(instruction).name);
+        const ptx::Function* callee = module.find(instruction.callee().name);
         if (callee && !callee->has_body) {
             has_foreign_memory = true;
             give_up(fmt::format("calls {}", callee->name), instruction.line);
