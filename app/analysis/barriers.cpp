@@ -33,7 +33,8 @@ void Barriers::barrier_release(std::uint32_t barrier) {
                 "{} waits at this barrier while {} waits at another, on {}. What happens then is undefined, and a GPU "
                 "may hang. Move __syncthreads() out of the branch or loop, so that the whole block reaches the same "
                 "one.",
-                thread_words(launch, first.thread, true), thread_words(launch, other->thread), words_for(other->line));
+                thread_words(launch, first.thread, true), thread_words(launch, other->thread),
+                line_words(job(), other->line));
             return finding;
         });
     } else if (seat().gone) {

@@ -52,8 +52,6 @@ protected:
     void log(FindingLog::Key key, const Describe& describe, std::uint64_t count = 1) {
         log_.add(key, block_, describe, count);
     }
-    /// "line 3", "line 3 of tiles.cuh".
-    [[nodiscard]] std::string words_for(int line) const { return line_words(line, job_.module->header_at(line)); }
 
 private:
     const Job& job_;

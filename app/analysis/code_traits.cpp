@@ -90,7 +90,7 @@ Signals signals_of(const Job& job) {
             const bool swaps = instruction->has("cas") || instruction->has("exch");
             const ptx::Operand& operand = instruction->operands.back();
             const bool only_looks = !atomic || (operand.kind == ptx::Operand::Kind::integer && operand.value == 0);
-            (global ? signals.across_blocks : signals.in_block) = true;
+            signals.across_blocks |= global;
             signals.waits |= global && (swaps || only_looks);
             signals.flags |= swaps || (global && only_looks);
         }

@@ -8,24 +8,14 @@
 // What the checks learn of a kernel by reading it.
 namespace gridlens::analysis {
 
-/// Calls `visit` with each instruction that the job's kernel can reach.
-template <typename Visit>
-void for_each_instruction(const Job& job, const Visit& visit) {
-    for (const ptx::Function* function : job.module->reachable_from(job.entry())) {
-        for (const ptx::Statement& statement : function->body) {
-            if (const auto* instruction = std::get_if<ptx::Instruction>(&statement)) visit(*instruction);
-        }
-    }
-}
-
 /// Null where it has none.
 [[nodiscard]] const ptx::Operand* address_in(const ptx::Instruction& instruction);
 
 /// How threads may learn of each other by way of memory, besides plain accesses.
 struct Signals {
-    bool in_block = false;       ///< Through shared memory, by a volatile load or an atomic's result.
-    bool across_blocks = false;  ///< Likewise through global memory, or by what malloc gives.
-    bool waits = false;          ///< A block may wait for another.
+    /// Through global memory, by a volatile load or an atomic's result; or by what malloc gives.
+    bool across_blocks = false;
+    bool waits = false;      ///< A block may wait for another.
     bool flags = false;      ///< It swaps, or makes volatile loads of global memory: what locks and flags are made of.
     bool with_host = false;  ///< It has a fence or an atomic of the whole system's scope.
     bool has_atomics = false;

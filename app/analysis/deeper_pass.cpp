@@ -53,8 +53,8 @@ public:
           optimised_(optimised),
           as_written_(as_written),
           progress_(progress),
-          optimised_places_(optimised, options.shared_types),
-          places_(as_written_, options.shared_types),
+          optimised_places_(optimised),
+          places_(as_written_),
           signals_(signals_of(optimised)),
           spins_(plain_spins(*as_written.module, as_written.entry())),
           options_{.budget = options.budget, .seed = options.seed} {

@@ -2,13 +2,13 @@
 
 #include <chrono>
 
-#include "analysis/places.hpp"
 #include "capture/analysis.hpp"
+#include "core/progress.hpp"
+#include "engine/job.hpp"
 
 namespace gridlens::analysis {
 
 struct PassOptions {
-    SharedTypes shared_types;
     std::uint32_t seed = 0;
     std::chrono::duration<double> budget = std::chrono::seconds(10);
 };

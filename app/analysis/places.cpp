@@ -3,15 +3,13 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <utility>
 
 #include "engine/wording.hpp"
 #include "ptx/names.hpp"
 
 namespace gridlens::analysis {
 
-Places::Places(const Job& job, SharedTypes types)
-    : job_(job), shared_(emulator::shared_layout(job)), types_(std::move(types)) {}
+Places::Places(const Job& job) : job_(job), shared_(emulator::shared_layout(job)) {}
 
 Place Places::at(ptx::Space space, std::uint32_t allocation, std::uint32_t offset, std::uint32_t size) const {
     if (space != ptx::Space::shared) {
@@ -24,15 +22,17 @@ Place Places::at(ptx::Space space, std::uint32_t allocation, std::uint32_t offse
     if (variable == shared_.variables.end()) return {"", offset, fmt::format("byte {} of shared memory", offset)};
 
     const std::string name = ptx::source_name(variable->name);
-    const auto type = types_.find(name);
-    const Layout layout = type == types_.end() ? Layout{Scalar::u8, {}, size} : type->second;
-    const auto element = static_cast<std::uint32_t>(layout.element_at(offset - variable->offset));
-    std::string subscripts =
-        variable->size == layout.offset_of(1) && !variable->is_dynamic ? "" : fmt::format("[{}]", element);
-    if (layout.extent.rank() > 1 && layout.elements() > 0) {
-        const Index3 at = layout.extent.position(element);
-        subscripts = fmt::format("{}[{}][{}]", layout.extent.rank() == 3 ? fmt::format("[{}]", at.z) : "", at.y, at.x);
-    }
+    const std::vector<std::uint32_t>& shape = variable->shape;
+    // A row of bytes is mostly room for something else, so it counts in what is accessed, as in a trace.
+    const bool is_typed = variable->element && (variable->element->bytes() > 1 || shape.size() > 1);
+    const auto step = is_typed ? static_cast<std::uint32_t>(variable->element->bytes()) : size;
+    const std::uint32_t element = (offset - variable->offset) / step;
+    std::string subscripts;
+    std::uint32_t rest = element;
+    for (std::size_t axis = shape.size(); axis-- > 1 && shape[axis] > 0; rest /= shape[axis])
+        subscripts.insert(0, fmt::format("[{}]", rest % shape[axis]));
+    if (variable->size != step || variable->is_dynamic || shape.size() > 1)
+        subscripts.insert(0, fmt::format("[{}]", rest));
     return {name, element, fmt::format("shared {}{}", name, subscripts)};
 }
 

@@ -1,15 +1,11 @@
 #pragma once
 
 #include <cstdint>
-#include <map>
 #include <string>
 
 #include "emulator/observer.hpp"
 
 namespace gridlens::analysis {
-
-/// The element type and shape of shared arrays, by their names in the source, where debug information has them.
-using SharedTypes = std::map<std::string, Layout>;
 
 /// An element of a buffer or of a shared array.
 struct Place {
@@ -21,7 +17,7 @@ struct Place {
 /// Names the elements behind the offsets in an emulator's events.
 class Places {
 public:
-    Places(const Job& job, SharedTypes types);
+    explicit Places(const Job& job);
 
     /// `size` is that of the access, which stands for the element's where the type is unknown.
     [[nodiscard]] Place at(ptx::Space space, std::uint32_t allocation, std::uint32_t offset, std::uint32_t size) const;
@@ -36,7 +32,6 @@ public:
 private:
     const Job& job_;
     emulator::SharedLayout shared_;
-    SharedTypes types_;
 };
 
 }  // namespace gridlens::analysis

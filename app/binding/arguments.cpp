@@ -147,10 +147,8 @@ private:
     void choose_cooperation(const Device& device) {
         Job& job = binding_.job;
         job.launch.cooperative = usage_.waits_for_grid();
-        const std::uint32_t resident =
-            device.sms * occupancy(device, job.launch.threads_per_block(), job.kernel.resources.registers,
-                                   job.kernel.resources.shared_bytes + job.launch.shared_bytes)
-                             .blocks_per_sm;
+        const std::uint32_t size = std::max(job.launch.blocks_per_cluster(), 1U);
+        const std::uint32_t resident = size * resident_clusters(device, occupancy_of(job, device).blocks_per_sm, size);
         if (!job.launch.cooperative || given_grid() || job.launch.grid.rank() > 1 || job.launch.grid.x <= resident ||
             resident < job.launch.cluster.x)
             return;

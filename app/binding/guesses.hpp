@@ -29,7 +29,7 @@ enum class Role {
 /// Whether the kernel seems to want data in this buffer.
 [[nodiscard]] bool is_input(const ptx::Parameter& pointer, const ptx::Usage& usage);
 
-/// 3 or 4 where a buffer of bytes is named as colours.
+/// 1, 3 or 4 where a buffer of scalars is named as grey or as colours.
 [[nodiscard]] std::optional<std::uint32_t> channels_by_name(const ptx::Parameter& pointer);
 
 [[nodiscard]] bool converts_to_grey(std::string_view kernel_name);

@@ -118,9 +118,9 @@ std::vector<std::uint32_t> sizes_in(std::span<const Slot> slots) {
 
 }  // namespace
 
-void guess_shapes(Job& job, const std::vector<ptx::Parameter>& parameters, const Device& device, Progress& progress) {
+void guess_shapes(Job& job, const std::vector<ptx::Parameter>& parameters, const ptx::Usage& usage,
+                  const Device& device, Progress& progress) {
     const Launch& launch = job.launch;
-    const ptx::Usage usage = ptx::usage_of(*job.module, job.entry());
     const bool has_rows = usage.rank > 1;
     Strides strides(launch.block);
     if (has_rows) {

@@ -43,13 +43,9 @@ void write_trial_page(const std::string& path, const Answers& answers, const Jud
     Run run = *shown.run;
     const TemporaryDirectory folder;
     for (const auto& [name, right] : answers.results[shown.index]) {
-        const auto parameter = std::ranges::find(answers.parameters, name, &Answers::Parameter::name);
-        const std::string& own = parameter == answers.parameters.end()
-                                     ? name
-                                     : run.capture().kernel.arguments.at(parameter - answers.parameters.begin()).name;
         const std::string file = (folder.path() / (name + ".npy")).string();
         write_data_file(file, {right.layout, right.values.all()});
-        run.setup.expected[own] = file;
+        run.setup.expected[own_name(answers, run.capture().kernel.arguments, name)] = file;
     }
     Progress progress;
     write_page(path, {.run = run, .view = {{"view", "result"}}}, runner, progress);

@@ -56,7 +56,14 @@ void check_clusters(const Launch& launch, const Device& device) {
 
 /// For the blocks that must be resident together.
 void check_room(const Launch& launch, std::uint32_t blocks_per_sm, const Device& device) {
-    const std::uint64_t on_chip = std::uint64_t{blocks_per_sm} * device.sms;
+    const std::uint32_t size = launch.blocks_per_cluster(),
+                        on_chip = size * resident_clusters(device, blocks_per_sm, size);
+    if (on_chip == 0) {
+        throw Error(fmt::format("the {} blocks of a cluster must be resident at once, and no group of this chip's SMs "
+                                "holds so many of them",
+                                size),
+                    "cluster");
+    }
     if (launch.cooperative && launch.grid.count() > on_chip) {
         throw Error(
             fmt::format("all {} blocks of a cooperative launch must be resident at once, and the {} holds {} of "
@@ -64,16 +71,17 @@ void check_room(const Launch& launch, std::uint32_t blocks_per_sm, const Device&
                         with_commas(launch.grid.count()), device.name, with_commas(on_chip)),
             "grid");
     }
-    const std::uint32_t in_group = blocks_per_sm * ceil_div(device.sms, sm_groups(device.sms));
-    if (launch.blocks_per_cluster() > in_group) {
-        throw Error(fmt::format("the {} blocks of a cluster must be resident at once, and a group of this chip's SMs "
-                                "holds {} of them",
-                                launch.blocks_per_cluster(), in_group),
-                    "cluster");
-    }
 }
 
 }  // namespace
+
+std::uint32_t resident_clusters(const Device& device, std::uint32_t blocks_per_sm, std::uint32_t blocks_per_cluster) {
+    std::vector<std::uint32_t> room(sm_groups(device.sms));
+    for (std::uint32_t sm = 0; sm < device.sms; ++sm) room[group_of_sm(sm, device.sms)] += blocks_per_sm;
+    std::uint32_t clusters = 0;
+    for (const std::uint32_t blocks : room) clusters += blocks / blocks_per_cluster;
+    return clusters;
+}
 
 std::uint32_t most_cluster_blocks(const Device& device) {
     return device.major < 9 ? 1 : device.major < 11 ? 2 * portable_cluster_blocks : portable_cluster_blocks;

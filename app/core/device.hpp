@@ -44,6 +44,16 @@ struct Device {
 
 /// How many groups of SMs (GPCs) the model gives the chip. A cluster lies within one.
 [[nodiscard]] constexpr std::uint32_t sm_groups(std::uint32_t sms) { return ceil_div(sms, 18U); }
+/// SMs are numbered in pairs, and the pairs are dealt round the groups.
+[[nodiscard]] constexpr std::uint32_t group_of_sm(std::uint32_t sm, std::uint32_t sms) {
+    return sm / 2 % sm_groups(sms);
+}
+/// How many those groups hold at once.
+[[nodiscard]] std::uint32_t resident_clusters(const Device& device, std::uint32_t blocks_per_sm,
+                                              std::uint32_t blocks_per_cluster);
+
+/// What the driver adds to a block's shared memory.
+[[nodiscard]] inline std::uint32_t reserved_shared_bytes(const Device& device) { return device.major >= 8 ? 1024 : 0; }
 
 /// What a cluster may hold unless its kernel asks for more, and the most that it can then have.
 inline constexpr std::uint32_t portable_cluster_blocks = 8;

@@ -116,6 +116,16 @@ TemporaryDirectory::~TemporaryDirectory() {
     fs::remove_all(path_, ignored);
 }
 
+std::vector<fs::path> files_in(const fs::path& folder, bool (*wanted)(const fs::path&)) {
+    std::vector<fs::path> files;
+    std::error_code absent;
+    for (const fs::path& file : fs::directory_iterator(folder, absent)) {
+        if (wanted(file) && !file.filename().string().starts_with('.')) files.push_back(file);
+    }
+    std::ranges::sort(files);
+    return files;
+}
+
 void make_folder(const std::filesystem::path& path) {
     std::error_code error;
     create_directories(path, error);

@@ -6,6 +6,7 @@
 #include <ostream>
 #include <string>
 #include <string_view>
+#include <vector>
 
 namespace gridlens {
 
@@ -14,10 +15,14 @@ namespace gridlens {
 
 /// Writes a file atomically: on any failure it throws an Error, and what was at `path` stays.
 void write_file(const std::filesystem::path& path, const std::function<void(std::ostream&)>& write);
+void write_file(const std::filesystem::path& path, std::string_view contents);
 
 /// With those above it. Throws an Error if it cannot.
 void make_folder(const std::filesystem::path& path);
-void write_file(const std::filesystem::path& path, std::string_view contents);
+
+/// Those that are wanted and not hidden, in order of their names. A folder that is not there has none.
+[[nodiscard]] std::vector<std::filesystem::path> files_in(const std::filesystem::path& folder,
+                                                          bool (*wanted)(const std::filesystem::path&));
 
 /// Holds assets/, fonts/, kernels/, ptx/ and shaders/. GRIDLENS_DATA overrides where it is sought.
 [[nodiscard]] std::filesystem::path data_directory();

@@ -29,8 +29,7 @@ RegisterUse register_use(const Device& device, std::uint32_t warps, std::uint32_
 
 std::uint32_t shared_allocation(const Device& device, std::uint32_t bytes) {
     const std::uint32_t unit = device.major == 1 ? 512 : device.major == 2 || device.major >= 8 ? 128 : 256;
-    const std::uint32_t reserved = device.major >= 8 ? 1024 : 0;
-    return round_up(bytes + reserved, unit);
+    return round_up(bytes + reserved_shared_bytes(device), unit);
 }
 
 }  // namespace

@@ -103,6 +103,11 @@ std::string base64(std::string_view bytes) {
     return text;
 }
 
+std::string_view line_of(std::string_view text, int number) {
+    const std::vector<std::string_view> lines = split(text, "\n");
+    return number > 0 && number <= std::ssize(lines) ? trim(lines[number - 1]) : "";
+}
+
 std::string lower_case(std::string_view text) {
     std::string lower(text);
     for (char& letter : lower) letter = static_cast<char>(std::tolower(static_cast<unsigned char>(letter)));

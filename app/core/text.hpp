@@ -47,6 +47,8 @@ inline constexpr std::string_view byte_order_mark = "\xEF\xBB\xBF";
 [[nodiscard]] std::vector<std::string_view> split(std::string_view text, std::string_view separators);
 
 [[nodiscard]] std::string_view trim(std::string_view text);
+/// Counted from 1, and trimmed; empty where the text has no such line.
+[[nodiscard]] std::string_view line_of(std::string_view text, int number);
 [[nodiscard]] std::string lower_case(std::string_view text);
 [[nodiscard]] std::string base64(std::string_view bytes);
 

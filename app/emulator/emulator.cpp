@@ -58,7 +58,6 @@ struct RecordedRun {
         const model::LaunchWork work = Meter::sum_of(meters);
         recorder.place_rest(run.placer, timing, model::surroundings_of(timing, work, recorder.times()), progress);
         recorder.finish(capture);
-        capture.run_blocks_per_sm = run.blocks_per_sm;
         if (result.blocks_done == job.launch.blocks()) {
             capture.cost = model::explain(timing, work, recorder.times(), capture.counts.duration_ns);
             for (CostlyLine& line : capture.cost->lines) line.header = job.module->header_at(line.line);
@@ -178,15 +177,17 @@ std::optional<Cost> cost_within_limit(const Job& job, const Device& device, Prog
 std::optional<std::string> unsupported_in(const Job& job, const Device& device) try {
     static_cast<void>(decode(job, device, Telling::nothing));
     return std::nullopt;
+} catch (const Unsupported& error) {
+    return error.reason;
 } catch (const Error& error) {
     return error.what();
 }
 
-RawResult run_raw(const Job& job, const Device& device, std::uint32_t seed) {
-    Run run(job, device, seed, Purpose::raw);
+RawResult run_raw(const Job& job, const Device& device) {
+    Run run(job, device, 0, Purpose::raw);
     Progress progress;
     GridResult result = run.execute({}, progress);
-    RawResult raw{.printf_text = std::move(result.printout.text), .faults = std::move(result.faults)};
+    RawResult raw{.faults = std::move(result.faults)};
     for (GlobalBuffer& buffer : run.memory.buffers()) raw.contents.push_back(buffer.take_contents());
     return raw;
 }

@@ -22,11 +22,10 @@ namespace gridlens::emulator {
 /// What a launch left behind.
 struct RawResult {
     std::vector<Bytes> contents;  ///< The final bytes of each of Job::allocations.
-    std::string printf_text;
-    std::vector<Fault> faults;  ///< One for each kind and line.
+    std::vector<Fault> faults;    ///< One for each kind and line.
 };
 
-/// Runs a launch under the guards, and records nothing. Throws as Engine::run does.
-[[nodiscard]] RawResult run_raw(const Job& job, const Device& device, std::uint32_t seed = 0);
+/// For tests: runs a launch under the guards, and records nothing. Throws as Engine::run does.
+[[nodiscard]] RawResult run_raw(const Job& job, const Device& device);
 
 }  // namespace gridlens::emulator

@@ -68,7 +68,7 @@ struct Position {
 };
 
 /// Of these, only `barrier` (__syncwarp) orders memory.
-enum class WarpSync : std::uint8_t { barrier, shuffle, vote, match, reduce };
+enum class WarpSync : std::uint8_t { barrier, exchange };
 
 /// Hears what one worker's blocks do, one block after another.
 ///

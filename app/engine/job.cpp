@@ -127,11 +127,16 @@ void bind_variables(Job& job) {
     enter_surfaces(job);
 }
 
+Occupancy occupancy_of(const Job& job, const Device& device) {
+    const KernelResources& resources = job.kernel.resources;
+    return occupancy(device, job.launch.threads_per_block(), resources.registers,
+                     resources.shared_bytes + job.launch.shared_bytes);
+}
+
 Capture begin_capture(const Job& job, EngineKind engine, const Device& device) {
     Capture capture{
         .engine = engine, .device = device, .kernel = job.kernel, .launch = job.launch, .parameters = job.parameters};
-    capture.occupancy = occupancy(device, job.launch.threads_per_block(), job.kernel.resources.registers,
-                                  job.kernel.resources.shared_bytes + job.launch.shared_bytes);
+    capture.occupancy = occupancy_of(job, device);
     capture.run_blocks_per_sm = capture.occupancy.blocks_per_sm;
     capture.all_writers_known = job.is_recorded;
     if (job.kernel.resources.estimated) {

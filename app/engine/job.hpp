@@ -71,6 +71,8 @@ void admit(Job& job, const Device& device);
 /// Enters the job's surfaces in their table.
 void bind_variables(Job& job);
 
+[[nodiscard]] Occupancy occupancy_of(const Job& job, const Device& device);
+
 /// A capture with all that follows from the job alone: a buffer for each allocation that is not internal, in order,
 /// with `after` the same as `before`. The engine adds what happened.
 [[nodiscard]] Capture begin_capture(const Job& job, EngineKind engine, const Device& device);

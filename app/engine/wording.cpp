@@ -23,11 +23,15 @@ std::string launch_words(const Launch& launch) {
                        launch.cooperative ? ", cooperative" : "");
 }
 
+std::string line_words(const Job& job, int line) { return line_words(line, job.module->header_at(line)); }
+
+std::string position_words(Index3 at, Dim3 extent) {
+    return fmt::format("column {}, row {}{}", at.x, at.y, extent.rank() > 2 ? fmt::format(", slice {}", at.z) : "");
+}
+
 std::string element_words(const std::string& name, const Layout& layout, std::uint64_t element) {
     if (layout.extent.rank() == 1) return fmt::format("{}[{}]", name, element);
-    const Index3 at = layout.extent.position(element);
-    return fmt::format("column {}, row {}{} of {}", at.x, at.y,
-                       layout.extent.rank() == 3 ? fmt::format(", slice {}", at.z) : "", name);
+    return fmt::format("{} of {}", position_words(layout.extent.position(element), layout.extent), name);
 }
 
 }  // namespace gridlens

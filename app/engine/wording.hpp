@@ -6,6 +6,7 @@
 #include "capture/finding.hpp"
 #include "core/launch.hpp"
 #include "data/layout.hpp"
+#include "engine/job.hpp"
 
 // The words in which all findings name threads and elements.
 namespace gridlens {
@@ -18,6 +19,12 @@ namespace gridlens {
 
 /// "<<<5 × 4, 16 × 16>>>", and what else there is to say of the launch.
 [[nodiscard]] std::string launch_words(const Launch& launch);
+
+/// "line 3", "line 3 of tiles.cuh".
+[[nodiscard]] std::string line_words(const Job& job, int line);
+
+/// "column 41, row 21", and in a volume its slice.
+[[nodiscard]] std::string position_words(Index3 at, Dim3 extent);
 
 /// "out[37]", or for a picture or volume "column 41, row 21 of out".
 [[nodiscard]] std::string element_words(const std::string& name, const Layout& layout, std::uint64_t element);

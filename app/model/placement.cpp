@@ -71,10 +71,8 @@ std::uint32_t Placer::choose_sm() {
 void Placer::choose_for_cluster() {
     if (std::exchange(any_placed_, true)) now_ns_ += block_start_ns_ * blocks_per_cluster_;
     const auto count = static_cast<std::uint32_t>(sms_.size());
-    const std::uint32_t groups = sm_groups(count);
-    // SMs are numbered in pairs, and the pairs are dealt round the groups.
-    const auto group_of = [&](std::uint32_t sm) { return sm / 2 % groups; };
-    std::vector<std::size_t> room(count), group_room(groups);
+    const auto group_of = [&](std::uint32_t sm) { return group_of_sm(sm, count); };
+    std::vector<std::size_t> room(count), group_room(sm_groups(count));
     for (;; now_ns_ = ends_[1].ns) {
         require(now_ns_ != never);
         while (ends_[1].ns <= now_ns_) end_earliest();

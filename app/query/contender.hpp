@@ -26,7 +26,7 @@ struct Contender {
 /// Which times the kernels are held against each other by: never some of one kind and some of the other.
 enum class TimeKind { modelled, measured };
 
-/// The measured ones, where every kernel that has any time has one.
+/// The measured ones, if there are any, unless a kernel without an error has only a modelled time.
 [[nodiscard]] TimeKind time_kind_of(std::span<const Contender> all);
 [[nodiscard]] constexpr std::string_view name_of(TimeKind kind) {
     return kind == TimeKind::measured ? "measured" : "modelled";

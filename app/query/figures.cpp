@@ -247,7 +247,7 @@ Table check_figures() {
           true}},
         {"findings", {[](S s) { return with_commas(all_findings(s.capture, *s.run.analysis).size()); }, true}},
         {"finding", {[](S s) { return std::string(name_of(s.finding().kind)); }, true}},
-        {"finding-line", {[](S s) { return with_commas(s.finding().line); }, true}},
+        {"finding-line", {[](S s) { return with_commas(number_in_file(s.finding().line)); }, true}},
     };
 }
 

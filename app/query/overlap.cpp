@@ -18,10 +18,7 @@ Overlap overlap_of(const ProgramRecord& record) {
         }
     }
     std::uint32_t running = 0, kernels = 0;
-    std::uint64_t since = 0;
     for (const auto& [time, change] : changes) {
-        overlap.busy_ns += running > 0 ? time - since : 0;
-        since = time;
         overlap.most_at_once = std::max(overlap.most_at_once, running += change.first);
         overlap.most_kernels_at_once = std::max(overlap.most_kernels_at_once, kernels += change.second);
     }

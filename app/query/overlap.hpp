@@ -10,7 +10,6 @@ namespace gridlens {
 struct Overlap {
     std::uint64_t end_ns = 0;
     std::uint64_t work_ns = 0;  ///< The sum of all its copies and kernels.
-    std::uint64_t busy_ns = 0;  ///< In which any ran.
     std::uint32_t most_at_once = 0, most_kernels_at_once = 0;
 };
 

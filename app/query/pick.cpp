@@ -9,7 +9,9 @@
 
 #include "capture/verdict.hpp"
 #include "core/error.hpp"
+#include "core/global_index.hpp"
 #include "core/text.hpp"
+#include "engine/wording.hpp"
 
 namespace gridlens {
 namespace {
@@ -39,7 +41,7 @@ bool take_numbers(std::span<const std::string_view>& words, std::size_t most, In
 }
 
 std::uint32_t linear_in(Dim3 extent, Index3 at, std::string_view what, std::string_view whole) {
-    if (at.x >= extent.x || at.y >= extent.y || at.z >= extent.z)
+    if (!inside(at, extent))
         throw Error(fmt::format("there is no {} {} in {} of {}", what, to_string(at), whole, to_string(extent)));
     return extent.linear(at);
 }
@@ -68,6 +70,7 @@ Selection named(const CapturePtr& capture, const Analysis* analysis, const Captu
     const BlockNumber block{linear_in(launch.grid, pick.block.value_or(Index3{}), "block", "a grid")};
     if (!pick.thread && !pick.linear_id && !pick.warp) return selection_of(capture, block);
 
+    if (pick.lane >= warp_size) throw Error(fmt::format("there is no lane {} in a warp of {}", *pick.lane, warp_size));
     const std::uint64_t id = pick.thread      ? linear_in(launch.block, *pick.thread, "thread", "a block")
                              : pick.linear_id ? *pick.linear_id
                                               : std::uint64_t{*pick.warp} * warp_size + pick.lane.value_or(0);
@@ -169,7 +172,7 @@ std::string selection_words(const Selection& selection, Kind kind) {
         const Dim3 extent = selection.capture->buffer(selection.buffer).layout.extent;
         const Index3 at = extent.position(selection.element->value);
         if (extent.rank() == 1) return fmt::format("{}[{}]", selection.buffer, at.x);
-        return fmt::format("column {}, row {}{}", at.x, at.y, extent.rank() > 2 ? fmt::format(", slice {}", at.z) : "");
+        return position_words(at, extent);
     }
     if (kind == Kind::sm || !selection.block) return fmt::format("SM {}", selection.sm.value_or(SmId{}).value);
     std::string words = "block " + position_text(launch.grid.position(selection.block->value), launch.grid);

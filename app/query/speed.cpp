@@ -110,10 +110,8 @@ std::string bound_words(const Cost& cost, const Capture& capture) {
 
 std::string costly_lines_words(const Cost& cost) {
     std::vector<std::string> parts;
-    for (const CostlyLine& each : cost.lines | std::views::take(3)) {
-        parts.push_back(fmt::format("line {}{}{} ({:.0f}%)", number_in_file(each.line),
-                                    each.header.empty() ? "" : " of ", each.header, 100 * each.share));
-    }
+    for (const CostlyLine& each : cost.lines | std::views::take(3))
+        parts.push_back(fmt::format("{} ({:.0f}%)", line_words(each.line, each.header), 100 * each.share));
     return fmt::to_string(fmt::join(parts, ", "));
 }
 

@@ -52,8 +52,7 @@ Analysis check_launch_again(const Setup& setup, const Outcome& outcome, Progress
     const Job& job = *outcome.job;
     try {
         if (setup.check) {
-            const analysis::PassOptions options{outcome.shared_types, setup.seed,
-                                                std::chrono::duration<double>(job.time_limit_s)};
+            const analysis::PassOptions options{setup.seed, std::chrono::duration<double>(job.time_limit_s)};
             analysis::run_deeper_pass(capture, job, outcome.job_as_written ? *outcome.job_as_written : job, options,
                                       analysis, progress);
             if (!capture.children.empty()) check_children(outcome, options, analysis, progress);

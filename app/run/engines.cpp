@@ -95,7 +95,7 @@ Capture Engines::run_somewhere(const Setup& setup, const Job& job, Progress& pro
     }
     if (const auto why_not = emulator::unsupported_in(job, gpu_->device()))
         throw Error(fmt::format("{} could not run on the GPU: {}. Nor can the emulator take its place: {}",
-                                job.kernel.name, reason, why_not->substr(0, why_not->find(". Run this"))),
+                                job.kernel.name, reason, *why_not),
                     "engine");
     Capture capture = emulator(gpu_->device(), setup.seed).run(job, progress);
     capture.remarks.push_back(fmt::format("The emulator ran this launch, not the GPU: {}.", reason));

@@ -103,20 +103,15 @@ public:
     }
 
 private:
-    /// The student's name for one of the exercise's parameters or variables.
-    [[nodiscard]] std::string own_name(const std::string& name) const {
-        const auto found = std::ranges::find(answers_.parameters, name, &Answers::Parameter::name);
-        return found == answers_.parameters.end() ? name : own_[found - answers_.parameters.begin()].name;
-    }
-
     [[nodiscard]] Run run_at(std::size_t index) const {
         const auto& results = answers_.results[index];
         Run run{trial_setup(exercise_, answers_.parameters, exercise_.sizes[index], code_)};
         Setup& setup = run.setup;
-        for (auto& [name, value] : std::exchange(setup.arguments, {})) setup.arguments[own_name(name)] = value;
+        for (auto& [name, value] : std::exchange(setup.arguments, {}))
+            setup.arguments[own_name(answers_, own_, name)] = value;
         setup.kernel = code_.kernel;
-        setup.cover = own_name(setup.cover);
-        setup.shown = own_name(results.begin()->first);
+        setup.cover = own_name(answers_, own_, setup.cover);
+        setup.shown = own_name(answers_, own_, results.begin()->first);
         Setup launched = setup;
         launched.edited_source = compiled_.edited_source;
         run.outcome = runner_.run(launched, progress_);
@@ -124,7 +119,7 @@ private:
         const Capture& capture = run.capture();
         const bool finished = !capture.timed_out();
         for (const auto& [name, right] : results) {
-            const CapturedBuffer& buffer = capture.buffer(own_name(name));
+            const CapturedBuffer& buffer = capture.buffer(own_name(answers_, own_, name));
             if (buffer.layout.bytes() != right.layout.bytes() || buffer.layout.scalar != right.layout.scalar)
                 throw Error(fmt::format("{} is {}, but the exercise's answer is {}", buffer.name,
                                         to_string(buffer.layout), to_string(right.layout)));

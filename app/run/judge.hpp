@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <functional>
 #include <optional>
 #include <string>
@@ -44,6 +45,13 @@ struct Check {
 /// The sizes share their points equally, and so do the budgets.
 [[nodiscard]] double worth_of(const Exercise& exercise, std::size_t check);
 [[nodiscard]] double score_of(const Exercise& exercise, const std::vector<Check>& checks);
+
+/// The solution's name for one of the exercise's parameters or variables. `own` are its parameters.
+template <typename Named>
+[[nodiscard]] std::string own_name(const Answers& answers, const std::vector<Named>& own, const std::string& name) {
+    const auto found = std::ranges::find(answers.parameters, name, &Answers::Parameter::name);
+    return found == answers.parameters.end() ? name : own.at(found - answers.parameters.begin()).name;
+}
 
 struct Judged {
     std::size_t index = 0;  ///< In checks_of.

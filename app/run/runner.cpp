@@ -21,25 +21,11 @@
 namespace gridlens {
 namespace {
 
-std::map<std::string, Layout> shared_types(const CompiledSource& source, const Job& job) {
-    const ptx::Module& module = source.module_as_written ? *source.module_as_written : *source.module;
-    const ptx::Function* entry = module.find(job.kernel.entry);
-    std::map<std::string, Layout> types;
-    for (const auto* variables : {&module.variables, &(entry ? entry : &job.entry())->variables}) {
-        for (const ptx::Variable& variable : *variables) {
-            if (variable.space != ptx::Space::shared) continue;
-            if (const auto type = source.signatures.variable(variable)) types[type->name] = type->layout;
-        }
-    }
-    return types;
-}
-
 Outcome outcome_from(const std::shared_ptr<const CompiledSource>& source, const std::shared_ptr<const Job>& job,
                      std::shared_ptr<const Capture> capture, bool carried = false) {
     return {.capture = std::move(capture),
             .job = job,
             .job_as_written = with_module(*job, source->module_as_written),
-            .shared_types = shared_types(*source, *job),
             .source = source,
             .carried = carried};
 }

@@ -32,7 +32,6 @@ struct Outcome {
     /// also for bare PTX.
     std::shared_ptr<const Job> job, job_as_written;
     std::shared_ptr<const Analysis> saved_analysis;  ///< Only for a capture opened from a file.
-    std::map<std::string, Layout> shared_types;      ///< Of the shared arrays, by their names in the source.
     std::shared_ptr<const CompiledSource> source;    ///< Null where the job is.
     bool carried = false;  ///< Nothing ran: the page that this is in holds the capture of this very job.
 };

@@ -12,10 +12,8 @@
 namespace gridlens {
 namespace {
 
-bool has_finished(const Capture& capture) { return !capture.timed_out(); }
-
 bool lacks_cost(const Run& run) {
-    return !cost_of(run.capture(), run.analysis.get()) && has_code(run.capture()) && has_finished(run.capture());
+    return !cost_of(run.capture(), run.analysis.get()) && has_code(run.capture()) && !run.capture().timed_out();
 }
 
 bool lacks_time(const Run& run) {

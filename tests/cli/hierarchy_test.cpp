@@ -80,5 +80,19 @@ TEST(Hierarchy, TheKernelOfAPyTorchExtensionRuns) {
     EXPECT_EQ(whole["buffers"]["out"]["differing"], 0);
 }
 
+TEST(Hierarchy, ACooperativeGridOfClustersIsWhatTheGroupsOfSmsHold) {
+    const TemporaryDirectory folder;
+    write_file(folder.path() / "a.cu", R"(#include <cooperative_groups.h>
+        __global__ void timed(long long* out) {
+            const long long start = clock64();
+            cooperative_groups::this_grid().sync();
+            if (threadIdx.x == 0) out[blockIdx.x] = clock64() - start;
+        })");
+    Words words{folder.path() / "a.cu", "--block", "1024", "--cluster", "8", "--arg", "out=1000000", "--no-check"};
+    EXPECT_EQ(report(words)["launch"]["grid"][0], 256);
+    words.insert(words.begin(), {"run", "--engine", "emulator", "--grid", "264"});
+    EXPECT_TRUE(refused(words, {"resident at once", "256"}));
+}
+
 }  // namespace
 }  // namespace gridlens::test

@@ -90,9 +90,9 @@ TEST(LessonFormat, AMistakeIsNamedWithItsLine) {
 TEST(LessonFormat, WhatALaunchLacksIsToldAndTheRestGoesOn) {
     const std::string text = transcript(
         lesson_of("## A\n> open scale\n{lane}\n## B\n> select block 9,9\n## C\n> block 2000\n## D\n> open gone.cu\n"
-                  "## E\n> open scale\n> code nowhere\n## F\n{blocks} blocks"));
+                  "## E\n> open scale\n> code nowhere\n## F\n{blocks} blocks\n## G\n> select block 0 warp 0 lane 40"));
     EXPECT_TRUE(mentions(text, {"mine.lesson:1: {lane}: no thread is selected", ":4: there is no block (9, 9, 0)",
-                                "at most 1024", "gone.cu", "no line with 'nowhere'", "20 blocks"}));
+                                "at most 1024", "gone.cu", "no line with 'nowhere'", "20 blocks", "no lane 40"}));
 }
 
 TEST(LessonFormat, FilesAreSoughtBesideTheLesson) {

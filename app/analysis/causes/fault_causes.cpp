@@ -10,6 +10,7 @@
 #include "analysis/trial.hpp"
 #include "core/limits.hpp"
 #include "core/text.hpp"
+#include "engine/wording.hpp"
 #include "ptx/names.hpp"
 #include "ptx/parse.hpp"
 
@@ -30,7 +31,6 @@ public:
         : capture_(capture), job_(job), fault_(fault), progress_(progress) {}
 
     [[nodiscard]] std::string advice() const {
-        if (fault_.kind == FindingKind::assertion) return grid_wait();
         if (fault_.kind == FindingKind::timeout) return endless_wait();
         if (fault_.kind != FindingKind::out_of_bounds || !fault_.element) return "";
         if (*fault_.element < 0) return overflow();
@@ -39,15 +39,6 @@ public:
 
 private:
     [[nodiscard]] BlockNumber own_block() const { return {job_.launch.grid.linear(fault_.block)}; }
-
-    /// Cooperative groups trap where the launch has left them no place to meet, whose address is in these registers.
-    [[nodiscard]] std::string grid_wait() const {
-        const bool waits = ptx::usage_of(*job_.module, job_.entry()).specials.contains("%envreg1");
-        return waits && fault_.message.find("reached a trap") != std::string::npos
-                   ? "The kernel waits for its whole grid, which a plain launch does not allow: start it with "
-                     "cudaLaunchCooperativeKernel, or end it there and do the rest in a second launch."
-                   : "";
-    }
 
     [[nodiscard]] std::string endless_wait() const {
         const ptx::Module module = job_.kernel.ptx_as_written ? ptx::parse(*job_.kernel.ptx_as_written) : *job_.module;
@@ -69,7 +60,7 @@ private:
         return fmt::format(
             "Its index overflows a 32-bit int on {}, and wraps to a negative number. Compute it in 64 bits, by casting "
             "a factor to long long or size_t before multiplying.",
-            line_words(*line, job_.module->header_at(*line)));
+            line_words(job_, *line));
     }
 
     /// Whether the size would do if it were `factor` times as large, but not with a quarter less.

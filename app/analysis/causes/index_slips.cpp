@@ -99,8 +99,9 @@ std::string unread_index(const Launch& launch, const ptx::Usage& usage) {
 /// A kernel that gives each block one item, and its threads a part in it, would cover more with the two swapped.
 bool works_by_block(const Capture& capture, const Job& job, const CapturedBuffer& buffer) {
     bool cooperates = false;
-    for_each_instruction(
-        job, [&](const ptx::Instruction& each) { cooperates |= each.opcode.starts_with("bar") || each.has("sync"); });
+    job.module->for_each_instruction(job.entry(), [&](const ptx::Instruction& each) {
+        cooperates |= each.opcode.starts_with("bar") || each.has("sync");
+    });
     return cooperates || (buffer.writes.written <= capture.launch.blocks() && buffer.writes.collided == 0);
 }
 

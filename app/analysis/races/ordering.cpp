@@ -24,7 +24,7 @@ Ordering::Ordering(const Job& job, bool supposing_fences, SignalBook& book)
       block_size_(launch_.threads_per_block()),
       threads_(block_size_),
       book_(book) {
-    for_each_instruction(job, [&](const ptx::Instruction& instruction) {
+    job.module->for_each_instruction(job.entry(), [&](const ptx::Instruction& instruction) {
         has_signals_ |= instruction.opcode == "membar" || instruction.opcode == "fence" ||
                         instruction.opcode == "mbarrier" || instruction.has("acquire") || instruction.has("release") ||
                         instruction.has("acq_rel");

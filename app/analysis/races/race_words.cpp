@@ -56,7 +56,7 @@ std::string RaceWords::advice(Racer now, Racer earlier) const {
 }
 
 std::string RaceWords::where(Racer now, Racer earlier) const {
-    return now.line == earlier.line ? "the same line" : line_words(earlier.line, job_.module->header_at(earlier.line));
+    return now.line == earlier.line ? "the same line" : line_words(job_, earlier.line);
 }
 
 Finding RaceWords::race(const Place& place, Racer now, Racer earlier) const {

@@ -161,10 +161,10 @@ void lower_function(Unit& unit, const ptx::Function& function, const std::vector
     } catch (const Error& error) {
         const std::string_view reason = error.what();
         const int line = current->line != 0 ? current->line : line_that_calls(all, &function);
-        throw Error(fmt::format("{}:{}: the emulator does not support '{}'{}{}. Run this kernel on a GPU.",
-                                line < 0 ? unit.job.module->header_at(line) : unit.job.kernel.source_name,
-                                number_in_file(line), current->mnemonic(), reason.empty() ? "" : " here: ", reason),
-                    "engine");
+        throw Unsupported(fmt::format("{}:{}: the emulator does not support '{}'{}{}",
+                                      line < 0 ? unit.job.module->header_at(line) : unit.job.kernel.source_name,
+                                      number_in_file(line), current->mnemonic(),
+                                      reason.empty() ? "" : " here: ", reason));
     }
 }
 

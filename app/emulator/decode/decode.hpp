@@ -1,9 +1,16 @@
 #pragma once
 
 #include "core/device.hpp"
+#include "core/error.hpp"
 #include "emulator/machine/program.hpp"
 
 namespace gridlens::emulator {
+
+struct Unsupported : Error {
+    explicit Unsupported(const std::string& why) : Error(why + ". Run this kernel on a GPU.", "engine"), reason(why) {}
+
+    std::string reason;  ///< Without the advice.
+};
 
 /// What a program tells: its block's Meter of its costs, or its Observer of the others.
 enum class Telling { nothing, costs, events, insides };

@@ -120,7 +120,7 @@ Op call_of(Lowering& l, const ptx::Operand& target, const ptx::Function* callee)
 
 void lower_call(Lowering& l) {
     l.take("uni");
-    const std::size_t target_at = l.operand(0).kind == Kind::list ? 1 : 0;
+    const std::size_t target_at = l.instruction.callee_index();
     const ptx::Operand& target = l.operand(target_at);
     const ptx::Function* callee = l.scope.unit.job.module->find(target.name);
 

@@ -137,7 +137,7 @@ void lower_shfl(Lowering& l) {
     const std::array modes{vectorised<shuffle<Shuffle::up>>(), vectorised<shuffle<Shuffle::down>>(),
                            vectorised<shuffle<Shuffle::butterfly>>(), vectorised<shuffle<Shuffle::index>>()};
     const Reg value = l.in(1, types::b32);
-    Op op = meeting(l, WarpSync::shuffle, members_of(l), value, modes[l.choose({"up", "down", "bfly", "idx"})]);
+    Op op = meeting(l, WarpSync::exchange, members_of(l), value, modes[l.choose({"up", "down", "bfly", "idx"})]);
     op.in[2] = l.in(2, types::b32).id;
     op.in[3] = l.in(3, types::b32).id;
     op.out[1] = l.b.fresh(Width::predicate).id;
@@ -148,14 +148,14 @@ void lower_vote(Lowering& l) {
     constexpr std::array modes{vote<Vote::all>, vote<Vote::any>, vote<Vote::uniform>, vote<Vote::ballot>};
     const std::size_t mode = l.choose({"all", "any", "uni", "ballot"});
     const Reg value = l.in(1, types::pred);
-    const Reg result = l.b.effect(meeting(l, WarpSync::vote, members_of(l), value, modes[mode]), Width::word);
+    const Reg result = l.b.effect(meeting(l, WarpSync::exchange, members_of(l), value, modes[mode]), Width::word);
     l.out(static_cast<Vote>(mode) == Vote::ballot ? result : is_set(l, result), l.type());
 }
 
 void lower_match(Lowering& l) {
     const Handler handler = l.choose({"any", "all"}) == 0 ? vectorised<match_any>() : match_all;
     const Reg value = l.in(1, l.type());
-    const Reg result = l.b.effect(meeting(l, WarpSync::match, members_of(l), value, handler), Width::word);
+    const Reg result = l.b.effect(meeting(l, WarpSync::exchange, members_of(l), value, handler), Width::word);
     write_pair(l, result, is_set(l, result));
 }
 
@@ -172,12 +172,13 @@ void lower_redux(Lowering& l) {
                                           reduce<u32, std::bit_xor<>>};
     const Handler handler = handlers[l.choose({"add", "min", "max", "and", "or", "xor"})];
     const Reg value = l.in(1, types::b32);
-    l.out(l.b.effect(meeting(l, WarpSync::reduce, members_of(l), value, handler), Width::word), types::b32);
+    l.out(l.b.effect(meeting(l, WarpSync::exchange, members_of(l), value, handler), Width::word), types::b32);
 }
 
 void lower_elect(Lowering& l) {
-    const Reg present = l.b.effect(
-        meeting(l, WarpSync::vote, members_of(l), l.b.constant(Width::predicate, 1), vote<Vote::ballot>), Width::word);
+    const Reg present =
+        l.b.effect(meeting(l, WarpSync::exchange, members_of(l), l.b.constant(Width::predicate, 1), vote<Vote::ballot>),
+                   Width::word);
     const Reg leader = l.b.each([](u32 lanes) { return first_lane(lanes); }, present);
     write_pair(l, leader, l.negate(is_set(l, l.logic(Lowering::Logic::one, leader, read_special(l, "%laneid")))));
 }

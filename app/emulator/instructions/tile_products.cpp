@@ -131,7 +131,7 @@ void lower_product(Lowering& l, const ptx::TileInstruction& tile) {
     const ptx::Fragment& sums = tile.fragments[0];
     if (words.size() + sums.per_lane() * sums.element_bytes() / 4 > most_staged) Lowering::refuse();
 
-    meet_for_tile(l, WarpSync::reduce);
+    meet_for_tile(l, WarpSync::exchange);
     for (std::size_t first = 0; first < words.size(); first += Op().in.size()) {
         Op op{.run = stage, .immediate = static_cast<s64>(first)};
         for (; op.taken < std::ssize(op.in) && first + op.taken < words.size(); ++op.taken)

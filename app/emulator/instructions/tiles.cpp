@@ -168,7 +168,7 @@ void lower_matrix_move(Lowering& l) {
     for (u32 i = 0; !stores && i < 4; ++i) l.b.assign(row[i], {op.out[i]});
     l.b.begin(after);
 
-    meet_for_tile(l, stores ? WarpSync::barrier : WarpSync::shuffle);
+    meet_for_tile(l, stores ? WarpSync::barrier : WarpSync::exchange);
     for (u32 i = 0; !stores && i < count; ++i) {
         const Op collect{.run = rows_to_matrix, .in = {row[0].id, row[1].id, row[2].id, row[3].id}, .immediate = i};
         l.write(matrices[i], turned_if(l, turns, l.b.effect(collect, Width::word)), types::b32);
@@ -177,7 +177,7 @@ void lower_matrix_move(Lowering& l) {
 
 void lower_movmatrix(Lowering& l) {
     for (const char* modifier : {"sync", "aligned", "m8n8", "trans"}) l.take(modifier);
-    meet_for_tile(l, WarpSync::shuffle);
+    meet_for_tile(l, WarpSync::exchange);
     l.out(turned_if(l, true, l.in(1, types::b32)), types::b32);
 }
 

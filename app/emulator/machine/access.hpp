@@ -11,8 +11,8 @@ namespace gridlens::emulator {
 void make_load(Op& op, const Program& program, u32 element_bytes, bool is_signed);
 /// From op->in[1] on.
 void make_store(Op& op, const Program& program, u32 element_bytes);
-/// Reads at addresses that no register holds. The form must have a count of 0.
 using Texel = std::array<std::byte, 16>;
+/// Reads at addresses that no register holds. The form must have a count of 0.
 void gather(const Op& instruction, Warp& warp, const AccessForm& form, LaneMask lanes, const Row<u64>& addresses,
             std::span<Texel, warp_size> texels);
 

@@ -170,18 +170,10 @@ private:
     bool resting_ = false;
 };
 
-s64 resident_clusters(const Job& job, const Device& device) {
-    const u32 groups = job.launch.has_clusters() ? sm_groups(device.sms) : 1;
-    return s64{device.sms / groups * resident_blocks(job, device) / job.launch.blocks_per_cluster()} * groups;
-}
-
 }  // namespace
 
 u32 resident_blocks(const Job& job, const Device& device) {
-    const KernelResources& resources = job.kernel.resources;
-    return std::max(1U, occupancy(device, job.launch.threads_per_block(), resources.registers,
-                                  resources.shared_bytes + job.launch.shared_bytes)
-                            .blocks_per_sm);
+    return std::max(1U, occupancy_of(job, device).blocks_per_sm);
 }
 
 GridResult run_grid(Machine& machine, const Device& device, const GridOptions& options, Progress& progress) {
@@ -209,7 +201,9 @@ GridResult run_grid(Machine& machine, const Device& device, const GridOptions& o
               .clusters = clusters,
               .batch = launch.cooperative ? clusters : std::clamp<u64>(clusters / workers / 32, 1, largest_batch),
               .done = std::vector<Crew::Tally>(workers),
-              .spare_places = resident_clusters(machine.job, device) - workers};
+              .spare_places =
+                  s64{resident_clusters(device, resident_blocks(machine.job, device), launch.blocks_per_cluster())} -
+                  workers};
 
     std::vector<Log> logs(workers);
     std::vector<Observer*> observers(workers);

@@ -22,6 +22,12 @@ using f64 = double;
 
 inline constexpr LaneMask all_lanes = ~LaneMask{0};
 
+/// Lanes come in runs of 8 when their addresses are compared: a row of the narrowest usual block.
+inline constexpr u32 run_lanes = 8;
+
+/// The next blocks usually touch what lies just after this one's rows, in more streams than a processor follows.
+inline constexpr u32 prefetch_bytes = 128;
+
 /// One value for each lane.
 template <typename T>
 struct alignas(32) Row : std::array<T, warp_size> {};

@@ -60,7 +60,7 @@ struct Op {
     std::array<u32, 5> in{};
     std::array<u32, 4> out{};
     s64 immediate = 0;
-    s32 taken = 0, other = 0;  ///< A branch's targets, relative to it.
+    s32 taken = 0, other = 0;  ///< A branch's targets, relative to it. Other ops may keep a number in the first.
     const AccessForm* access = nullptr;
     Handler inner = nullptr;  ///< The work of an op whose `run` only prepares for it.
     int line = 0;

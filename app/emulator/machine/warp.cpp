@@ -42,6 +42,7 @@ void Warp::start(LaneMask lanes) {
     free_frames_.clear();
     for (u32 frame = 1; frame < frames_.size(); ++frame) free_frames_.push_back(frame);
     parked_count_ = frame_ = 0;
+    std::ranges::fill(local_.span(), std::byte{});
     frames_[0].local_top = frames_[0].routine->local_bytes;
     park(&program_->ops[frames_[0].routine->entry], lanes, 0);
 }

@@ -7,12 +7,6 @@
 
 namespace gridlens::emulator {
 
-/// Lanes come in runs of 8 when their addresses are compared: a row of the narrowest usual block.
-inline constexpr u32 run_lanes = 8;
-
-/// The next blocks usually touch what lies just after this one's rows, in more streams than a processor follows.
-inline constexpr u32 prefetch_bytes = 128;
-
 /// Who wrote each part of one buffer. Safe to use from any thread.
 ///
 /// It keeps a Writer for each cell: a piece so small that every store covers whole cells and every cell lies in one
