@@ -12,6 +12,9 @@ SavedCapture handout_of(const Capture& capture, const Analysis& analysis) {
     for (Argument& argument : bare.kernel.arguments) argument.value.erase(0, argument.value.find_last_of("/\\") + 1);
     Analysis without_lines = analysis;
     without_lines.lines.clear();
+    for (auto* cost : {&bare.cost, &without_lines.cost}) {
+        if (*cost) (*cost)->lines.clear();
+    }
     for (std::vector<Finding>* findings : {&bare.faults, &without_lines.findings}) {
         for (Finding& finding : *findings) {
             finding.message = "A handout leaves the details out.";

@@ -20,6 +20,13 @@ namespace {
 
 namespace fs = std::filesystem;
 
+/// NVIDIA's C functions are a library's name and then a capital: cuInit, cusparseCreate, nppiMirror_8u_C1R.
+bool is_of_toolkit(std::string_view name) {
+    const bool has_capital = name != lower_case(name);
+    return (name.starts_with("cu") || name.starts_with("npp") || name.starts_with("nv")) && has_capital &&
+           !name.ends_with(')');
+}
+
 /// Explains the linker's "undefined reference to `name'".
 Error link_error(const std::string& output, const std::string& program) {
     constexpr std::string_view mark = "undefined reference to `";
@@ -28,9 +35,7 @@ Error link_error(const std::string& output, const std::string& program) {
         const std::size_t at = line.find(mark);
         if (at == std::string_view::npos) continue;
         line = line.substr(at + mark.size(), line.rfind('\'') - at - mark.size());
-        const bool of_cuda =
-            (line.starts_with("cu") || line.starts_with("npp") || line.starts_with("nv")) && !line.ends_with(')');
-        (of_cuda ? cuda : others).insert(line);
+        (is_of_toolkit(line) ? cuda : others).insert(line);
     }
     if (others.contains("main"))
         return Error(fmt::format("{} has no main(); `gridlens run` runs its kernels by hand", program), "source");
@@ -123,9 +128,7 @@ void Executable::look_up(const std::vector<std::uint64_t>& addresses) {
         const int line = parse_number<int>(split(place.substr(colon + 1), " ")[0]).value_or(0);
         // A kernel's launch stub has the line of the kernel itself; its caller has the <<< >>>.
         if (file == files_.end() || line < 1 || kernels_.contains(ptx::source_name(function))) continue;
-        const auto lines = split(file->source, "\n");
-        const std::string_view text = line <= std::ssize(lines) ? trim(lines[line - 1]) : "";
-        known_[addresses[i]] = {std::string(name), line, std::string(text)};
+        known_[addresses[i]] = {std::string(name), line, std::string(line_of(file->source, line))};
     }
 }
 

@@ -62,8 +62,7 @@ void forbid_while_capturing(Session& session, std::optional<Streams::Id> stream)
     }
 }
 
-void do_or_capture(Session& session, std::uint64_t stream_handle, cudaGraphNodeType type,
-                   std::function<void(Session&, Streams::Id)> work) {
+void do_or_capture(Session& session, std::uint64_t stream_handle, cudaGraphNodeType type, StreamWork work) {
     const Streams::Id stream = session.stream_at(stream_handle);
     if (stream == Streams::legacy) forbid_while_capturing(session, stream);
     StreamCapture* capture = capture_of(session, stream);

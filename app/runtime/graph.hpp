@@ -16,11 +16,13 @@ namespace gridlens::runtime {
 
 struct Session;
 
+using StreamWork = std::function<void(Session&, Streams::Id)>;
+
 /// Work that is described now and done later, any number of times.
 struct Graph {
     struct Node {
         cudaGraphNodeType type = cudaGraphNodeTypeEmpty;
-        std::function<void(Session&, Streams::Id)> work;  ///< May be empty.
+        StreamWork work;  ///< May be empty.
         std::string call;
         stand_in::Frames where{};
         std::set<std::uint64_t> after;
@@ -39,8 +41,7 @@ struct StreamCapture {
 };
 
 /// Does the work now, unless the stream is being captured; then it becomes a node.
-void do_or_capture(Session& session, std::uint64_t stream_handle, cudaGraphNodeType type,
-                   std::function<void(Session&, Streams::Id)> work);
+void do_or_capture(Session& session, std::uint64_t stream_handle, cudaGraphNodeType type, StreamWork work);
 
 /// Null unless the stream is being captured.
 [[nodiscard]] StreamCapture* capture_of(Session& session, Streams::Id stream);

@@ -27,7 +27,8 @@ std::uint64_t bytes_of(const Capture& capture) {
 void Journal::add_event(ProgramEvent event, const stand_in::Frames& where) {
     std::vector<ProgramEvent>& events = record_.events;
     const bool repeats = !events.empty() && where == event_stacks_.back() && !event.launch && !events.back().launch &&
-                         event.detail == events.back().detail && event.failed == events.back().failed;
+                         event.name == events.back().name && event.detail == events.back().detail &&
+                         event.failed == events.back().failed;
     if (repeats) {
         ++events.back().repeats;
     } else if (events.size() < most_events || event.launch) {

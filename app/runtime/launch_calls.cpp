@@ -27,13 +27,12 @@ Word register_module(Session& session) {
 }
 
 bool loads_pointers(const ptx::Module& module, const ptx::Function& entry) {
-    return std::ranges::any_of(module.reachable_from(entry), [](const ptx::Function* function) {
-        return std::ranges::any_of(function->body, [](const ptx::Statement& statement) {
-            const auto* load = std::get_if<ptx::Instruction>(&statement);
-            return load && (load->opcode == "ld" || load->opcode == "atom") && load->space() != ptx::Space::param &&
-                   (load->has("u64") || load->has("b64"));
-        });
+    bool loads = false;
+    module.for_each_instruction(entry, [&](const ptx::Instruction& load) {
+        loads |= (load.opcode == "ld" || load.opcode == "atom") && load.space() != ptx::Space::param &&
+                 (load.has("u64") || load.has("b64"));
     });
+    return loads;
 }
 
 void register_kernel(Session& session, Word module, Word stub, Word name) {

@@ -154,9 +154,8 @@ void mark_buffers_in_parts(Session& session) {
 }
 
 HostLine place_of(const Job& job, const Finding& fault) {
-    const auto lines = split(job.kernel.source, "\n");
     return {fault.header.empty() ? job.kernel.source_name : fault.header, number_in_file(fault.line),
-            std::string(fault.line > 0 && fault.line <= std::ssize(lines) ? trim(lines[fault.line - 1]) : "")};
+            std::string(line_of(job.kernel.source, fault.line))};
 }
 
 void blame_pointers(Session& session, const RegisteredKernel& kernel, const Job& job, const Finding& fault) {

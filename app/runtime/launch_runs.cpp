@@ -55,7 +55,7 @@ std::shared_ptr<PendingLaunch> pending_of(const std::shared_ptr<const Job>& job)
 /// A launch that is not to be kept runs without records where it can, and again with them if that shows a fault.
 Ran run_job(Session& session, const RegisteredKernel& kernel, Job described) {
     const bool fits = described.fits_a_capture(), may_keep = fits && session.journal.may_keep(described.kernel.name);
-    if (may_keep) guess_shapes(described, kernel.parameters, session.plan.device, session.progress);
+    if (may_keep) guess_shapes(described, kernel.parameters, kernel.usage, session.plan.device, session.progress);
     auto job = std::make_shared<Job>(std::move(described));
     Ran ran{job, nullptr, pending_of(job)};
     ran.suspect = fits && may_read_unset(session, kernel, *ran.pending);

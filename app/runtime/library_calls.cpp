@@ -13,6 +13,7 @@ namespace {
 void begin_library_call(Session& session, Word name, Word handle, Word flops, Word bytes, Word on_tensor_cores) {
     session.library_call = session.call = session.get_text(name);
     const Streams::Id stream = session.stream_at(handle);
+    if (stream == Streams::legacy) forbid_while_capturing(session, stream);
     if (capture_of(session, stream)) throw Error(fmt::format("gridlens cannot capture {} in a graph", session.call));
     const Device& device = session.plan.device;
     const double peak =

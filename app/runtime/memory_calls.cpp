@@ -153,6 +153,7 @@ void unregister_host(Session& session, Word address) {
 /// After a kernel's fault nothing brings the device back for this process, not even this.
 void reset_device(Session& session) {
     session.note(ProgramEvent::Kind::synchronize, "");
+    session.captures.clear();
     try {
         session.synchronize();
     } catch (const CallFailed&) {

@@ -38,7 +38,7 @@ std::optional<int> modelled_attribute(const Device& device, int which) {
         case cudaDevAttrMaxSharedMemoryPerBlock: return std::min(device.shared_bytes_per_block, default_shared_limit);
         case cudaDevAttrMaxSharedMemoryPerBlockOptin: return device.shared_bytes_per_block;
         case cudaDevAttrMaxSharedMemoryPerMultiprocessor: return device.shared_bytes_per_sm;
-        case cudaDevAttrReservedSharedMemoryPerBlock: return device.major >= 8 ? 1024 : 0;
+        case cudaDevAttrReservedSharedMemoryPerBlock: return static_cast<int>(reserved_shared_bytes(device));
         case cudaDevAttrTotalConstantMemory: return 64 << 10;
         case cudaDevAttrMaxPitch: return INT32_MAX;
         case cudaDevAttrTextureAlignment: return 512;
@@ -152,18 +152,19 @@ void resident_blocks(Session& session, Word pointer, Word stub, int threads, Wor
 }
 
 /// By the model's groups of SMs, on a real GPU too.
-void resident_clusters(Session& session, Word pointer, Word stub, int threads, Word shared, int blocks) {
+void fitting_clusters(Session& session, Word pointer, Word stub, int threads, Word shared, int blocks) {
     const RegisteredKernel& kernel = session.kernel_at(stub);
     const Device& device = session.plan.device;
     if (threads <= 0 || device.major < 9) throw CallFailed(cudaErrorInvalidValue);
-    const std::uint32_t groups = sm_groups(device.sms);
-    const std::uint32_t room =
-        device.sms / groups *
+    const std::uint32_t blocks_per_sm =
         occupancy(device, threads, kernel.resources.registers, kernel.resources.shared_bytes + shared).blocks_per_sm;
-    if (session.call == "cudaOccupancyMaxPotentialClusterSize")
-        return session.put(pointer, std::min(room, kernel.cluster_limit));
+    if (session.call == "cudaOccupancyMaxPotentialClusterSize") {
+        std::uint32_t largest = kernel.cluster_limit;
+        while (largest > 0 && resident_clusters(device, blocks_per_sm, largest) == 0) --largest;
+        return session.put(pointer, largest);
+    }
     const auto size = blocks > 0 ? blocks : ptx::required_cluster(*kernel.entry).value_or(Dim3{}).count();
-    session.put(pointer, static_cast<int>(room / size * groups));
+    session.put(pointer, resident_clusters(device, blocks_per_sm, size));
 }
 
 void set_limit(Session& session, cudaLimit limit, Word value) {
@@ -213,7 +214,7 @@ void add_query_calls(Calls& calls) {
     calls.add(
         {"cudaOccupancyMaxActiveBlocksPerMultiprocessor", "cudaOccupancyMaxActiveBlocksPerMultiprocessorWithFlags"},
         resident_blocks);
-    calls.add({"cudaOccupancyMaxActiveClusters", "cudaOccupancyMaxPotentialClusterSize"}, resident_clusters);
+    calls.add({"cudaOccupancyMaxActiveClusters", "cudaOccupancyMaxPotentialClusterSize"}, fitting_clusters);
     calls.add({"cudaDeviceSetLimit"}, set_limit);
     calls.add({"cudaDeviceGetLimit"}, get_limit);
     // These tune a real GPU's speed, and change no result.

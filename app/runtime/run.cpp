@@ -40,7 +40,7 @@ void conclude(Session& session) {
     }
     for (const std::size_t index : session.unchecked) {
         record.findings[index].message +=
-            " The program never checks this error: call cudaGetLastError() right after a launch.";
+            " The program never checks cudaGetLastError(), which is how to see this after a launch with <<< >>>.";
     }
     if (*record.status > 128) {
         session.journal.remark(fmt::format("The program ended with status {}, which is what signal {} ({}) gives.",
@@ -79,7 +79,8 @@ void name_unsupported(const Plan& plan, Journal& journal) {
             job.parameters.assign(ptx::parameter_offsets(entry).back(), {});
             const auto why = emulator::unsupported_in(job, plan.device);
             if (!why) continue;
-            const std::string words = fmt::format("A launch of {} would stop the program: {}", job.kernel.name, *why);
+            const std::string words =
+                fmt::format("A launch of {} would stop the program: {}. Run it on a GPU.", job.kernel.name, *why);
             journal.remark(words);
             if (plan.warn) plan.warn(words);
         }

@@ -66,7 +66,9 @@ void launch_host_function(Session& session, Word stream, Word function, Word dat
 
 void destroy_stream(Session& session, Word stream) {
     if (stream <= reinterpret_cast<Word>(cudaStreamPerThread)) throw CallFailed(cudaErrorInvalidResourceHandle);
-    session.streams.destroy(session.stream_at(stream));
+    const Streams::Id id = session.stream_at(stream);
+    std::erase_if(session.captures, [&](const StreamCapture& capture) { return capture.origin == id; });
+    session.streams.destroy(id);
 }
 
 void create_event(Session& session, Word pointer, unsigned flags) {

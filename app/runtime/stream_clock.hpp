@@ -10,7 +10,7 @@
 
 namespace gridlens::runtime {
 
-/// Models when the work of a program's streams would run; docs/programs.md has the rules. Host code takes no time.
+/// Models when the work of a program's streams would run; docs/hierarchy.md has the rules. Host code takes no time.
 class StreamClock {
 public:
     struct Task {

@@ -5,8 +5,6 @@
 // What can stand in a stream or a graph. All that the call points at is read when the work is described.
 namespace gridlens::runtime {
 
-using StreamWork = std::function<void(Session&, Streams::Id)>;
-
 /// Fails the call where the device would refuse the launch. `arguments` is the program's array of pointers.
 [[nodiscard]] StreamWork kernel_work(Session& session, Word stub, Launch launch, Word arguments);
 

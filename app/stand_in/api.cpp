@@ -297,6 +297,7 @@ GRIDLENS_ALIAS(cudaMemcpy3DAsync_ptsz, cudaMemcpy3DAsync);
 GRIDLENS_ALIAS(cudaEventRecordWithFlags_ptsz, cudaEventRecordWithFlags);
 GRIDLENS_ALIAS(cudaMemset_ptds, cudaMemset);
 GRIDLENS_ALIAS(cudaMemset2D_ptds, cudaMemset2D);
+GRIDLENS_ALIAS(cudaMemset3D_ptds, cudaMemset3D);
 GRIDLENS_ALIAS(cudaMallocAsync_ptsz, cudaMallocAsync);
 GRIDLENS_ALIAS(cudaFreeAsync_ptsz, cudaFreeAsync);
 GRIDLENS_ALIAS(cudaMemcpyAsync_ptsz, cudaMemcpyAsync);

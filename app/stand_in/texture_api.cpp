@@ -59,6 +59,11 @@ cudaError_t cudaCreateSurfaceObject(cudaSurfaceObject_t* surface, const cudaReso
 }
 cudaError_t cudaDestroySurfaceObject(cudaSurfaceObject_t surface) { return call(__func__, surface); }
 
+#pragma GCC diagnostic push
+#pragma GCC diagnostic ignored "-Wdeprecated-declarations"
+GRIDLENS_ALIAS(cudaMemcpyToArray_ptds, cudaMemcpyToArray);
+GRIDLENS_ALIAS(cudaMemcpyFromArray_ptds, cudaMemcpyFromArray);
+#pragma GCC diagnostic pop
 GRIDLENS_ALIAS(cudaMemcpy2DToArray_ptds, cudaMemcpy2DToArray);
 GRIDLENS_ALIAS(cudaMemcpy2DFromArray_ptds, cudaMemcpy2DFromArray);
 GRIDLENS_ALIAS(cudaMemcpy2DToArrayAsync_ptsz, cudaMemcpy2DToArrayAsync);

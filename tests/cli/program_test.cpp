@@ -105,5 +105,27 @@ TEST(HostCode, WhatIsNotCoveredIsNamed) {
     EXPECT_TRUE(refused({"program", test_file("cases/lost_update.cu")}, {"no main()"}));
 }
 
+TEST(HostCode, AMissingNameOfOnesOwnIsNotBlamedOnCuda) {
+    const TemporaryDirectory folder;
+    write_file(folder.path() / "a.cu", "extern int current;\nint main() { return current; }");
+    EXPECT_TRUE(refused({"program", folder.path() / "a.cu"}, {"needs current", "none of the given files"}));
+}
+
+TEST(HostCode, LaunchesOfTwoKernelsFromOneLineAreListedApart) {
+    const TemporaryDirectory folder;
+    write_file(folder.path() / "a.cu", R"(__global__ void first() {}
+        __global__ void second() {}
+        int main() {
+            void* kernels[] = {(void*)first, (void*)second};
+            for (volatile int i = 0; i < 20; i = i + 1) cudaLaunchKernel(kernels[i / 10], 1, 32, nullptr, 0, 0);
+            for (volatile int i = 0; i < 4; i = i + 1) cudaLaunchKernel(kernels[i % 2], 1, 32, nullptr, 0, 0);
+        })");
+    const Json whole =
+        Json::parse(gridlens({"program", folder.path() / "a.cu", "--json", "--engine", "emulator"}).errors);
+    std::map<std::string, int> launches;
+    for (const Json& event : whole["events"]) launches[event["name"].get<std::string>()] += event["count"].get<int>();
+    EXPECT_EQ(launches, (std::map<std::string, int>{{"first", 12}, {"second", 12}}));
+}
+
 }  // namespace
 }  // namespace gridlens::test

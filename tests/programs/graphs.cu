@@ -123,6 +123,16 @@ void failing() {
     }
 }
 
+void abandoned() {
+    CHECK(cudaStreamBeginCapture(first, cudaStreamCaptureModeGlobal));
+    add<<<1, n, 0, first>>>(a, 1);
+    SHOW(cudaStreamDestroy(first));
+    SHOW(cudaMemset(a, 0, bytes));
+    CHECK(cudaStreamBeginCapture(second, cudaStreamCaptureModeGlobal));
+    SHOW(cudaDeviceReset());
+    SHOW(cudaMalloc(&a, bytes));
+}
+
 int main() {
     for (int** each : {&a, &b, &sum}) CHECK(cudaMalloc(each, bytes));
     CHECK(cudaMemset(b, 0, bytes));
@@ -135,4 +145,5 @@ int main() {
     captured();
     by_hand();
     failing();
+    abandoned();
 }

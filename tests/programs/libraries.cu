@@ -62,6 +62,15 @@ void try_cublas() {
     cublasSasum(handle, 100, b, 2, &sum);
     cublasIsamax(handle, 200, c, 1, &largest);
     printf("%g %.3f %g %d\n", dot, norm, sum, largest);
+    for (const int step : {-2, 0}) {
+        print("axpy", cublasSaxpy(handle, 20, &two, a, step, c, -3), c, 200);
+        print("gemv", cublasSgemv(handle, CUBLAS_OP_N, 6, 4, &one, a, 6, b, step, &two, c, 1), c, 200);
+        print("scal", cublasSscal(handle, 30, &two, c, step), c, 200);
+        cublasDdot(handle, 30, x, 1, y, step, &dot);
+        cublasSnrm2(handle, 20, a, step, &norm);
+        cublasIsamax(handle, 20, c, step, &largest);
+        printf("%g %g %d\n", dot, norm, largest);
+    }
     cublasSetPointerMode(handle, CUBLAS_POINTER_MODE_DEVICE);
     print("dot on the device", cublasSdot(handle, 200, a, 1, b, 1, c), c, 1);
     printf("%s\n", cublasGetStatusName(CUBLAS_STATUS_INVALID_VALUE));

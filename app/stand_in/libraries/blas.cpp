@@ -12,19 +12,25 @@ cublasStatus_t in_blas(const char* name, cublasHandle_t handle, double flops, co
     if (!(operands.is_possible() && ...)) return CUBLAS_STATUS_INVALID_VALUE;
     const double items = ((static_cast<double>(operands.rows) * operands.columns) + ...);
     return status_of(CUBLAS_STATUS_EXECUTION_FAILED,
-                     [&] { work(BlasCall<Real>(name, *handle, flops, items, ((sizeof(T) < 4) || ...)), operands...); });
+                     [&] { work(BlasCall<Real>(name, *handle, flops, items, ((sizeof(T) < 4) || ...))); });
 }
 
 template <typename T>
 Operand<T> vector_of(T* data, int count, int increment) {
-    return {data, 1, std::max(count, 0), increment};
+    return {data, 1, std::max(count, 0), increment, false, true};
+}
+
+/// The calls on a single vector take it as empty unless its increment is positive.
+template <typename T>
+Operand<T> rising(T* data, int count, int increment) {
+    return vector_of(data, increment > 0 ? count : 0, std::max(increment, 1));
 }
 
 /// c = alpha × a × b + beta × c. A null beta is 1.
 template <typename Real, typename Factor, typename In, typename Out>
 cublasStatus_t multiply(const char* name, cublasHandle_t handle, const Factor* alpha, const Operand<const In>& a,
                         const Operand<const In>& b, const Factor* beta, const Operand<Out>& c) {
-    const auto work = [&](const BlasCall<Real>& blas, const auto&...) {
+    const auto work = [&](const BlasCall<Real>& blas) {
         Matrix<Real> sums = blas.scaled(beta ? blas.number(beta) : 1, c);
         add_product(sums, blas.scaled(blas.number(alpha), a), blas.fetch(b));
         blas.store(c, sums);
@@ -43,7 +49,7 @@ cublasStatus_t gemm(const char* name, GRIDLENS_PRODUCT, const Factor* alpha, con
 template <typename T>
 cublasStatus_t combine(const char* name, cublasHandle_t handle, const T* alpha, const Operand<const T>& a,
                        const T* beta, const Operand<const T>* b, const Operand<T>& c) {
-    const auto work = [&](const BlasCall<T>& blas, const auto&...) {
+    const auto work = [&](const BlasCall<T>& blas) {
         Matrix<T> sums = blas.scaled(alpha ? blas.number(alpha) : 1, a);
         if (b) sums += blas.scaled(beta ? blas.number(beta) : 1, *b);
         blas.store(c, sums);
@@ -55,7 +61,7 @@ cublasStatus_t combine(const char* name, cublasHandle_t handle, const T* alpha, 
 template <typename T, typename Result, typename Reduce>
 cublasStatus_t reduce_to(const char* name, cublasHandle_t handle, Result* result, const Operand<const T>& x,
                          const Operand<const T>& y, Reduce reduce) {
-    const auto work = [&](const BlasCall<double>& blas, const auto&...) {
+    const auto work = [&](const BlasCall<double>& blas) {
         blas.give(result, x.columns == 0 ? Result{} : static_cast<Result>(reduce(blas.fetch(x), blas.fetch(y))));
     };
     return in_blas<double>(name, handle, 0, work, x, y);
@@ -109,71 +115,71 @@ cublasStatus_t with_context(cublasHandle_t handle, const Change& change) {
 }  // namespace
 
 // NOLINTBEGIN(readability-identifier-naming, bugprone-macro-parentheses)
-#define GRIDLENS_DEFINE_BLAS(P, p, T)                                                                                  \
-    cublasStatus_t cublas##P##gemm_v2(GRIDLENS_PRODUCT, const T* alpha, const T* a, int lda, const T* b, int ldb,      \
-                                      const T* beta, T* c, int ldc) {                                                  \
-        return gemm<T>("cublas" #P "gemm", handle, turn_a, turn_b, m, n, k, alpha, a, lda, b, ldb, beta, c, ldc);      \
-    }                                                                                                                  \
-    cublasStatus_t cublas##P##gemmStridedBatched(GRIDLENS_PRODUCT, const T* alpha, const T* a, int lda,                \
-                                                 long long step_a, const T* b, int ldb, long long step_b,              \
-                                                 const T* beta, T* c, int ldc, long long step_c, int count) {          \
-        return for_batch(count, [&](int i) {                                                                           \
-            return gemm<T>("cublas" #P "gemmStridedBatched", handle, turn_a, turn_b, m, n, k, alpha, a + i * step_a,   \
-                           lda, b + i * step_b, ldb, beta, c + i * step_c, ldc);                                       \
-        });                                                                                                            \
-    }                                                                                                                  \
-    cublasStatus_t cublas##P##gemmBatched(GRIDLENS_PRODUCT, const T* alpha, const T* const* a, int lda,                \
-                                          const T* const* b, int ldb, const T* beta, T* const* c, int ldc,             \
-                                          int count) {                                                                 \
-        return for_batch(count, [&](int i) {                                                                           \
-            return gemm<T>("cublas" #P "gemmBatched", handle, turn_a, turn_b, m, n, k, alpha, listed_at(a, i), lda,    \
-                           listed_at(b, i), ldb, beta, listed_at(c, i), ldc);                                          \
-        });                                                                                                            \
-    }                                                                                                                  \
-    cublasStatus_t cublas##P##geam(cublasHandle_t handle, cublasOperation_t turn_a, cublasOperation_t turn_b, int m,   \
-                                   int n, const T* alpha, const T* a, int lda, const T* beta, const T* b, int ldb,     \
-                                   T* c, int ldc) {                                                                    \
-        const Operand<const T> second{b, m, n, ldb, turn_b != CUBLAS_OP_N};                                            \
-        return combine<T>(__func__, handle, alpha, {a, m, n, lda, turn_a != CUBLAS_OP_N}, beta, &second,               \
-                          {c, m, n, ldc});                                                                             \
-    }                                                                                                                  \
-    cublasStatus_t cublas##P##gemv_v2(cublasHandle_t handle, cublasOperation_t turn, int m, int n, const T* alpha,     \
-                                      const T* a, int lda, const T* x, int incx, const T* beta, T* y, int incy) {      \
-        if (turn == CUBLAS_OP_N) std::swap(m, n);                                                                      \
-        return multiply<T, T, T, T>("cublas" #P "gemv", handle, alpha, vector_of(x, m, incx),                          \
-                                    {a, m, n, lda, turn == CUBLAS_OP_N}, beta, vector_of(y, n, incy));                 \
-    }                                                                                                                  \
-    cublasStatus_t cublas##P##ger_v2(cublasHandle_t handle, int m, int n, const T* alpha, const T* x, int incx,        \
-                                     const T* y, int incy, T* a, int lda) {                                            \
-        return multiply<T, T, T, T>("cublas" #P "ger", handle, alpha, {x, m, 1, incx, true}, vector_of(y, n, incy),    \
-                                    nullptr, {a, m, n, lda});                                                          \
-    }                                                                                                                  \
-    cublasStatus_t cublas##P##axpy_v2(cublasHandle_t handle, int n, const T* alpha, const T* x, int incx, T* y,        \
-                                      int incy) {                                                                      \
-        const auto second = vector_of<const T>(y, n, incy);                                                            \
-        return combine<T>("cublas" #P "axpy", handle, alpha, vector_of(x, n, incx), nullptr, &second,                  \
-                          vector_of(y, n, incy));                                                                      \
-    }                                                                                                                  \
-    cublasStatus_t cublas##P##scal_v2(cublasHandle_t handle, int n, const T* alpha, T* x, int incx) {                  \
-        return combine<T>("cublas" #P "scal", handle, alpha, vector_of<const T>(x, n, incx), nullptr, nullptr,         \
-                          vector_of(x, n, incx));                                                                      \
-    }                                                                                                                  \
-    cublasStatus_t cublas##P##copy_v2(cublasHandle_t handle, int n, const T* x, int incx, T* y, int incy) {            \
-        return combine<T>("cublas" #P "copy", handle, nullptr, vector_of(x, n, incx), nullptr, nullptr,                \
-                          vector_of(y, n, incy));                                                                      \
-    }                                                                                                                  \
-    cublasStatus_t cublas##P##dot_v2(cublasHandle_t handle, int n, const T* x, int incx, const T* y, int incy,         \
-                                     T* result) {                                                                      \
-        return reduce_to("cublas" #P "dot", handle, result, vector_of(x, n, incx), vector_of(y, n, incy), dot_of);     \
-    }                                                                                                                  \
-    cublasStatus_t cublas##P##nrm2_v2(cublasHandle_t handle, int n, const T* x, int incx, T* result) {                 \
-        return reduce_to("cublas" #P "nrm2", handle, result, vector_of(x, n, incx), vector_of(x, 0, 1), norm_of);      \
-    }                                                                                                                  \
-    cublasStatus_t cublas##P##asum_v2(cublasHandle_t handle, int n, const T* x, int incx, T* result) {                 \
-        return reduce_to("cublas" #P "asum", handle, result, vector_of(x, n, incx), vector_of(x, 0, 1), magnitude_of); \
-    }                                                                                                                  \
-    cublasStatus_t cublasI##p##amax_v2(cublasHandle_t handle, int n, const T* x, int incx, int* result) {              \
-        return reduce_to("cublasI" #p "amax", handle, result, vector_of(x, n, incx), vector_of(x, 0, 1), largest_of);  \
+#define GRIDLENS_DEFINE_BLAS(P, p, T)                                                                                \
+    cublasStatus_t cublas##P##gemm_v2(GRIDLENS_PRODUCT, const T* alpha, const T* a, int lda, const T* b, int ldb,    \
+                                      const T* beta, T* c, int ldc) {                                                \
+        return gemm<T>("cublas" #P "gemm", handle, turn_a, turn_b, m, n, k, alpha, a, lda, b, ldb, beta, c, ldc);    \
+    }                                                                                                                \
+    cublasStatus_t cublas##P##gemmStridedBatched(GRIDLENS_PRODUCT, const T* alpha, const T* a, int lda,              \
+                                                 long long step_a, const T* b, int ldb, long long step_b,            \
+                                                 const T* beta, T* c, int ldc, long long step_c, int count) {        \
+        return for_batch(count, [&](int i) {                                                                         \
+            return gemm<T>("cublas" #P "gemmStridedBatched", handle, turn_a, turn_b, m, n, k, alpha, a + i * step_a, \
+                           lda, b + i * step_b, ldb, beta, c + i * step_c, ldc);                                     \
+        });                                                                                                          \
+    }                                                                                                                \
+    cublasStatus_t cublas##P##gemmBatched(GRIDLENS_PRODUCT, const T* alpha, const T* const* a, int lda,              \
+                                          const T* const* b, int ldb, const T* beta, T* const* c, int ldc,           \
+                                          int count) {                                                               \
+        return for_batch(count, [&](int i) {                                                                         \
+            return gemm<T>("cublas" #P "gemmBatched", handle, turn_a, turn_b, m, n, k, alpha, listed_at(a, i), lda,  \
+                           listed_at(b, i), ldb, beta, listed_at(c, i), ldc);                                        \
+        });                                                                                                          \
+    }                                                                                                                \
+    cublasStatus_t cublas##P##geam(cublasHandle_t handle, cublasOperation_t turn_a, cublasOperation_t turn_b, int m, \
+                                   int n, const T* alpha, const T* a, int lda, const T* beta, const T* b, int ldb,   \
+                                   T* c, int ldc) {                                                                  \
+        const Operand<const T> second{b, m, n, ldb, turn_b != CUBLAS_OP_N};                                          \
+        return combine<T>(__func__, handle, alpha, {a, m, n, lda, turn_a != CUBLAS_OP_N}, beta, &second,             \
+                          {c, m, n, ldc});                                                                           \
+    }                                                                                                                \
+    cublasStatus_t cublas##P##gemv_v2(cublasHandle_t handle, cublasOperation_t turn, int m, int n, const T* alpha,   \
+                                      const T* a, int lda, const T* x, int incx, const T* beta, T* y, int incy) {    \
+        if (turn == CUBLAS_OP_N) std::swap(m, n);                                                                    \
+        return multiply<T, T, T, T>("cublas" #P "gemv", handle, alpha, vector_of(x, m, incx),                        \
+                                    {a, m, n, lda, turn == CUBLAS_OP_N}, beta, vector_of(y, n, incy));               \
+    }                                                                                                                \
+    cublasStatus_t cublas##P##ger_v2(cublasHandle_t handle, int m, int n, const T* alpha, const T* x, int incx,      \
+                                     const T* y, int incy, T* a, int lda) {                                          \
+        return multiply<T, T, T, T>("cublas" #P "ger", handle, alpha, {x, m, 1, incx, true, true},                   \
+                                    vector_of(y, n, incy), nullptr, {a, m, n, lda});                                 \
+    }                                                                                                                \
+    cublasStatus_t cublas##P##axpy_v2(cublasHandle_t handle, int n, const T* alpha, const T* x, int incx, T* y,      \
+                                      int incy) {                                                                    \
+        const auto second = vector_of<const T>(y, n, incy);                                                          \
+        return combine<T>("cublas" #P "axpy", handle, alpha, vector_of(x, n, incx), nullptr, &second,                \
+                          vector_of(y, n, incy));                                                                    \
+    }                                                                                                                \
+    cublasStatus_t cublas##P##scal_v2(cublasHandle_t handle, int n, const T* alpha, T* x, int incx) {                \
+        return combine<T>("cublas" #P "scal", handle, alpha, rising<const T>(x, n, incx), nullptr, nullptr,          \
+                          rising(x, n, incx));                                                                       \
+    }                                                                                                                \
+    cublasStatus_t cublas##P##copy_v2(cublasHandle_t handle, int n, const T* x, int incx, T* y, int incy) {          \
+        return combine<T>("cublas" #P "copy", handle, nullptr, vector_of(x, n, incx), nullptr, nullptr,              \
+                          vector_of(y, n, incy));                                                                    \
+    }                                                                                                                \
+    cublasStatus_t cublas##P##dot_v2(cublasHandle_t handle, int n, const T* x, int incx, const T* y, int incy,       \
+                                     T* result) {                                                                    \
+        return reduce_to("cublas" #P "dot", handle, result, vector_of(x, n, incx), vector_of(y, n, incy), dot_of);   \
+    }                                                                                                                \
+    cublasStatus_t cublas##P##nrm2_v2(cublasHandle_t handle, int n, const T* x, int incx, T* result) {               \
+        return reduce_to("cublas" #P "nrm2", handle, result, rising(x, n, incx), vector_of(x, 0, 1), norm_of);       \
+    }                                                                                                                \
+    cublasStatus_t cublas##P##asum_v2(cublasHandle_t handle, int n, const T* x, int incx, T* result) {               \
+        return reduce_to("cublas" #P "asum", handle, result, rising(x, n, incx), vector_of(x, 0, 1), magnitude_of);  \
+    }                                                                                                                \
+    cublasStatus_t cublasI##p##amax_v2(cublasHandle_t handle, int n, const T* x, int incx, int* result) {            \
+        return reduce_to("cublasI" #p "amax", handle, result, rising(x, n, incx), vector_of(x, 0, 1), largest_of);   \
     }
 
 extern "C" {

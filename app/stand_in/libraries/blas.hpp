@@ -24,9 +24,11 @@ struct Operand {
     T* data;
     int rows, columns, stride;  ///< The sizes are those after turning.
     bool turned = false;
+    bool is_vector = false;  ///< It runs backwards if the stride is negative; with 0, an input repeats one number.
 
     [[nodiscard]] bool is_possible() const {
-        return rows >= 0 && columns >= 0 && stride >= std::max(turned ? columns : rows, 1);
+        return rows >= 0 && columns >= 0 &&
+               (is_vector ? stride != 0 || std::is_const_v<T> : stride >= std::max(turned ? columns : rows, 1));
     }
 };
 
@@ -52,7 +54,10 @@ public:
     template <typename T>
     [[nodiscard]] Matrix<Real> fetch(const Operand<T>& from) const {
         const int rows = from.turned ? from.columns : from.rows, columns = from.turned ? from.rows : from.columns;
-        const auto items = read<std::remove_const_t<T>>(from.data, rows, columns, from.stride);
+        auto items = read<std::remove_const_t<T>>(from.data, rows, from.stride == 0 ? std::min(columns, 1) : columns,
+                                                  std::abs(from.stride));
+        if (from.stride == 0 && columns > 0) items.resize(columns, items[0]);
+        if (from.stride < 0) std::reverse(items.begin(), items.end());
         Matrix<Real> matrix(rows, columns);
         std::transform(items.begin(), items.end(), matrix.data(), [](auto item) { return static_cast<Real>(item); });
         if (from.turned) matrix.transposeInPlace();
@@ -71,7 +76,8 @@ public:
         std::vector<T> items(matrix.size());
         std::transform(matrix.data(), matrix.data() + matrix.size(), items.begin(),
                        [](Real item) { return static_cast<T>(item); });
-        write(to.data, items.data(), to.rows, to.columns, to.stride);
+        if (to.stride < 0) std::reverse(items.begin(), items.end());
+        write(to.data, items.data(), to.rows, to.columns, std::abs(to.stride));
     }
 
 private:
