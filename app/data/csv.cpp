@@ -65,10 +65,15 @@ bool is_missing(std::string_view cell) {
            (cell.starts_with('#') && (cell.ends_with('!') || cell.ends_with('?')));
 }
 
-/// The separator, judged on the last line with a digit, since titles and headers may hold anything.
+/// The separator, judged on the last line with a digit that is no comment, since titles and headers may hold anything.
 char separator_of(std::string_view text) {
-    text = text.substr(0, text.find_first_of("\r\n", text.find_last_of("0123456789")));
-    const std::string_view line = trim(text.substr(text.find_last_of("\r\n") + 1));
+    std::string_view line = "#";
+    while (line.starts_with('#') && !text.empty()) {
+        text = text.substr(0, text.find_first_of("\r\n", text.find_last_of("0123456789")));
+        const std::size_t start = text.find_last_of("\r\n") + 1;
+        line = trim(text.substr(start));
+        text = text.substr(0, start == 0 ? 0 : start - 1);
+    }
     std::string unquoted;
     bool quoted = false;
     for (const char letter : line) {

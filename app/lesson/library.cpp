@@ -14,14 +14,8 @@ namespace {
 
 std::vector<std::filesystem::path> lesson_files() {
     std::vector<std::filesystem::path> files;
-    for (const std::filesystem::path& folder : {data_directory() / "assets/lessons", config_directory() / "lessons"}) {
-        const auto listed = std::ssize(files);
-        std::error_code absent;
-        for (const std::filesystem::path& file : std::filesystem::directory_iterator(folder, absent)) {
-            if (is_lesson_file(file)) files.push_back(file);
-        }
-        std::sort(files.begin() + listed, files.end());
-    }
+    for (const std::filesystem::path& folder : {data_directory() / "assets/lessons", config_directory() / "lessons"})
+        std::ranges::move(files_in(folder, is_lesson_file), std::back_inserter(files));
     return files;
 }
 

@@ -11,21 +11,32 @@
 namespace gridlens {
 namespace {
 
-/// "5 × 4", "5x4" and "(5, 4)" are one answer, as are "1,024" and "1024", and "50%" and "50".
+/// Its letters and digits, and the marks that are part of a number.
+std::string bare(std::string_view text) {
+    std::string kept;
+    for (std::size_t i = 0; i < text.size(); ++i) {
+        const auto letter = static_cast<unsigned char>(text[i]);
+        const std::size_t digits_after = std::min(text.find_first_not_of("0123456789", i + 1), text.size()) - i - 1;
+        if (std::isalnum(letter) || (digits_after > 0 && (letter == '.' || letter == '-' || letter == '/')))
+            kept += text[i];
+        if (letter == ',' && digits_after > 0 && digits_after != 3) kept += '.';
+    }
+    kept = lower_case(kept);
+    if (!kept.empty() && std::isdigit(static_cast<unsigned char>(kept[0]))) std::erase(kept, 'x');
+    return kept;
+}
+
+/// "5 × 4", "5x4" and "(5, 4)" are one answer, as are "1,024" and "1024", "50%" and "50.0", and "3.2" and "3,2".
 bool same_answer(std::string_view guess, std::string_view answer) {
-    const auto bare = [](std::string_view text) {
-        std::string kept = lower_case(text);
-        std::erase_if(kept, [](unsigned char letter) { return !std::isalnum(letter) && letter != '.'; });
-        if (!kept.empty() && std::isdigit(static_cast<unsigned char>(kept[0]))) std::erase(kept, 'x');
-        return kept;
-    };
     const auto numbers = [](std::string_view text) {
         std::vector<std::string_view> parts = split(text, " ,x×()");
         std::erase(parts, "");
         return parts;
     };
     const bool several = answer.starts_with('(') || answer.find("×") != std::string_view::npos;
-    return several ? numbers(lower_case(guess)) == numbers(answer) : bare(guess) == bare(answer);
+    if (several) return numbers(lower_case(guess)) == numbers(answer);
+    const std::optional<double> number = parse_number<double>(bare(answer));
+    return number ? parse_number<double>(bare(guess)) == number : bare(guess) == bare(answer);
 }
 
 FigureScene scene_of(const Shown& shown) {

@@ -131,6 +131,8 @@ TEST(Csv, EveryWayOfSavingOneTableReadsTheSame) {
              "\"1.5\", \"2\" ,-3,\n4,\"1,250.25\",+6,\n",
              "Matrix A; week 3,,\n\nx,y,z\n1.5,2,-3\n,,\n\n4,1250.25,6\n\n",
              "# made by a script\n1.5,2,-3\n4,1250.25,6\n",
+             "1.5,2,-3\n4,1250.25,6\n# saved in 2024\n",
+             "1.5 2 -3\r\n4 1250.25 6\r\n# rows 2, columns 3\r\n# page 1; end",
              ",0,1,2\n0,1.5,2,-3\n1,4,1250.25,6\n",
              "name,x,y,z\nfirst,1.5,2,-3\nsecond,4,1250.25,6\n",
              ",1.5,2,-3\n,4,1250.25,6\n",

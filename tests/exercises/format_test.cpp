@@ -100,6 +100,8 @@ TEST(StudentCopy, HasNoReferenceAndGradesAlike) {
     EXPECT_TRUE(fails_for(rows[1], "wrong-result", {"n=100", "out[70]", "140"}));
 
     EXPECT_TRUE(refused({"exercise", own, "--handout", own}, {"would overwrite the reference"}));
+    const std::string far = work.put("far/own.exercise", replaced(doubling, "[n]:random", "../in.csv"));
+    EXPECT_TRUE(refused({"exercise", far, "--handout", work.file("out/far/own.exercise")}, {"in.csv", "folder"}));
     EXPECT_TRUE(refused({"grade", copy, files[0], "--seed", "3"}, {"needs the reference"}));
     const std::string cut = work.put("cut.exercise", replaced(read_file(copy), "> size n=1\n", ""));
     EXPECT_TRUE(refused({"grade", cut, files[0]}, {"cut.exercise:", "new copy"}));

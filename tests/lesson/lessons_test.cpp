@@ -82,7 +82,10 @@ void check_words(Player& player) {
 /// Goes back to the question and gives `right`, then something else.
 void check_guesses(Workspace& workspace, Player& player, const std::string& right) {
     const Selection answer = player.shown()->selection;
-    for (const bool correct : {false, true}) {
+    std::vector<std::pair<std::string, bool>> guesses{{"7" + right, false}};
+    if (parse_number<int>(right) > 0) guesses.insert(guesses.end(), {{"-" + right, false}, {right + ",0", true}});
+    guesses.emplace_back(right, true);
+    for (const auto& [guess, correct] : guesses) {
         player.previous();
         player.settle();
         if (player.step().question->place) {
@@ -90,7 +93,7 @@ void check_guesses(Workspace& workspace, Player& player, const std::string& righ
             const Selection other = selection_of(capture, ThreadNumber{capture->launch.threads() - 1});
             workspace.selection = correct ? carried_over(answer, capture) : other;
         } else {
-            player.guess(correct ? right : "7" + right);
+            player.guess(guess);
         }
         player.settle();
         ASSERT_TRUE(player.result());

@@ -14,16 +14,6 @@
 namespace gridlens {
 namespace {
 
-std::vector<std::filesystem::path> exercises_in(const std::filesystem::path& folder) {
-    std::vector<std::filesystem::path> files;
-    std::error_code absent;
-    for (const std::filesystem::path& file : std::filesystem::directory_iterator(folder, absent)) {
-        if (is_exercise_file(file) && !file.filename().string().starts_with('.')) files.push_back(file);
-    }
-    std::ranges::sort(files);
-    return files;
-}
-
 ExerciseEntry entry_of(const std::filesystem::path& file) try {
     const Exercise exercise = read_exercise(file);
     return {file,
@@ -41,7 +31,7 @@ ExerciseEntry entry_of(const std::filesystem::path& file) try {
 std::vector<ExerciseEntry> list_exercises() {
     std::vector<ExerciseEntry> entries;
     for (const auto& folder : {data_directory() / "assets/exercises", config_directory() / "exercises"})
-        std::ranges::transform(exercises_in(folder), std::back_inserter(entries), entry_of);
+        std::ranges::transform(files_in(folder, is_exercise_file), std::back_inserter(entries), entry_of);
     return entries;
 }
 
@@ -51,7 +41,7 @@ bool is_exercise_file(const std::filesystem::path& path) {
 
 std::filesystem::path find_exercise(const std::string& name) {
     if (is_exercise_file(name) && !std::filesystem::is_directory(name)) return name;
-    const std::vector<std::filesystem::path> inside = exercises_in(name);
+    const std::vector<std::filesystem::path> inside = files_in(name, is_exercise_file);
     if (inside.size() > 1)
         throw Error(fmt::format("{} holds {}; name one of them", name, counted(inside.size(), "exercise")));
     if (!inside.empty()) return inside[0];

@@ -68,8 +68,13 @@ void write_student_copy(const std::filesystem::path& file, const Exercise& exerc
     for (const auto& [name, argument] : exercise.arguments) {
         const auto buffer = Value(argument.value).buffer_if_any();
         if (!buffer || !buffer->file()) continue;
-        const std::filesystem::path copy = file.parent_path() / buffer->file()->path;
-        const std::string contents = read_file(exercise.file.parent_path() / buffer->file()->path);
+        const auto data = std::filesystem::path(buffer->file()->path).lexically_normal();
+        if (data.has_root_path() || *data.begin() == "..")
+            throw Error(
+                fmt::format("put {} in the exercise's folder, and name it from there, so that it can go with the copy",
+                            data.string()));
+        const std::filesystem::path copy = file.parent_path() / data;
+        const std::string contents = read_file(exercise.file.parent_path() / data);
         if (exists(copy, absent) && read_file(copy) != contents)
             throw Error(fmt::format("the copy needs its data as {}, where another file is", copy.string()));
         create_directories(copy.parent_path(), absent);
