@@ -15,6 +15,11 @@ Point origin_of(const Viewport& viewport) {
 
 }  // namespace
 
+Rect Rect::at_least(float side) const {
+    const ImVec2 grow{std::max(side - width(), 0.F) / 2, std::max(side - height(), 0.F) / 2};
+    return {min - grow, max + grow};
+}
+
 Rect Rect::cut_left(float width) {
     const Rect strip{min, {std::min(min.x + width, max.x), max.y}};
     min.x = strip.max.x;

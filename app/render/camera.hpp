@@ -16,6 +16,8 @@ struct Rect {
     [[nodiscard]] ImVec2 centre() const { return (min + max) * 0.5F; }
     [[nodiscard]] bool contains(ImVec2 p) const { return p.x >= min.x && p.y >= min.y && p.x < max.x && p.y < max.y; }
     [[nodiscard]] Rect inset(float by) const { return {min + ImVec2(by, by), max - ImVec2(by, by)}; }
+    /// Grown about its centre until no side is shorter.
+    [[nodiscard]] Rect at_least(float side) const;
 
     /// Each takes a strip off one side and returns it.
     Rect cut_left(float width);

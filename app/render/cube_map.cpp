@@ -5,7 +5,7 @@
 #include <limits>
 
 #include "core/global_index.hpp"
-#include "render/theme.hpp"
+#include "render/gui.hpp"
 
 namespace gridlens::render {
 namespace {

@@ -89,7 +89,7 @@ void draw_block_labels(const Pen& pen, const Scene& scene, const DataMap& map, c
                 scene.highlight.thread ? map.cell_of(*scene.highlight.thread) : std::nullopt;
             if (covered.contains(ImGui::GetMousePos()) || (lit && covered.contains(viewport.rect_of(*lit).centre())))
                 continue;
-            pen.tag(corner, label, top_left, with_alpha(rgb(0x10141a), 0.55F));
+            pen.tag(corner, label, top_left, with_alpha(near_black, 0.55F));
         }
     }
 }
@@ -104,10 +104,8 @@ void draw_blocks_of_sm(const Pen& pen, const Scene& scene, const DataMap& map, c
         if (blocks[block].sm != sm || blocks[block].start_ns > scene.playhead_ns.value_or(FLT_MAX)) continue;
         const std::optional<Cell> cell = map.cell_of(ThreadNumber{block * map.launch.threads_per_block()});
         if (!cell) continue;
-        const Rect whole = viewport.rect_of(*cell, map.block_cells());
-        const ImVec2 grow{std::max(px(5) - whole.width(), 0.F) / 2, std::max(px(5) - whole.height(), 0.F) / 2};
-        const Rect dot{whole.min - grow, whole.max + grow};
-        pen.fill(dot.inset(-px(1)), rgb(0x10141a));
+        const Rect dot = viewport.rect_of(*cell, map.block_cells()).at_least(px(5));
+        pen.fill(dot.inset(-px(1)), near_black);
         pen.fill(dot, ramp_colour(std::lerp(one_sm_ramp_from, 1.F, blocks[block].start_ns / scene.duration_ns())));
     }
 }
@@ -161,17 +159,16 @@ void draw_overlay(const Pen& pen, const Overlay& overlay, const DataMap& map, co
     std::vector<Rect> dots;
     for (const std::int64_t element : overlay.elements) {
         if (!map.in_slice(element)) continue;
-        Rect rect = viewport.rect_of(map.cell_of(element));
+        const Rect rect = viewport.rect_of(map.cell_of(element));
         if (!viewport.rect.inset(-rect.width()).contains(rect.centre())) continue;
         if (element >= 0 && static_cast<std::uint64_t>(element) < map.extent.count()) {
-            if (crowded) dots.push_back(rect.inset(std::min(rect.width() - px(3), 0.F) / 2));
+            if (crowded) dots.push_back(rect.at_least(px(3)));
             if (!crowded) pen.ring(rect, overlay.colour);
             continue;
         }
-        rect = rect.inset(std::min(rect.width() - px(14), 0.F) / 2);
-        draw_cross(pen, rect, overlay.colour);
+        draw_cross(pen, rect.at_least(px(14)), overlay.colour);
     }
-    for (const Rect dot : dots) pen.fill(dot.inset(-px(2)), rgb(0x10141a));
+    for (const Rect dot : dots) pen.fill(dot.inset(-px(2)), near_black);
     for (const Rect dot : dots) pen.fill(dot, overlay.colour);
 }
 

@@ -1,3 +1,5 @@
+#include "render/gui.hpp"
+
 #include <imgui_impl_opengl3.h>
 
 #include <cmath>
@@ -8,7 +10,6 @@
 #include "core/text.hpp"
 #include "render/opengl.hpp"
 #include "render/system_fonts.hpp"
-#include "render/theme.hpp"
 
 namespace gridlens::render {
 namespace {

@@ -54,7 +54,7 @@ Colour with_alpha(Colour colour, float alpha) {
 
 Colour ink_on(Colour ground) {
     const ImVec4 c = ImGui::ColorConvertU32ToFloat4(ground);
-    return 0.299F * c.x + 0.587F * c.y + 0.114F * c.z > 0.5F ? rgb(0x10141a) : rgb(0xf6f8fb);
+    return 0.299F * c.x + 0.587F * c.y + 0.114F * c.z > 0.5F ? near_black : rgb(0xf6f8fb);
 }
 
 const std::vector<Colour>& palette_rows() {

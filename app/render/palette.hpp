@@ -13,6 +13,7 @@ using Colour = ImU32;
 
 /// From 0xRRGGBB.
 [[nodiscard]] constexpr Colour rgb(std::uint32_t hex) { return IM_COL32(hex >> 16, hex >> 8 & 255, hex & 255, 255); }
+inline constexpr Colour near_black = rgb(0x10141a);
 [[nodiscard]] Colour mix(Colour from, Colour to, float amount);
 [[nodiscard]] Colour with_alpha(Colour colour, float alpha);
 /// Near black or white, whichever reads better on `ground`.

@@ -70,9 +70,8 @@ void Pen::outline(Rect rect, Colour colour, float width, float radius) const {
 }
 
 void Pen::ring(Rect rect, Colour colour) const {
-    const ImVec2 grow{std::max(px(7) - rect.width(), 0.F) / 2, std::max(px(7) - rect.height(), 0.F) / 2};
-    const Rect shown{rect.min - grow, rect.max + grow};
-    outline(shown, with_alpha(rgb(0x10141a), 0.8F), 4, 1);
+    const Rect shown = rect.at_least(px(7));
+    outline(shown, with_alpha(near_black, 0.8F), 4, 1);
     outline(shown, colour, 2, 1);
 }
 

@@ -7,7 +7,7 @@
 
 #include "render/camera.hpp"
 #include "render/gl.hpp"
-#include "render/theme.hpp"
+#include "render/gui.hpp"
 
 namespace gridlens::render {
 
@@ -48,7 +48,7 @@ public:
     Rect text(ImVec2 at, std::string_view text, Colour colour, Font font = small_font, ImVec2 anchor = top_left) const;
     /// Text on a dark plate, to be read over a picture.
     Rect tag(ImVec2 at, std::string_view text, ImVec2 anchor = top_left,
-             Colour plate = with_alpha(rgb(0x10141a), 0.72F)) const;
+             Colour plate = with_alpha(near_black, 0.72F)) const;
 
 private:
     [[nodiscard]] Rect clip() const { return {list_->GetClipRectMin(), list_->GetClipRectMax()}; }

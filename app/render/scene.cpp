@@ -5,7 +5,7 @@
 #include <algorithm>
 
 #include "core/text.hpp"
-#include "render/theme.hpp"
+#include "render/gui.hpp"
 
 namespace gridlens::render {
 namespace {
@@ -91,13 +91,14 @@ std::optional<Overlay> fault_overlay(const Capture& capture, const CapturedBuffe
     return overlay.elements.empty() ? std::nullopt : std::optional(overlay);
 }
 
+float rising(double size, double from, double to) {
+    return static_cast<float>(std::clamp((size - from) / (to - from), 0.0, 1.0));
+}
+
 Legibility legibility(const Scene& scene, Cell block, double zoom) {
     const Launch& launch = scene.capture.launch;
     const double block_px = zoom * std::min(block.x, block.y);
     const double warp_px = zoom * std::max(1.0, static_cast<double>(block.y) / launch.warps_per_block());
-    const auto rising = [](double size, double from, double to) {
-        return static_cast<float>(std::clamp((size - from) / (to - from), 0.0, 1.0));
-    };
     switch (scene.drawn_colouring()) {
         case Colouring::block: return {1, block_px < 4 && launch.blocks() > 256};
         case Colouring::thread: return {rising(block_px, 0.9, block.y > 1 ? 4 : 1.5)};
@@ -145,12 +146,6 @@ Pass colour_pass(const Scene& scene, Legibility legibility) {
     pass.set_colour("collision", collision_colour);
     if (scene.buffer) add_elements(pass, scene);
     return pass;
-}
-
-std::string launch_text(const Launch& launch) {
-    return fmt::format("{} block{} of {} thread{}{}", to_string(launch.grid), launch.blocks() == 1 ? "" : "s",
-                       to_string(launch.block), launch.threads_per_block() == 1 ? "" : "s",
-                       launch.has_clusters() ? ", in clusters of " + to_string(launch.cluster) : "");
 }
 
 }  // namespace gridlens::render

@@ -78,13 +78,13 @@ struct Legibility {
     bool one_sm = false;           ///< A colour for each SM would be noise, so one at a time is lit on the picture.
 };
 
+/// From 0 to 1, as `size` goes from `from` to `to`.
+[[nodiscard]] float rising(double size, double from, double to);
+
 /// For blocks that each cover about `block` cells, of `zoom` pixels a side.
 [[nodiscard]] Legibility legibility(const Scene& scene, Cell block, double zoom);
 
 /// The inputs of shaders/colours.glsl and, where the scene has a buffer, of shaders/elements.glsl.
 [[nodiscard]] Pass colour_pass(const Scene& scene, Legibility legibility);
-
-/// "5 × 4 blocks of 16 × 16 threads".
-[[nodiscard]] std::string launch_text(const Launch& launch);
 
 }  // namespace gridlens::render

@@ -5,7 +5,7 @@
 
 #include "render/camera.hpp"
 #include "render/gl.hpp"
-#include "render/theme.hpp"
+#include "render/gui.hpp"
 
 namespace gridlens::render {
 

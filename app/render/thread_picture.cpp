@@ -14,10 +14,6 @@ namespace {
 /// Sides of a cell, in points, from which more is written.
 constexpr float headings_from = 15, lanes_from = 21, positions_from = 54, everything_from = 104;
 
-float rising(double size, double from, double to) {
-    return static_cast<float>(std::clamp((size - from) / (to - from), 0.0, 1.0));
-}
-
 /// In the gap above a tile once that is high enough, and on the tile until then.
 void draw_block_label(const Pen& pen, const Scene& scene, const ThreadMap& map, const Viewport& viewport,
                       BlockNumber block) {

@@ -96,6 +96,8 @@ TEST_F(Exports, AHandoutHoldsNoCode) {
     EXPECT_TRUE(saved.analysis->lines.empty());
     EXPECT_EQ(saved.capture->kernel.arguments.at(0).value, "m.csv");
     EXPECT_EQ(saved.capture->faults.at(0).message.find("secret"), std::string::npos);
+    report({"blur", "--save", file("h.gridlens"), "--handout"});
+    EXPECT_TRUE(load_capture(file("h.gridlens")).capture->cost.value().lines.empty());
     report({"bug_missing_barrier", "--save", file("h.gridlens"), "--handout"});
     const Json race = report({file("h.gridlens")})["findings"].at(0);
     EXPECT_EQ(race["kind"], "race");
@@ -130,6 +132,21 @@ TEST_F(Exports, TheAnimationLoopsAndEndsOnTheFinishedPicture) {
     EXPECT_LT(errors.back(), 2);
     EXPECT_GT(errors[errors.size() / 2], 2 * errors.back());
     EXPECT_GT(errors.front(), errors[errors.size() / 2]);
+}
+
+TEST_F(Exports, AWarpsMarksOnThePictureMoveInItsFilm) {
+    report({"rgb_to_grey", "--view", "data,warp", "--size", "600x800", "--gif", file("warp.gif")});
+    const std::unique_ptr<GifFileType, void (*)(GifFileType*)> gif(
+        DGifOpenFileName(file("warp.gif").c_str(), nullptr), [](GifFileType* open) { DGifCloseFile(open, nullptr); });
+    ASSERT_TRUE(gif && DGifSlurp(gif.get()) == GIF_OK);
+    int changed = 0;
+    for (int frame = 1; frame < gif->ImageCount; ++frame) {
+        GraphicsControlBlock control{};
+        DGifSavedExtensionToGCB(gif.get(), frame, &control);
+        const auto picture = std::span(gif->SavedImages[frame].RasterBits, 600UL * 400).subspan(600UL * 60);
+        changed += std::ranges::count(picture, control.TransparentColor) < std::ssize(picture);
+    }
+    EXPECT_GE(changed, 2);
 }
 
 TEST_F(Exports, TheTraceHasEachBlockOnItsSmWithNoOverlap) {

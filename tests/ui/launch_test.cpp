@@ -197,6 +197,26 @@ TEST(Handling, SettingsAndTheLastSetUpAreRemembered) {
     EXPECT_TRUE(same_colour(window.pixel(window.place("data").min + ImVec2(2, 2)), render::light_theme.canvas));
 }
 
+TEST(Handling, AViewThatIsNoLongerOfferedIsNotBroughtBack) {
+    const TemporaryDirectory folder;
+    save_settings(folder.path() / "settings.json", {.dock = "Streams", .dock_open = true});
+    Driver window(picture_setup(), {.size = Dim3{1280, 720}, .source_named = true}, folder.path() / "settings.json");
+    EXPECT_TRUE(window.shows("data"));
+}
+
+TEST(Handling, AClickThatClosesAMenuDoesNothingElse) {
+    Driver window(picture_setup());
+    window.visit("Occupancy");
+    const Dim3 block = window.capture().launch.block;
+    const Rect chart = window.place("threads per block");
+    window.click("menu File");
+    for (const bool closes : {true, false}) {
+        window.click(chart.centre());
+        window.settle();
+        EXPECT_EQ(window.capture().launch.block == block, closes);
+    }
+}
+
 TEST(Handling, SettingsThatCannotBeReadAreNamedAndLeftAlone) {
     const TemporaryDirectory folder;
     const std::filesystem::path file = folder.path() / "settings.json";

@@ -27,6 +27,10 @@ std::uint32_t ArrayPicture::element_of(Spot spot) const {
                                             : layout.element_at(std::uint64_t{spot.index} * size_of(layout.scalar));
 }
 
+std::uint32_t ArrayPicture::bank_of(Spot spot) const {
+    return (array_.offset + spot.index * size_of(array_.layout.scalar)) / bank_bytes % banks;
+}
+
 void ArrayPicture::lay_out() {
     constexpr std::uint32_t most_whole = 128 * 128, most_cells = 256 * 256;
     std::vector<std::uint32_t> touched;
@@ -150,17 +154,15 @@ void ArrayPicture::show(std::uint32_t accesses, bool by_bank) {
                                 ? std::clamp((values[cell] - low_) / (high_ - low_), 0.F, 1.F)
                                 : 0.5F;
         const std::optional<Spot> spot = shared() || cell + grid.columns >= values.size() ? spot_in(cell) : Spot{};
-        colours_[cell] =
-            !spot ? theme().canvas
-            : by_bank_
-                ? distinct_colour((array_.offset + spot->index * size_of(array_.layout.scalar)) / bank_bytes % banks)
-            : cell % grid.columns >= used_columns_ ? theme().border
-            : states[cell] == State::absent        ? 0
-            : states[cell] == State::untouched     ? mix(dark, light, value)
-                                                   : shade_of(shared()                      ? shared_colour
-                                                              : states[cell] == State::read ? read_colour
-                                                                                            : written_colour,
-                                                              value);
+        colours_[cell] = !spot                                  ? theme().canvas
+                         : by_bank_                             ? distinct_colour(bank_of(*spot))
+                         : cell % grid.columns >= used_columns_ ? theme().border
+                         : states[cell] == State::absent        ? 0
+                         : states[cell] == State::untouched ? mix(dark, light, value)
+                                                            : shade_of(shared()                      ? shared_colour
+                                                                       : states[cell] == State::read ? read_colour
+                                                                                                     : written_colour,
+                                                                       value);
     }
     texture_.assign({static_cast<int>(grid.columns), static_cast<int>(grid.rows)}, colours_.data());
     reading_.assign(values.size(), false);
@@ -184,8 +186,8 @@ void ArrayPicture::draw(const Pen& pen, Rect view) const {
     grid.for_each_visible(view, [&](std::uint32_t cell) {
         const std::optional<Spot> spot = spot_in(cell);
         if (!spot) return;
-        const std::uint32_t bank = (array_.offset + spot->index * size_of(array_.layout.scalar)) / bank_bytes % banks;
-        if (const auto number = by_bank_ ? analysis::Number{Scalar::u32, bank} : number_at(trace_, *spot, accesses_))
+        if (const auto number =
+                by_bank_ ? analysis::Number{Scalar::u32, bank_of(*spot)} : number_at(trace_, *spot, accesses_))
             draw_number(pen, grid.rect_of(cell), *number, colours_[cell]);
     });
 }

@@ -32,6 +32,7 @@ private:
     enum class State : std::uint8_t { absent, untouched, read, written };
 
     [[nodiscard]] std::uint32_t element_of(analysis::Spot spot) const;
+    [[nodiscard]] std::uint32_t bank_of(analysis::Spot spot) const;
     void lay_out();
     void read_start();
 

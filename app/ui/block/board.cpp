@@ -161,7 +161,7 @@ void Board::draw_journey(const Pen& pen, const Context& context) const {
                 cells[*cell] = true;
                 if (spots->size() > 2 || spots == &journey_->origins || spots == &journey_->ends || !centre_of(picked))
                     continue;
-                pen.path(std::array{*centre_of(spot), *centre_of(picked)}, with_alpha(rgb(0x10141a), 0.6F), 3.5F);
+                pen.path(std::array{*centre_of(spot), *centre_of(picked)}, with_alpha(near_black, 0.6F), 3.5F);
                 pen.path(std::array{*centre_of(spot), *centre_of(picked)}, colour, 1.5F);
             }
             picture.grid.outline(pen, cells, colour);

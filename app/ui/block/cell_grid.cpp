@@ -60,7 +60,7 @@ void CellGrid::outline(const Pen& pen, const std::vector<bool>& cells, Colour co
         }
     }
     const float half = std::min(cell_size().x, cell_size().y) < px(5) ? 0.75F * ui_scale() : ui_scale();
-    for (const Rect edge : edges) pen.fill(edge.inset(-half - 1), with_alpha(rgb(0x10141a), 0.7F));
+    for (const Rect edge : edges) pen.fill(edge.inset(-half - 1), with_alpha(near_black, 0.7F));
     for (const Rect edge : edges) pen.fill(edge.inset(-half), colour);
 }
 

@@ -93,7 +93,7 @@ private:
                 pen.fill(cell, colour);
                 if (numbered) pen.text(cell.centre(), fmt::to_string(lane), ink_on(colour), font, centred);
                 if (name == "A" && element == 0) landmark(fmt::format("A of lane {}", lane), cell);
-                if (!ImGui::IsWindowHovered() || !pointer_in({at, at + pitch_})) continue;
+                if (!pointer_in({at, at + pitch_})) continue;
                 pointed_ = lane;
                 tooltip(fmt::format("Element {} of lane {}'s fragment", element, lane),
                         fmt::format("{}: row {}, column {}", name, row, column));

@@ -27,12 +27,11 @@ void draw_racer(Context& context, Rect row, const Finding& race, const Finding::
     const Rect who = pen.text({row.min.x + px(32), y}, words, theme().text, small_bold_font, left_middle);
     const Rect number = pen.text({std::max(who.max.x + px(12), row.min.x + px(230)), y},
                                  line_words(access.line, access.header), theme().muted, small_font, left_middle);
-    const std::vector<std::string_view> lines = split(trace.job->kernel.source, "\n");
-    if (access.line > 0 && access.line <= std::ssize(lines)) {
+    if (const std::string_view code = line_of(trace.job->kernel.source, access.line); !code.empty()) {
         constexpr Font font{Face::mono, 15};
         draw_code(pen, {number.max.x + px(10), y - px(font.size) / 2},
-                  shortened(readable(trim(lines[access.line - 1])), font, row.max.x - number.max.x - px(16)), false,
-                  font, language_of(trace.job->kernel.source_name));
+                  shortened(readable(code), font, row.max.x - number.max.x - px(16)), false, font,
+                  language_of(trace.job->kernel.source_name));
     }
     landmark(words, row);
     if (!pointer_in(row) || !ImGui::IsMouseClicked(ImGuiMouseButton_Left)) return;
@@ -77,7 +76,7 @@ void draw_race(Context& context, Rect& rect) {
     draw_racer(context, card.cut_bottom(px(26)), race, accesses[1]);
     const std::string words =
         gap ? fmt::format("No barrier between them: __syncthreads() belongs before {}", line_words(gap->second))
-        : accesses[0].block != accesses[1].block ? "No barrier can order two blocks"
+        : accesses[0].block != accesses[1].block ? "__syncthreads() cannot order two blocks"
                                                  : "Both are on one line, so no barrier can stand between them";
     const Rect taken = pen.text(card.centre(), words, theme().error, small_bold_font, centred);
     landmark(words, card);

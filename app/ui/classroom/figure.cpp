@@ -42,6 +42,13 @@ std::string title_of(const Context& context, std::string_view view) {
                        context.view.before ? ", before the launch" : "");
 }
 
+/// "5 × 4 blocks of 16 × 16 threads".
+std::string launch_text(const Launch& launch) {
+    return fmt::format("{} block{} of {} thread{}{}", to_string(launch.grid), launch.blocks() == 1 ? "" : "s",
+                       to_string(launch.block), launch.threads_per_block() == 1 ? "" : "s",
+                       launch.has_clusters() ? ", in clusters of " + to_string(launch.cluster) : "");
+}
+
 void draw_caption(const Context& context, std::string_view title, Rect rect) {
     const Workspace& workspace = context.workspace;
     // A block is always traced on the CPU, in an order of warps that no GPU promises.
@@ -147,7 +154,12 @@ void Figure::paint(Context& context, Panels& panels) {
         view_->orbit.shift *= gui_->scale() / window_scale_;
     }
     std::swap(context.view, *view_);
-    for (int i = 0; i < frames; ++i) frame([&](Rect rect) { draw_views(context, panels, rect); });
+    const auto contents = [&](Rect rect) {
+        // In a film, one view's marks on the other move with the step.
+        for (const PanelKind* kind : context.stack()) panels.update(context, *kind);
+        draw_views(context, panels, rect);
+    };
+    for (int i = 0; i < frames; ++i) frame(contents);
     std::swap(context.view, *view_);
 }
 

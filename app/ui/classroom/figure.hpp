@@ -4,7 +4,7 @@
 #include <memory>
 
 #include "render/animation.hpp"
-#include "render/theme.hpp"
+#include "render/gui.hpp"
 #include "ui/classroom/figure_options.hpp"
 #include "ui/shell/panels.hpp"
 

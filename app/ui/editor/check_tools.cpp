@@ -74,6 +74,7 @@ void CheckTools::draw_awkward_sizes(Workspace& workspace, const Run& run) {
         try {
             const AwkwardSizes awkward = with_awkward_sizes(run.setup, run.outcome);
             before_ = setup;
+            refusal_.clear();
             summary_ = awkward.summary;
             take_sizes(awkward.setup);
         } catch (const Error& error) {
@@ -81,7 +82,7 @@ void CheckTools::draw_awkward_sizes(Workspace& workspace, const Run& run) {
         }
     }
     hint("Runs again on data that is neither square nor a multiple of the block. Tidy sizes hide most indexing bugs.");
-    if (refusal_.empty() || before_) return;
+    if (refusal_.empty()) return;
     wrapped(refusal_, theme().warning);
     landmark("no awkward sizes");
 }

@@ -140,8 +140,7 @@ SourceMarks marks_for(const Context& context, std::string_view text) {
                 marks.notes[moved(place.line)].push_back({finding.severity, finding.kind, finding.message});
         }
     }
-    if (context.place() == Place::block && workspace.stepper.trace() && !context.classroom.asking())
-        add_moment(workspace.stepper, moved, marks);
+    if (context.place() == Place::block && workspace.stepper.trace()) add_moment(workspace.stepper, moved, marks);
     for (auto& [line, notes] : marks.notes) std::ranges::stable_sort(notes, std::greater(), &LineNote::severity);
     if (!run->analysis) return marks;
     marks.counts_partial = run->analysis->blocks_checked.has_value();

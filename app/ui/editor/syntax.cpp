@@ -109,15 +109,14 @@ std::vector<Token> tokens_of(std::string_view line, bool& in_comment, Language l
     return tokens;
 }
 
-float draw_code(const render::Pen& pen, ImVec2 at, std::string_view line, bool in_comment, render::Font font,
-                Language language) {
+void draw_code(const render::Pen& pen, ImVec2 at, std::string_view line, bool in_comment, render::Font font,
+               Language language) {
     using namespace render;
     const std::array colours{theme().text, theme().keyword, theme().builtin, theme().number, theme().muted};
     for (const Token& token : tokens_of(line, in_comment, language)) {
         pen.text(at, token.text, colours.at(static_cast<std::size_t>(token.kind)), font);
         at.x += text_size(token.text, font).x;  // Unrounded, so that a text field's cursor keeps in step.
     }
-    return at.x;
 }
 
 }  // namespace gridlens::ui

@@ -27,8 +27,7 @@ struct Token {
 [[nodiscard]] std::string readable(std::string_view bytes);
 [[nodiscard]] std::string as_bytes(std::string_view text);
 
-/// Returns where the line ended.
-float draw_code(const render::Pen& pen, ImVec2 at, std::string_view line, bool in_comment = false,
-                render::Font font = render::code_font, Language language = Language::cuda);
+void draw_code(const render::Pen& pen, ImVec2 at, std::string_view line, bool in_comment = false,
+               render::Font font = render::code_font, Language language = Language::cuda);
 
 }  // namespace gridlens::ui

@@ -4,6 +4,7 @@
 #include <algorithm>
 
 #include "core/text.hpp"
+#include "engine/wording.hpp"
 #include "ui/shell/panel.hpp"
 #include "ui/shell/thread_accesses.hpp"
 #include "ui/widgets/widgets.hpp"
@@ -75,9 +76,7 @@ void show_element(const Selection& selection, const Analysis* analysis) {
     const Dim3 extent = buffer.layout.extent;
     const Index3 at = extent.position(element.value);
     section(fmt::format("{}[{}]", buffer.name, element.value));
-    if (extent.rank() > 1)
-        row("position",
-            fmt::format("column {}, row {}{}", at.x, at.y, extent.rank() > 2 ? fmt::format(", slice {}", at.z) : ""));
+    if (extent.rank() > 1) row("position", position_words(at, extent));
     const Writer writer = buffer.writers.empty() ? Writer{} : buffer.writers.at(element.value);
     row("value", (writer.written() ? value_text(buffer.layout, buffer.before, element) + " → " : "") +
                      value_text(buffer.layout, buffer.after, element));
@@ -225,7 +224,6 @@ private:
     }
 
     void show_writes(const Selection& selection) {
-        constexpr std::size_t most_listed = 6;
         if (writes_capture_.lock() != selection.capture || writes_thread_ != selection.thread) {
             writes_capture_ = selection.capture;
             writes_thread_ = selection.thread;
@@ -233,12 +231,9 @@ private:
             for (const CapturedBuffer& buffer : selection.capture->buffers) {
                 const auto elements = written_by(*selection.capture, buffer, *selection.thread);
                 if (!elements || elements->empty()) continue;
-                std::vector<std::string> listed;
-                for (std::size_t i = 0; i < std::min(elements->size(), most_listed); ++i)
-                    listed.push_back(fmt::format("[{}]", (*elements)[i].value));
-                if (elements->size() > most_listed)
-                    listed.push_back(fmt::format("and {} more", with_commas(elements->size() - most_listed)));
-                writes_.emplace_back(buffer.name, fmt::to_string(fmt::join(listed, " ")));
+                std::vector<std::int64_t> numbers(elements->size());
+                std::ranges::transform(*elements, numbers.begin(), &ElementNumber::value);
+                writes_.emplace_back(buffer.name, elements_text(numbers));
             }
         }
         if (!writes_.empty()) section("The thread wrote");

@@ -10,6 +10,7 @@
 #include "ui/editor/syntax.hpp"
 #include "ui/shell/commands.hpp"
 #include "ui/shell/panel.hpp"
+#include "ui/shell/parameter_form.hpp"
 #include "ui/widgets/form.hpp"
 #include "ui/widgets/widgets.hpp"
 

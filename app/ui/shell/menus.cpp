@@ -1,6 +1,7 @@
 #include <utility>
 
 #include "core/platform.hpp"
+#include "lesson/glossary.hpp"
 #include "ui/classroom/exercise_card.hpp"
 #include "ui/shell/bars.hpp"
 #include "ui/shell/commands.hpp"

@@ -4,7 +4,7 @@
 
 namespace gridlens::ui {
 
-// Each is defined in the file of its name.
+// Each is defined in the file of its name; those of a lesson and an exercise are with their cards.
 std::unique_ptr<Panel> launch_panel();
 std::unique_ptr<Panel> data_panel();
 std::unique_ptr<Panel> threads_panel();

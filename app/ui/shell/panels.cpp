@@ -14,13 +14,13 @@ Panels::Panels() {
 
 void Panels::update(Context& context) {
     context.workspace.hover = {};
-    for (const std::unique_ptr<Panel>& each : panels_) {
-        try {
-            each->update(context);
-        } catch (const Error& error) {  // A capture on a GPU can be lost.
-            context.workspace.notice = {error.what(), true};
-        }
-    }
+    for (const PanelKind& kind : panel_kinds()) update(context, kind);
+}
+
+void Panels::update(Context& context, const PanelKind& kind) try {
+    panel(kind).update(context);
+} catch (const Error& error) {  // A capture on a GPU can be lost.
+    context.workspace.notice = {error.what(), true};
 }
 
 std::string Panels::badge(const Context& context, const PanelKind& kind) const {

@@ -15,6 +15,7 @@ public:
 
     /// Call once a frame, before any is drawn.
     void update(Context& context);
+    void update(Context& context, const PanelKind& kind);
     void draw(Context& context, const PanelKind& kind, Rect rect);
     [[nodiscard]] std::string badge(const Context& context, const PanelKind& kind) const;
 

@@ -1,3 +1,5 @@
+#include "ui/shell/parameter_form.hpp"
+
 #include <fmt/format.h>
 
 #include <algorithm>
@@ -7,7 +9,6 @@
 #include "data/fill.hpp"
 #include "setup/changes.hpp"
 #include "ui/widgets/fields.hpp"
-#include "ui/widgets/form.hpp"
 
 namespace gridlens::ui {
 namespace {

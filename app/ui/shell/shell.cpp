@@ -36,7 +36,8 @@ Shell::Shell(const Setup& setup, const WindowOptions& options, Settings& setting
     const Settings kept = settings;
     settings.dock_open = false;
     if (find_panel(kept.view)) context_.show(kept.view);
-    if (find_panel(kept.dock) && kept.dock_open) context_.show(kept.dock);
+    if (const PanelKind* dock = find_panel(kept.dock); dock && kept.dock_open && dock->is_offered(context_))
+        context_.show(kept.dock);
     settings.edits = context_.editor.resume(settings.edits);
     context_.view.presenting = options.presenting;
     context_.view.offer_lesson = !options.source_named && !settings.last;

@@ -5,7 +5,7 @@
 #include <optional>
 #include <string>
 
-#include "render/theme.hpp"
+#include "render/gui.hpp"
 #include "ui/classroom/export_dialog.hpp"
 #include "ui/shell/links.hpp"
 #include "ui/shell/panels.hpp"

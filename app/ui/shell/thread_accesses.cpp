@@ -1,6 +1,7 @@
 #include "ui/shell/thread_accesses.hpp"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 
@@ -12,7 +13,7 @@
 namespace gridlens::ui {
 namespace {
 
-constexpr std::size_t most_ringed = 4000, most_listed = 6;
+constexpr std::size_t most_ringed = 4000;
 
 Colour input_colour(std::size_t index) {
     constexpr std::array colours{rgb(0xffd23f), rgb(0x3fe0ff), rgb(0xff8ae2), rgb(0x9dff6b)};
@@ -44,6 +45,13 @@ std::span<const T> at_most(const std::vector<T>& items, std::size_t most) {
 }
 
 }  // namespace
+
+std::string elements_text(std::span<const std::int64_t> elements) {
+    const std::size_t listed = std::min<std::size_t>(elements.size(), 6), more = elements.size() - listed;
+    if (listed == 0) return "";
+    return fmt::format("[{}]{}", fmt::join(elements.first(listed), "] ["),
+                       more > 0 ? fmt::format(" and {} more", with_commas(more)) : "");
+}
 
 void ThreadAccesses::update(Context& context) {
     std::erase_if(context.view.overlays, [](const auto& entry) { return entry.first.starts_with("read "); });
@@ -93,11 +101,7 @@ void ThreadAccesses::draw_reads(Context& context, const Selection& shown) const 
         hint("Show this buffer");
         ImGui::SameLine(std::max(px(90), ImGui::GetItemRectSize().x + px(20)));
         ImGui::BeginGroup();
-        std::string listed;
-        for (const std::int64_t element : at_most(input.elements, most_listed))
-            listed += fmt::format("{}[{}]", listed.empty() ? "" : " ", element);
-        if (input.elements.size() > most_listed)
-            listed += fmt::format(" and {} more", with_commas(input.elements.size() - most_listed));
+        const std::string listed = elements_text(input.elements);
         wrapped(listed);
         landmark(fmt::format("read {}: {}", input.buffer, listed));
         draw_map(input.extent, at_most(input.elements, most_ringed), input_colour(i));

@@ -2,11 +2,15 @@
 
 #include <memory>
 #include <optional>
+#include <span>
 #include <vector>
 
 #include "ui/shell/context.hpp"
 
 namespace gridlens::ui {
+
+/// "[3] [4] [9] and 12 more".
+[[nodiscard]] std::string elements_text(std::span<const std::int64_t> elements);
 
 /// What the selected thread read: as rings on the picture, and as a part of the Inspector.
 class ThreadAccesses {

@@ -218,7 +218,7 @@ public:
     }
 
 private:
-    static void draw_rows(Workspace& workspace, Rect rect, const std::vector<Contender>& all, const Columns& columns) {
+    void draw_rows(Workspace& workspace, Rect rect, const std::vector<Contender>& all, const Columns& columns) {
         Comparer& comparer = workspace.comparer;
         rect.min.x -= px(6);
         const Region region("rows", rect, {6, 4});
@@ -237,9 +237,12 @@ private:
             draw_row(row, all, i, columns);
             if (!hovered) continue;
             tooltip(tooltip_words(all, i), all[i].name);
-            if (ImGui::IsMouseReleased(ImGuiMouseButton_Left)) opened = i;
-            if (ImGui::IsMouseReleased(ImGuiMouseButton_Right)) dropped = i;
+            // Not on the press, with which a finger also starts to scroll.
+            if (ImGui::IsMouseClicked(ImGuiMouseButton_Left)) pressed_ = i;
+            if (ImGui::IsMouseReleased(ImGuiMouseButton_Left) && pressed_ == i) opened = i;
+            if (ImGui::IsMouseClicked(ImGuiMouseButton_Right)) dropped = i;
         }
+        if (!ImGui::IsMouseDown(ImGuiMouseButton_Left)) pressed_.reset();
         ImGui::PopStyleVar();
         if (opened) workspace.change(comparer.results()[*opened].setup);
         if (!dropped) return;
@@ -247,6 +250,8 @@ private:
         rest.erase(rest.begin() + static_cast<std::ptrdiff_t>(*dropped));
         comparer.ask(std::move(rest));
     }
+
+    std::optional<std::size_t> pressed_;
 };
 
 }  // namespace

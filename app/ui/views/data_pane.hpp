@@ -27,7 +27,7 @@ void choose_slice(ViewState& view, const render::DataMap& map);
 /// Buffers side by side under one legend, which is that of `main`. Each has its own camera.
 class DataTiles {
 public:
-    /// `note` gives more words for a buffer's title.
+    /// `note` takes the place of the layout in a buffer's title, and puts all on `main`'s scale of reads.
     void draw(Context& context, Rect rect, const Run& run, const std::vector<const CapturedBuffer*>& buffers,
               const CapturedBuffer& main, Colouring colouring,
               const std::function<std::string(const CapturedBuffer&)>& note = {});

@@ -110,7 +110,7 @@ std::optional<double> draw_curve(const Curve& curve, Rect rect) {
     const double x = std::clamp(std::round(*pointed / curve.step) * curve.step, curve.first, curve.last);
     pen.circle(point(x), 5, theme().text);
     tooltip(fmt::format("{}: {:g}\noccupancy: {:.0f}%", curve.label, x, 100 * curve.share(x)));
-    return ImGui::IsMouseReleased(ImGuiMouseButton_Left) ? std::optional(x) : std::nullopt;
+    return ImGui::IsMouseClicked(ImGuiMouseButton_Left) ? std::optional(x) : std::nullopt;
 }
 
 /// What limits the resident blocks, and how that would change with each of the kernel's three needs.

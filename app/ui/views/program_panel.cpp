@@ -71,10 +71,6 @@ public:
         cards_ = cards_of(*record_);
     }
 
-    [[nodiscard]] std::string badge(const Context& /*context*/) const override {
-        return record_ && !record_->findings.empty() ? std::to_string(record_->findings.size()) : "";
-    }
-
     void draw(Context& context, Rect rect) override {
         if (!record_ && !context.workspace.source().has_main) {
             return placeholder(

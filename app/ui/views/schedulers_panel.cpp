@@ -4,6 +4,7 @@
 #include <cmath>
 
 #include "core/text.hpp"
+#include "lesson/glossary.hpp"
 #include "ui/shell/panel.hpp"
 #include "ui/widgets/fields.hpp"
 #include "ui/widgets/pointer.hpp"

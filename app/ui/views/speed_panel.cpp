@@ -108,7 +108,7 @@ void draw_costly_lines(Context& context, Rect& rect, const Cost& cost, const Cap
         landmark(fmt::format("costly line {}", number), row);
         if (pointer_in(row)) {
             pen.fill(row, with_alpha(theme().text, 0.06F));
-            if (ImGui::IsMouseReleased(ImGuiMouseButton_Left)) context.view.line = each.line;
+            if (ImGui::IsMouseClicked(ImGuiMouseButton_Left)) context.view.line = each.line;
         }
         const float y = row.centre().y;
         pen.text({row.cut_left(px(40)).max.x, y}, fmt::format("{:.0f}%", 100 * each.share), theme().warning,

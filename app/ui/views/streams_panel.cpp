@@ -7,6 +7,7 @@
 #include "query/overlap.hpp"
 #include "ui/shell/panel.hpp"
 #include "ui/widgets/fields.hpp"
+#include "ui/widgets/time_axis.hpp"
 
 namespace gridlens::ui {
 namespace {
@@ -22,7 +23,7 @@ struct WorkLook {
 constexpr auto work_looks = std::to_array<WorkLook>({{Work::launch, "kernel", "", rgb(0x6aa6f0)},
                                                      {Work::to_device, "to the device", "in", rgb(0x5fb8a5)},
                                                      {Work::to_host, "to the host", "out", rgb(0xf2b84b)},
-                                                     {Work::on_device, "on the device", "set", rgb(0xb694e8)},
+                                                     {Work::on_device, "on the device", "", rgb(0xb694e8)},
                                                      {Work::synchronize, "the host waits", "", rgb(0x7d8794)}});
 
 const WorkLook& look_of(Work kind) {
@@ -52,7 +53,7 @@ public:
         area_ = {rect.min + ImVec2(px(128), 0), rect.max - ImVec2(px(14), 0)};
         if (area_.width() < 1 || lane < 1) return;
         follow_pointer();
-        draw_axis(axis);
+        draw_time_axis({{area_.min.x, axis.min.y}, {area_.max.x, axis.max.y}}, from_ns_, from_ns_ + shown_ns_);
         const auto row = [&](float index, float rows) {
             return Rect{{area_.min.x, area_.min.y + index * lane},
                         {area_.max.x, area_.min.y + (index + rows) * lane - std::min(px(4), lane / 5)}};
@@ -108,20 +109,6 @@ private:
         for (const WorkLook& look : work_looks) {
             pen.fill({at - ImVec2(0, px(6)), at + ImVec2(px(12), px(6))}, look.colour, 2);
             at.x = pen.text(at + ImVec2(px(17), 0), look.key, theme().muted, small_font, left_middle).max.x + px(14);
-        }
-    }
-
-    void draw_axis(Rect strip) const {
-        const double least = shown_ns_ * px(90) / area_.width(), power = std::pow(10, std::floor(std::log10(least)));
-        const double step = power * (least > 5 * power ? 10 : least > 2 * power ? 5 : 2);
-        const Pen pen(strip);
-        for (auto tick = static_cast<std::int64_t>(std::ceil(from_ns_ / step)); tick * step <= from_ns_ + shown_ns_;
-             ++tick) {
-            const float x = x_of(static_cast<std::uint64_t>(tick * step));
-            pen.line({x, strip.min.y}, {x, strip.min.y + px(4)}, theme().muted);
-            if (x < area_.max.x - px(16))
-                pen.text({x, strip.centre().y + px(2)}, tick == 0 ? "0" : duration_text(tick * step), theme().muted,
-                         small_font, centred);
         }
     }
 

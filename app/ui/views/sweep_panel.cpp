@@ -96,7 +96,7 @@ private:
             landmark("shape " + to_string(point.block, "x"), column);
             if (point.block == current || hovered) pen.fill(column, with_alpha(theme().text, hovered ? 0.06F : 0.13F));
             if (hovered) tooltip(point_text(point), "block " + to_string(point.block));
-            if (hovered && ImGui::IsMouseReleased(ImGuiMouseButton_Left)) clicked = &point;
+            if (hovered && ImGui::IsMouseClicked(ImGuiMouseButton_Left)) clicked = &point;
             pen.fill({plot.at(x - 0.32, 100 * point.occupancy), plot.at(x - 0.02, 0)}, occupied);
             pen.fill({plot.at(x + 0.02, 100 * point.idle), plot.at(x + 0.32, 0)}, several_writers_colour);
         }

@@ -8,6 +8,7 @@
 #include "ui/views/chip.hpp"
 #include "ui/views/timeline_bars.hpp"
 #include "ui/widgets/pointer.hpp"
+#include "ui/widgets/time_axis.hpp"
 #include "ui/widgets/widgets.hpp"
 
 namespace gridlens::ui {
@@ -23,23 +24,6 @@ void steer(TimelineWindow& window, const Pointer& pointer, const TimelineMap& ma
         window.rows = window.rows.zoomed(share.y, pointer.zoom, 1.0 / map.schedule.used.size());
     } else {
         window.time = window.time.zoomed(share.x, pointer.zoom, std::max(50 / map.duration_ns, 1e-6));
-    }
-}
-
-void draw_time_axis(const TimelineMap& map, Rect strip) {
-    const Pen pen(strip);
-    const double from = map.ns_at(strip.min.x), to = map.ns_at(strip.max.x);
-    const double step = round_step(std::max((to - from) * px(80) / strip.width(), 1.0));
-    const auto [unit, name] = to >= 2e9   ? std::pair(1e9, "s")
-                              : to >= 2e6 ? std::pair(1e6, "ms")
-                              : to >= 2e3 ? std::pair(1e3, "µs")
-                                          : std::pair(1.0, "ns");
-    for (auto tick = static_cast<std::int64_t>(std::ceil(from / step)); tick * step <= to; ++tick) {
-        const float x = map.x_of(tick * step);
-        const std::string label = fmt::format("{:.9g} {}", tick * step / unit, name);
-        pen.line({x, strip.min.y}, {x, strip.min.y + px(7)}, theme().muted);
-        if (x + text_size(label, small_font).x + px(4) < strip.max.x)
-            pen.text({x + px(4), strip.centre().y + px(1)}, label, theme().muted, small_font, left_middle);
     }
 }
 
@@ -178,7 +162,7 @@ private:
             offer(context, on_labels, selection_of(capture, map.schedule.used[map.row_at(on_labels.over->y)]));
 
         bars_.at(pane.index).draw(pane.run, map, colouring);
-        draw_time_axis(map, axis);
+        draw_time_axis(axis, map.ns_at(axis.min.x), map.ns_at(axis.max.x));
         draw_row_labels(map, labels);
         const Pen pen(plot.inset(-px(3)));
         draw_bar_labels(Pen(plot), *capture, map, colouring);

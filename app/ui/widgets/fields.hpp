@@ -5,7 +5,6 @@
 #include "capture/finding.hpp"
 #include "ui/widgets/widgets.hpp"
 
-// Small controls that the views for finding a kernel's mistakes share.
 namespace gridlens::ui {
 
 /// True once, when a changed text is entered or the field is left. `prompt` shows while it is empty.

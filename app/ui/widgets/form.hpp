@@ -3,7 +3,7 @@
 #include <initializer_list>
 #include <string_view>
 
-#include "ui/shell/context.hpp"
+#include "workspace/workspace.hpp"
 
 namespace gridlens::ui {
 
@@ -25,8 +25,5 @@ private:
 
 /// A field for each of the first axes, named "NAME x" and so on.
 bool drag_extent(const std::string& name, Dim3& extent, float width, int axes = 3);
-
-/// The kernel's parameters, its dynamic shared memory and its cluster, each as the text that the command line takes.
-void draw_parameters(Context& context, Form& form);
 
 }  // namespace gridlens::ui

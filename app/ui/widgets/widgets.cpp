@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <cmath>
 
+#include "lesson/glossary.hpp"
+
 namespace gridlens::ui {
 Rect item_rect() { return {ImGui::GetItemRectMin(), ImGui::GetItemRectMax()}; }
 
@@ -101,6 +103,11 @@ void tooltip(std::string_view words, std::string_view title) {
 
 void hint(std::string_view words) {
     if (ImGui::IsItemHovered(ImGuiHoveredFlags_ForTooltip) && !ImGui::IsItemActive()) tooltip(words);
+}
+
+void explain(std::string_view term) {
+    if (!ImGui::IsItemHovered(ImGuiHoveredFlags_ForTooltip)) return;
+    if (const Definition* entry = find_term(term)) tooltip(entry->meaning, entry->name);
 }
 
 void align_right(float width) {

@@ -5,7 +5,6 @@
 #include <string_view>
 
 #include "render/pen.hpp"
-#include "ui/classroom/glossary.hpp"
 #include "ui/widgets/landmarks.hpp"
 
 // The window's controls. Each leaves a landmark under its name, and all text is shown as it is, never as a format.
@@ -70,6 +69,8 @@ void placeholder(Rect rect, std::string_view words);
 void tooltip(std::string_view words, std::string_view title = {});
 /// A tooltip for the last item.
 void hint(std::string_view words);
+/// Gives it the glossary's explanation of a term. Case does not matter, and other words are passed over.
+void explain(std::string_view term);
 
 /// Continues the line so that `width` more ends at its right edge.
 void align_right(float width);
