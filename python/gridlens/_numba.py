@@ -130,9 +130,12 @@ class Build:
         ):
             warnings.simplefilter("default" if self.optimised else "ignore")
             function = self.copy_of(self.kernel.py_func)
-            if not hasattr(cuda, "compile_all"):  # Older versions cannot say what they would link.
-                return str(cuda.compile_ptx(function, types, **options)[0])
-            texts = [module_text(each) for each in cuda.compile_all(function, types, output="ptx", **options)[0]]
+            if hasattr(cuda, "compile_all"):
+                texts = [module_text(each) for each in cuda.compile_all(function, types, output="ptx", **options)[0]]
+            else:  # Older versions cannot say what they would link.
+                texts = [str(cuda.compile_ptx(function, types, **options)[0])]
+                if re.search(r"^\.extern \.func.* (cudaCG|__numba_wrapper)", texts[0], re.MULTILINE):
+                    raise Error("grid groups and float16's functions need a newer Numba: pip install -U numba-cuda")
             if "cudaCGSynchronize" in texts[0]:
                 texts[0] = texts[0].replace("cudaCG", "gridlensCG")
                 texts.append(module_text(nvrtc.compile(GRID_WAIT, "grid.cu", capability)[0]))
