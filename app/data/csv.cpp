@@ -68,7 +68,7 @@ bool is_missing(std::string_view cell) {
 /// The separator, judged on the last line with a digit that is no comment, since titles and headers may hold anything.
 char separator_of(std::string_view text) {
     std::string_view line = "#";
-    while (line.starts_with('#') && !text.empty()) {
+    while (is_csv_comment(line) && !text.empty()) {
         text = text.substr(0, text.find_first_of("\r\n", text.find_last_of("0123456789")));
         const std::size_t start = text.find_last_of("\r\n") + 1;
         line = trim(text.substr(start));

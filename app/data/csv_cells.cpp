@@ -45,18 +45,18 @@ std::string_view CsvRows::take_cell() {
     return bare(cell);
 }
 
+bool is_csv_comment(std::string_view line) {
+    const auto as_in_errors = [](char letter) { return letter == '/' || (letter >= 'A' && letter <= 'Z'); };
+    return line.starts_with('#') && !(line.size() > 2 && std::ranges::all_of(line.substr(1, 2), as_in_errors));
+}
+
 bool CsvRows::next(CsvRow& row) {
     row.cells.clear();
     line_of_gap_ = 0;
     while (row.cells.empty() && !rest_.empty()) {
         row.line = line_;
-        // #N/A and its kin are a spreadsheet's errors, not comments.
-        const bool comment =
-            rest_.starts_with('#') && !(rest_.size() > 2 && std::ranges::all_of(rest_.substr(1, 2), [](char c) {
-                                            return c == '/' || (c >= 'A' && c <= 'Z');
-                                        }));
         if (line_of_gap_ == 0 && trim(rest_.substr(0, rest_.find_first_of("\r\n"))) == R"("")") line_of_gap_ = line_;
-        if (comment) rest_.remove_prefix(std::min(rest_.find_first_of("\r\n"), rest_.size()));
+        if (is_csv_comment(rest_)) rest_.remove_prefix(std::min(rest_.find_first_of("\r\n"), rest_.size()));
         for (row.cells.push_back(take_cell()); rest_.starts_with(separator_); row.cells.push_back(take_cell())) {
             rest_.remove_prefix(1);
         }

@@ -11,7 +11,10 @@ struct CsvRow {
     std::vector<std::string_view> cells;  ///< Without quotes and surrounding space; empty ones at the end are dropped.
 };
 
-/// Reads the rows that have any content, one at a time. Lines that start with # are comments.
+/// It starts with #, and not with one of a spreadsheet's errors, such as #N/A.
+[[nodiscard]] bool is_csv_comment(std::string_view line);
+
+/// Reads the rows that have any content, one at a time, and passes over comments.
 class CsvRows {
 public:
     /// A space as the separator stands for any run of spaces.

@@ -19,7 +19,8 @@ std::string bare(std::string_view text) {
         const std::size_t digits_after = std::min(text.find_first_not_of("0123456789", i + 1), text.size()) - i - 1;
         if (std::isalnum(letter) || (digits_after > 0 && (letter == '.' || letter == '-' || letter == '/')))
             kept += text[i];
-        if (letter == ',' && digits_after > 0 && digits_after != 3) kept += '.';
+        const bool follows_digit = i > 0 && std::isdigit(static_cast<unsigned char>(text[i - 1]));
+        if (letter == ',' && follows_digit && digits_after > 0 && digits_after != 3) kept += '.';
     }
     kept = lower_case(kept);
     if (!kept.empty() && std::isdigit(static_cast<unsigned char>(kept[0]))) std::erase(kept, 'x');
@@ -36,7 +37,7 @@ bool same_answer(std::string_view guess, std::string_view answer) {
     const bool several = answer.starts_with('(') || answer.find("×") != std::string_view::npos;
     if (several) return numbers(lower_case(guess)) == numbers(answer);
     const std::optional<double> number = parse_number<double>(bare(answer));
-    return number ? parse_number<double>(bare(guess)) == number : bare(guess) == bare(answer);
+    return bare(guess) == bare(answer) || (number && parse_number<double>(bare(guess)) == number);
 }
 
 FigureScene scene_of(const Shown& shown) {

@@ -3,7 +3,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <map>
+#include <list>
 #include <set>
 
 #include "core/text.hpp"
@@ -32,6 +32,14 @@ public:
         for (const Variable& variable : own.variables) {
             if (variable.is_extern && variable.space != Space::shared) resolve(variable.name);
         }
+        // Bodies wait, so that only pointers between variables set the order of those.
+        for (; !unread_.empty(); unread_.pop_front()) {
+            auto& [module, function] = unread_.front();
+            for (Statement& statement : function.body) {
+                if (auto* instruction = std::get_if<Instruction>(&statement)) follow(*module, instruction->operands);
+            }
+            added.functions.push_back(std::move(function));
+        }
     }
 
     Module added;
@@ -58,12 +66,7 @@ private:
         const Function* function = module.find(name);
         const auto variable = std::ranges::find(module.variables, name, &Variable::name);
         if (function && function->has_body && (function->is_visible || !must_be_visible)) {
-            Function copy = *function;
-            copy.name = as;
-            for (Statement& statement : copy.body) {
-                if (auto* instruction = std::get_if<Instruction>(&statement)) follow(module, instruction->operands);
-            }
-            added.functions.push_back(std::move(copy));
+            unread_.emplace_back(&module, *function).second.name = as;
             return true;
         }
         if (variable == module.variables.end() || (must_be_visible && !variable->is_visible)) return false;
@@ -102,6 +105,7 @@ private:
     const Module& own_;
     std::span<const Module* const> others_;
     std::set<std::string> seen_;
+    std::list<std::pair<const Module*, Function>> unread_;
 };
 
 /// The name that a line declares with .extern; empty for any other line.

@@ -4,6 +4,7 @@
 #include <fmt/ranges.h>
 
 #include <algorithm>
+#include <array>
 #include <cctype>
 #include <map>
 #include <span>
@@ -17,24 +18,35 @@ using Words = std::span<const std::string_view>;
 
 bool in_word(char letter) { return std::isalnum(static_cast<unsigned char>(letter)) || letter == '_'; }
 
-/// `earlier` has the arguments by their parameters' names, which a default may use.
-std::string likely_argument(Words parameter, const std::map<std::string_view, std::string>& earlier) {
-    if (const auto equals = std::ranges::find(parameter, "="); equals != parameter.end()) {
-        std::string text;
-        for (const std::string_view word : Words(equals + 1, parameter.end())) {
-            if (!text.empty() && in_word(text.back()) && in_word(word[0])) text += ' ';
-            const auto known = earlier.find(word);
-            if (known == earlier.end()) {
-                text += word;
-            } else {
-                const bool is_sum = known->second.find_first_of("+-*/%|&") != std::string::npos ||
-                                    known->second.find("<<") != std::string::npos;
-                text += is_sum ? '(' + known->second + ')' : known->second;
-            }
-        }
-        return text;
+bool is_type(Words parameter) { return parameter.front() == "typename" || parameter.front() == "class"; }
+
+/// The arguments so far, by their parameters' names, which a default may use.
+using Earlier = std::map<std::string_view, std::string>;
+
+std::string default_of(Words words, const Earlier& earlier) {
+    std::string text;
+    for (std::size_t i = 0; i < words.size(); ++i) {
+        const bool is_member = text.ends_with('.') || text.ends_with("::") || text.ends_with("->");
+        if (i > 0 && words[i - 1].data() + words[i - 1].size() != words[i].data()) text += ' ';
+        const auto known = is_member ? earlier.end() : earlier.find(words[i]);
+        text += known == earlier.end() ? words[i] : std::string_view(known->second);
     }
-    if (parameter.front() == "typename" || parameter.front() == "class") return "float";
+    return text;
+}
+
+void remember(Words parameter, const std::string& argument, Earlier& earlier) {
+    const Words declared(parameter.begin(), std::ranges::find(parameter, "="));
+    constexpr auto ends_of_types = std::to_array<std::string_view>({"char", "short", "int", "long"});
+    if (declared.size() < 2 || declared.end()[-2] == ":" || std::ranges::count(ends_of_types, declared.back()) > 0)
+        return;  // It has no name.
+    const bool is_whole = is_type(parameter) || std::ranges::all_of(argument, in_word);
+    earlier[declared.back()] = is_whole ? argument : '(' + argument + ')';
+}
+
+std::string likely_argument(Words parameter, const Earlier& earlier) {
+    if (const auto equals = std::ranges::find(parameter, "="); equals != parameter.end())
+        return default_of({equals + 1, parameter.end()}, earlier);
+    if (is_type(parameter)) return "float";
     if (parameter.front() == "bool") return "true";
     const std::string name = lower_case(parameter.back());
     const auto has = [&](std::string_view part) { return name.find(part) != std::string::npos; };
@@ -44,7 +56,7 @@ std::string likely_argument(Words parameter, const std::map<std::string_view, st
 /// `words` starts after "template <".
 void scan_template(Words words, SourceScan& scan) {
     std::vector<std::string> arguments;
-    std::map<std::string_view, std::string> by_name;
+    Earlier earlier;
     auto start = words.begin(), word = start;
     int brackets = 0;
     for (int depth = 1; depth > 0 && word != words.end(); ++word) {
@@ -52,8 +64,8 @@ void scan_template(Words words, SourceScan& scan) {
         if (brackets > 0) continue;
         depth += (*word == "<") - (*word == ">");
         if (depth > 1 || (depth == 1 && *word != ",") || start == word) continue;
-        arguments.push_back(likely_argument({start, word}, by_name));
-        by_name[std::find(start + 1, word, "=")[-1]] = arguments.back();
+        arguments.push_back(likely_argument({start, word}, earlier));
+        remember({start, word}, arguments.back(), earlier);
         start = word + 1;
     }
     bool is_kernel = false;

@@ -23,6 +23,15 @@ TEST(SourceForms, ATemplateRunsWithItsDefaults) {
     EXPECT_EQ(whole["printf"], "2 16 1016 1 3");
 }
 
+TEST(SourceForms, ADefaultTakesOnlyTheNamesOfEarlierParameters) {
+    const Json whole = report_on(R"(#include <cstdio>
+        struct Sizes { static constexpr int N = 4; };
+        template <unsigned int, typename U = int, int N = 2 - -1, int M = Sizes::N * N, class P = const U*, class Q = P>
+        __global__ void tell() { if (threadIdx.x == 0) printf("%d %d %d", (int)sizeof(U), M, (int)sizeof(Q)); })",
+                                 {"--grid", "1"});
+    EXPECT_EQ(whole["printf"], "4 12 8");
+}
+
 TEST(SourceForms, AnExtensionKeepsTheFunctionsThatItsKernelsCall) {
     const Json whole = report_on(R"(#include <torch/extension.h>
         C10_HOST_DEVICE inline float widen(at::Half value) { return value; }
@@ -71,17 +80,23 @@ TEST(SourceForms, FunctionsAndPointersOfAnotherFileAreLinked) {
     write_file(folder.path() / "main.cu", R"(#include <cstdio>
         __device__ const char* name_of(int);
         extern "C" __device__ int second();
-        __global__ void tell() { printf("%s %d", name_of(1), second()); }
+        extern __device__ int (*table[2])(int);
+        __global__ void tell() { printf("%s %d %d", name_of(1), second(), table[0](3)); }
         int main() { tell<<<1, 1>>>(); return cudaDeviceSynchronize(); })");
     write_file(folder.path() / "other.cu", R"(
         static __device__ const char* names[] = {"zero", "one"};
+        __device__ int by_table(int);
+        __device__ int plus_two(int x) { return x + 2; }
+        __device__ int (*table[2])(int) = {by_table, plus_two};
+        __device__ int (**current)(int) = table;
+        __device__ int by_table(int x) { return current[1](x); }
         __device__ int numbers[2] = {7, 8};
         __device__ int* last = numbers + 1;
         __device__ const char* name_of(int i) { return names[i]; }
         extern "C" __device__ int second() { return *last; })");
     const ProcessResult result =
         gridlens({"program", folder.path() / "main.cu", folder.path() / "other.cu", "--engine", "emulator"});
-    EXPECT_EQ(result.output, "one 8") << result.errors;
+    EXPECT_EQ(result.output, "one 8 5") << result.errors;
 }
 
 }  // namespace

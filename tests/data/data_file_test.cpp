@@ -154,6 +154,7 @@ TEST(Csv, WhatIsWrongOrAmbiguousIsNamedWithItsLine) {
     EXPECT_TRUE(refuses(parsing("1,2,3\n4,,6\n"), {"m.csv:2", "column 2"}));
     EXPECT_TRUE(refuses(parsing("1,2.5\n", Scalar::i32), {"2.5", "i32"}));
     EXPECT_TRUE(refuses(parsing("a,b,c\n,2,3\n4,5,6\n"), {"m.csv:3", "line 2"}));
+    EXPECT_TRUE(refuses(parsing("Run 1\n#N/A;2\n#DIV/0!;3\n"), {"m.csv:2", "#N/A"}));
     EXPECT_TRUE(refuses(parsing("a,b\n"), {"no numbers"}));
     EXPECT_TRUE(refuses(parsing("\"1,2\n"), {"quote"}));
 }
