@@ -114,9 +114,9 @@ void Application::frame(const std::function<void(render::PixelSize)>& drawn) {
 void Application::run() {
     while (!context().view.quit && ending_signal == 0) {
         frame();
-        const std::optional<double> rest_s = shell_->rest_s();
-        if (!rest_s) glfwWaitEvents();
-        if (rest_s > 0) glfwWaitEventsTimeout(*rest_s);
+        const std::optional<double> rest = rest_s();
+        if (!rest) glfwWaitEvents();
+        if (rest > 0) glfwWaitEventsTimeout(*rest);
     }
 }
 

@@ -35,6 +35,7 @@ public:
     bool save_settings();
 
     [[nodiscard]] ui::Context& context() { return shell_->context(); }
+    [[nodiscard]] std::optional<double> rest_s() { return shell_->rest_s(); }
     [[nodiscard]] bool exporting() const { return shell_->exporting(); }
     [[nodiscard]] GLFWwindow* window() const { return window_.get(); }
     [[nodiscard]] std::uint64_t frames() const { return frames_; }

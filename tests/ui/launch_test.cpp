@@ -175,6 +175,17 @@ TEST(Handling, AnIdleWindowDrawsNothing) {
     EXPECT_LE(window.application().frames() - before, 6U);
 }
 
+TEST(Handling, MoreFramesFollowTheOneThatEndsLongWork) {
+    Driver window(picture_setup());
+    window.workspace().change(small_kernel("endless", {32}, {{"out", "32"}}));
+    while (window.application().rest_s() == 0) window.frames();
+    ASSERT_TRUE(window.workspace().activity());
+
+    window.workspace().change(picture_setup());
+    window.settle();
+    EXPECT_EQ(window.application().rest_s(), 0);
+}
+
 TEST(Handling, SettingsAndTheLastSetUpAreRemembered) {
     const TemporaryDirectory folder;
     const std::filesystem::path file = folder.path() / "settings.json";

@@ -127,10 +127,12 @@ std::optional<double> Shell::rest_s() {
     const bool tooltip_due = imgui.HoverItemDelayId != 0 && imgui.HoverItemDelayTimer < hover_delay_s + 0.2F;
     const bool key_held = std::ranges::any_of(imgui.IO.KeysData, &ImGuiKeyData::Down) && !ImGui::IsAnyMouseDown();
     const bool fading = imgui.DimBgRatio > 0 && imgui.DimBgRatio < 1;
-    if (imgui.InputEventsTrail.Size + imgui.InputEventsQueue.Size > 0) frames_due_ = settling_frames;
+    const bool was_working = std::exchange(working_, workspace_.activity().has_value());
+    if (imgui.InputEventsTrail.Size + imgui.InputEventsQueue.Size > 0 || (was_working && !working_))
+        frames_due_ = settling_frames;
     if (--frames_due_ > 0 || context_.view.quit) return 0;
     if (is_playing(context_) || key_held || fading || exporting()) return 1.0 / 240;
-    if (workspace_.activity() || tooltip_due) return 0.1;
+    if (working_ || tooltip_due) return 0.1;
     frames_due_ = settling_frames;
     return workspace_.poll() ? std::optional(0.0) : context_.editor.pause_left_s();
 }

@@ -54,7 +54,7 @@ private:
     void set_look(float scale);
     void draw_screen();
 
-    /// ImGui sizes some things from the frame before.
+    /// After input and after background work, since some things are drawn from the frame before.
     static constexpr int settling_frames = 3;
 
     // In the order in which each needs the one before.
@@ -66,6 +66,7 @@ private:
     std::optional<Visit> visit_;
     std::optional<std::pair<Source, std::string>> named_;  ///< A link's title, and what it is for.
     int frames_due_ = settling_frames;
+    bool working_ = false;
 };
 
 }  // namespace gridlens::ui
