@@ -8,7 +8,7 @@ from typing import Any
 from unittest.mock import patch
 
 import numpy
-from cupy._core.core import assemble_cupy_compiler_options
+from cupy._core import core
 from cupy.cuda.compiler import CompileException, _NVRTCProgram
 from cupyx.jit import _compile, _cuda_typerules, _cuda_types
 
@@ -21,10 +21,18 @@ NOT_FOR_NVRTC = re.compile(r"-G|-lineinfo|-O\d|--?(gpu-)?arch.*")
 JIT_HEADERS = ("complex.cuh", "carray.cuh", "atomics.cuh", "math_constants.h")
 
 
+def with_own_options(options: Sequence[str]) -> tuple[str, ...]:
+    """With CuPy's standard of C++, its headers and the toolkit's."""
+    whole = core.assemble_cupy_compiler_options(tuple(each for each in options if not NOT_FOR_NVRTC.fullmatch(each)))
+    if hasattr(core, "add_cupy_include_dirs"):  # Before 14.3 they are there already.
+        whole = core.add_cupy_include_dirs(core.add_runtime_include_dirs(whole))
+    return tuple(whole)
+
+
 def both_forms(code: str, options: Sequence[str], instances: Sequence[str], architecture: int) -> list[str]:
     """Optimised, and as written."""
     common = (
-        *assemble_cupy_compiler_options(tuple(each for each in options if not NOT_FOR_NVRTC.fullmatch(each))),
+        *with_own_options(options),
         *("-ftz=true", "--device-as-default-execution-space", f"-arch=compute_{architecture}"),
     )
     try:

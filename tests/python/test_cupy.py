@@ -59,6 +59,16 @@ def test_a_module_gives_an_instance_of_a_template():
     assert capture.buffers["out"].tolist() == [2, 2]
 
 
+def test_a_raw_kernel_finds_the_headers_of_cupy_and_of_the_toolkit():
+    code = """#include <cuda_fp16.h>
+    #include <cupy/complex.cuh>
+    extern "C" __global__ void norms(float* out) {
+        out[threadIdx.x] = norm(complex<float>(threadIdx.x, __half2float(__float2half(2))));
+    }"""
+    capture = gridlens.run(cupy.RawKernel(code, "norms"), block=3, args=(numpy.zeros(3, "f4"),))
+    assert capture.buffers["out"].tolist() == [4, 5, 8]
+
+
 def test_a_kernel_written_in_python_runs_and_races_on_its_own_lines():
     source = numpy.arange(3 * 64, dtype="f4").reshape(3, 64)
     sound, racy = (gridlens.run(mirror, grid=3, block=64, args=(source, 0 * source, waits)) for waits in (True, False))
