@@ -15,6 +15,7 @@ import numpy
 from llvmlite import ir
 from numba import cuda
 from numba.cuda.cudadrv import nvrtc
+from numba.cuda.descriptor import cuda_target
 from numba.np.numpy_support import as_dtype, from_dtype
 
 from ._command import Error
@@ -52,6 +53,11 @@ def without_a_gpu(capability: tuple[int, int]) -> Iterator[None]:
         patch.object(sys.modules.get("cuda.core._program", device), "driver_version", lambda: (99, 0, 0), create=True),
     ):
         yield
+
+
+def with_own_helpers() -> AbstractContextManager[object]:
+    """Numba keeps the helpers that it has compiled, whatever their options. Ours would not link into the user's kernel."""
+    return patch.object(cuda_target.target_context, "cached_internal_func", {})
 
 
 class Build:
@@ -124,6 +130,7 @@ class Build:
         }
         with (
             without_a_gpu(capability),
+            with_own_helpers(),
             self.trapping_exceptions(),
             self.noting_shared_arrays(),
             warnings.catch_warnings(),

@@ -1,9 +1,11 @@
 import inspect
+from types import SimpleNamespace
 
 import gridlens
 import numpy
 import pytest
-from numba import cuda, float32
+from gridlens._numba import without_a_gpu
+from numba import cuda, float32, typeof
 
 MATRIX = numpy.arange(24 * 40, dtype="f4").reshape(24, 40)
 
@@ -133,6 +135,16 @@ def test_what_numba_links_is_linked():
     values = numpy.arange(64, dtype="f2")
     capture = gridlens.run(halves[2, 32], args=(values, 0 * values))
     assert capture.ok and (capture.buffers["out"] == 2 * values[::-1]).all()
+
+
+def test_numba_still_links_a_kernel_that_gridlens_has_run(monkeypatch):
+    values = numpy.arange(64, dtype="f2")
+    gridlens.run(halves[2, 32], args=(values, 0 * values))
+    context = SimpleNamespace(device=SimpleNamespace(compute_capability=(9, 0)))
+    monkeypatch.setattr("numba.cuda.cudadrv.devices.get_context", lambda *_: context)
+    with without_a_gpu((9, 0)):
+        kernel = cuda.dispatcher._Kernel(halves.py_func, (typeof(values),) * 2, lto=True)
+        assert kernel._codelibrary.get_cubin().code.startswith(b"\x7fELF")
 
 
 def test_an_exception_counts_where_numba_would_report_it():
