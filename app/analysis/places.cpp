@@ -29,8 +29,10 @@ Place Places::at(ptx::Space space, std::uint32_t allocation, std::uint32_t offse
     const std::uint32_t element = (offset - variable->offset) / step;
     std::string subscripts;
     std::uint32_t rest = element;
-    for (std::size_t axis = shape.size(); axis-- > 1 && shape[axis] > 0; rest /= shape[axis])
-        subscripts.insert(0, fmt::format("[{}]", rest % shape[axis]));
+    for (std::size_t axes = shape.size(); axes > 1 && shape[axes - 1] > 0; --axes) {
+        subscripts.insert(0, fmt::format("[{}]", rest % shape[axes - 1]));
+        rest /= shape[axes - 1];
+    }
     if (variable->size != step || variable->is_dynamic || shape.size() > 1)
         subscripts.insert(0, fmt::format("[{}]", rest));
     return {name, element, fmt::format("shared {}{}", name, subscripts)};
