@@ -62,6 +62,27 @@ TEST(ExportDialog, AnAnimationCanBeStoppedOrFinished) {
     EXPECT_FALSE(driver.workspace().playback.at_ns);
 }
 
+TEST(ExportDialog, AnAnimationEndsWithAMessageIfAnotherLaunchArrives) {
+    const TemporaryDirectory folder;
+    for (const std::string_view view : {"Block", "Data"}) {
+        Driver driver({.source = std::string("matmul_tiled"), .engine = EngineChoice::emulator});
+        driver.visit(view);
+        driver.press(ImGuiMod_Ctrl | ImGuiKey_E);
+        driver.enter("figure x", "320");
+        driver.enter("figure y", "240");
+        driver.workspace().stepper.set_unit(StepUnit::line);
+        driver.click("Save an animation…");
+        save_as(driver, folder.path() / "film.gif");
+        ASSERT_TRUE(Driver::shows("filming"));
+
+        driver.workspace().change(picture_setup());
+        driver.workspace().settle();
+        driver.settle();
+        EXPECT_FALSE(exists(folder.path() / "film.gif")) << view;
+        EXPECT_TRUE(mentions(driver.workspace().notice.value_or(Notice{}).text, {"changed", "again"}));
+    }
+}
+
 TEST(ExportDialog, SavesAHandoutAndATraceAndEveryViewOpensOnTheHandout) {
     const TemporaryDirectory folder;
     Driver driver(picture_setup());

@@ -180,7 +180,17 @@ std::string Figure::draw_svg(Context& context, Panels& panels) {
 bool Filming::advance(Figure& figure, Context& context, Panels& panels, const std::filesystem::path& file) {
     Workspace& workspace = context.workspace;
     Stepper& stepper = workspace.stepper;
-    const bool of_block = std::ranges::any_of(figure.options().views, looks_inside_block) && stepper.trace();
+    if (!animation_) {
+        capture_ = workspace.current()->outcome.capture;
+        if (std::ranges::any_of(figure.options().views, looks_inside_block)) trace_ = stepper.trace();
+    }
+    const bool of_block = trace_ != nullptr;
+    const auto check_subject = [&] {
+        const Run* run = workspace.current();
+        if (!run || run->outcome.capture != capture_ || (of_block && stepper.trace() != trace_))
+            throw Error("The launch or the block changed while the animation was being made; export it again");
+    };
+    check_subject();
     const bool by_phase = of_block && stepper.unit() == StepUnit::phase;
     const auto draw_at = [&](double share) {
         const Playback own = workspace.playback;
@@ -189,13 +199,14 @@ bool Filming::advance(Figure& figure, Context& context, Panels& panels, const st
                  : workspace.playback.seek(share * workspace.duration_ns(), workspace.duration_ns());
         Buffer picture = figure.draw(context, panels);
         workspace.playback = own;
+        check_subject();
         if (of_block) stepper.go_to(step);
         return picture;
     };
     if (!animation_) {
         if (of_block)
-            frames_ = static_cast<int>(std::clamp<std::size_t>(
-                by_phase ? stepper.trace()->phases.size() : stepper.trace()->steps.size(), 2, frames_));
+            frames_ = static_cast<int>(
+                std::clamp<std::size_t>(by_phase ? trace_->phases.size() : trace_->steps.size(), 2, frames_));
         animation_ = std::make_unique<Animation>(std::array{draw_at(1), draw_at(0.25), draw_at(0.6)});
     }
     const bool last = ++frame_ == frames_;

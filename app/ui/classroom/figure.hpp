@@ -48,11 +48,13 @@ private:
 /// Plays a launch, or a block, into a GIF, a frame at a time.
 class Filming {
 public:
-    /// True once the file is written.
+    /// True once the file is written. Throws an Error if what it began with is no longer on show.
     bool advance(Figure& figure, Context& context, Panels& panels, const std::filesystem::path& file);
     [[nodiscard]] float progress() const { return static_cast<float>(frame_) / frames_; }
 
 private:
+    CapturePtr capture_;
+    std::shared_ptr<const analysis::BlockTrace> trace_;  ///< Null in the film of a launch.
     std::unique_ptr<render::Animation> animation_;
     int frame_ = 0, frames_ = 60;
 };
