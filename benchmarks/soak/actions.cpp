@@ -93,6 +93,7 @@ void Actions::go_home() {
     context.view.colouring = Colouring::block;
     context.view.asked.clear();
     context.view.presenting = false;
+    context.view.all_buffers = false;
     context.view.fit_all();
     glfwSetWindowSize(driver_.application().window(), 860, 480);
     // The code and data of the last few launches are kept, so the same ones come last each time.

@@ -18,6 +18,7 @@ class TreePanel : public BlockView {
 private:
     void forget() override {
         tree_.reset();
+        textures_.clear();
         window_ = {};
         steered_ = false;
     }
