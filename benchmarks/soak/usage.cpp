@@ -21,6 +21,17 @@ double entries_in(const char* folder) {
     return static_cast<double>(std::ranges::distance(std::filesystem::directory_iterator(folder)));
 }
 
+/// Mesa starts more threads for its cache of shaders when that is busy, and keeps them. They have names of their own.
+double own_threads() {
+    const auto name_of = [](const std::filesystem::path& task) {
+        std::string name;
+        std::getline(std::ifstream(task / "comm"), name);
+        return name;
+    };
+    return static_cast<double>(
+        std::ranges::count(std::filesystem::directory_iterator("/proc/self/task"), name_of("/proc/self"), name_of));
+}
+
 double gpu_bytes() {
     gpu::Context::get().trim_pool();
     std::size_t free = 0, total = 0;
@@ -54,7 +65,7 @@ Usage measure_usage(bool on_gpu, double shaders) {
             on_gpu ? gpu_bytes() / mib : 0,
             gl_objects(),
             shaders,
-            entries_in("/proc/self/task"),
+            own_threads(),
             entries_in("/proc/self/fd")};
 }
 
